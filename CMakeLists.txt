@@ -1,5 +1,18 @@
 cmake_minimum_required(VERSION 3.25)
-project(spirv-weave VERSION 0.1.0 LANGUAGES C CXX)
+project(
+  spirv-weave
+  VERSION 0.1.0
+  DESCRIPTION "Post-processes SPIR-V, rust-gpu's above all, and translates it to WGSL"
+  LANGUAGES C CXX)
+
+option(WEAVE_BUILD_TESTS "Build the tests (needs GoogleTest)" ${PROJECT_IS_TOP_LEVEL})
+option(WEAVE_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark and cargo)" OFF)
+option(WEAVE_WERROR "Treat compiler warnings as errors" OFF)
+set(WEAVE_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -7,6 +20,11 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+if(WEAVE_SANITIZE)
+  add_compile_options(-fsanitize=${WEAVE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${WEAVE_SANITIZE})
+endif()
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_package(LLVM REQUIRED CONFIG)
@@ -17,7 +35,15 @@ find_package(Threads REQUIRED)
 
 include(cmake/Layers.cmake)
 
-foreach(folder ir passes wgsl report pipeline api tools test bench)
+set(folders ir passes wgsl report pipeline api tools)
+if(WEAVE_BUILD_TESTS)
+  enable_testing()
+  list(APPEND folders test)
+endif()
+if(WEAVE_BUILD_BENCHMARKS)
+  list(APPEND folders bench)
+endif()
+foreach(folder ${folders})
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

@@ -1,6 +1,7 @@
 # What every target of ours is compiled with.
 add_library(weave_options INTERFACE)
-target_compile_options(weave_options INTERFACE -Wall -Wextra -Wno-missing-field-initializers)
+target_compile_options(weave_options INTERFACE -Wall -Wextra -Wno-missing-field-initializers
+                                               $<$<BOOL:${WEAVE_WERROR}>:-Werror>)
 
 add_library(weave_llvm INTERFACE)
 target_include_directories(weave_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
@@ -16,4 +17,11 @@ function(weave_layer name)
   add_library(weave_${name} STATIC ${sources})
   target_include_directories(weave_${name} PUBLIC ${root})
   target_link_libraries(weave_${name} PUBLIC ${ARGN} PRIVATE weave_options)
+  target_compile_options(weave_${name} PRIVATE -ffunction-sections -fdata-sections)
+
+  # The same objects go into the command and into the shared library, which exports the api layer alone.
+  set_target_properties(weave_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
+  if(NOT name STREQUAL api)
+    set_target_properties(weave_${name} PROPERTIES CXX_VISIBILITY_PRESET hidden)
+  endif()
 endfunction()
