@@ -1,0 +1,33 @@
+find_package(GTest)
+if(NOT GTest_FOUND)
+  message(STATUS "GoogleTest was not found: the tests are not built")
+  return()
+endif()
+
+# Golden files are found when the runner starts; only a new folder needs CMake to run again.
+add_executable(weave-golden runner/golden_case.cc runner/golden_run.cc runner/main.cc)
+target_link_libraries(weave-golden PRIVATE weave_options weave_llvm SPIRV-Tools-static GTest::gtest)
+target_compile_definitions(weave-golden PRIVATE WEAVE_GOLDEN_DIR="${CMAKE_CURRENT_SOURCE_DIR}/golden"
+                                                WEAVE_COMMAND="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/spirv-weave")
+if(TARGET spirv-weave)
+  add_dependencies(weave-golden spirv-weave)
+endif()
+
+file(GLOB golden_folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/golden golden/*)
+foreach(folder IN LISTS golden_folders)
+  string(REPLACE "-" "_" suite ${folder})
+  add_test(NAME golden.${folder} COMMAND weave-golden --gtest_filter=${suite}.* --gtest_brief=1)
+endforeach()
+
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cc)
+if(unit_sources)
+  add_executable(weave-unit ${unit_sources})
+  target_link_libraries(weave-unit PRIVATE weave_options weave_llvm GTest::gtest_main)
+  foreach(layer ir passes wgsl report pipeline api)
+    if(TARGET weave_${layer})
+      target_link_libraries(weave-unit PRIVATE weave_${layer})
+    endif()
+  endforeach()
+  target_compile_definitions(weave-unit PRIVATE WEAVE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  add_test(NAME unit COMMAND weave-unit --gtest_brief=1)
+endif()

@@ -1,0 +1,35 @@
+"""Runs and judges shaders for the tests: SPIR-V on Vulkan, WGSL on Dawn, and spirv-val, Tint and naga.
+
+docs/testing.md is the guide.
+"""
+
+from .dawn import run_on_dawn
+from .errors import HarnessError, MissingTool, Rejected, RunnerDied
+from .job import Buffer, Job, Outputs, Scalar
+from .judges import naga, spirv_val, tint
+from .tools import ROOT, Translation, assemble, disassemble, transform, translate, weave, weave_path
+from .vulkan import run_on_vulkan
+
+__all__ = [
+    "ROOT",
+    "Buffer",
+    "HarnessError",
+    "Job",
+    "MissingTool",
+    "Outputs",
+    "Rejected",
+    "RunnerDied",
+    "Scalar",
+    "Translation",
+    "assemble",
+    "disassemble",
+    "naga",
+    "run_on_dawn",
+    "run_on_vulkan",
+    "spirv_val",
+    "tint",
+    "transform",
+    "translate",
+    "weave",
+    "weave_path",
+]

@@ -1,0 +1,165 @@
+"""Executable cases: a module beside a JSON file of inputs and the values it must compute (docs/testing.md)."""
+
+import json
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from pathlib import Path
+from typing import Any
+
+from .dawn import run_on_dawn
+from .errors import HarnessError, Rejected
+from .job import SCALAR_FORMATS, Buffer, Job, Outputs, Scalar, Slot, pack, unpack
+from .judges import naga, spirv_val
+from .tools import Module, assemble, transform, translate
+from .vulkan import run_on_vulkan
+
+_CASE_KEYS = {"env", "runs", "truth", "flags", "passes", "not_on_vulkan", "not_on_dawn", "naga_lacks", "invalid"}
+_RUN_KEYS = {"entry", "dispatch", "overrides", "push_constants", "buffers", "expect"}
+_TOLERANCES = {"f16": 2e-3, "f32": 1e-5, "f64": 1e-12}
+
+
+class CaseFailure(HarnessError):
+    """A case computed other values than it should, or a judge refused what we made of it."""
+
+
+def _check_keys(description: dict[str, Any], known: set[str]) -> None:
+    if unknown := description.keys() - known:
+        raise HarnessError(f"unknown key {min(unknown)!r}; the keys are {', '.join(sorted(known))}")
+
+
+def _typed(description: dict[str, Any]) -> tuple[str, Any]:
+    types = description.keys() & SCALAR_FORMATS.keys()
+    if len(types) != 1:
+        raise HarnessError(f"expected exactly one of {', '.join(SCALAR_FORMATS)} in {description}")
+    scalar_type = types.pop()
+    return scalar_type, description[scalar_type]
+
+
+def _number(scalar_type: str, value: float | str) -> float:
+    """A string is for what JSON has no literal for: "0xff", "inf", "nan"."""
+    if scalar_type in _TOLERANCES:
+        return float(value)
+    return int(value, 0) if isinstance(value, str) else int(value)
+
+
+def _contents(description: dict[str, Any]) -> bytes:
+    scalar_type, values = _typed(description)
+    return pack(scalar_type, [_number(scalar_type, value) for value in values])
+
+
+def _scalar(description: dict[str, Any]) -> Scalar:
+    scalar_type, value = _typed(description)
+    return Scalar(scalar_type, _number(scalar_type, value))
+
+
+def _slot(description: dict[str, Any]) -> Slot:
+    return description.get("set", 0), description["binding"]
+
+
+def _job(run: dict[str, Any]) -> Job:
+    return Job(
+        entry=run.get("entry", "main"),
+        dispatch=tuple(run.get("dispatch", (1, 1, 1))),
+        buffers=[Buffer(_slot(b), _contents(b), b.get("kind", "storage")) for b in run["buffers"]],
+        overrides={int(spec_id): _scalar(value) for spec_id, value in run.get("overrides", {}).items()},
+        push_constants=_contents(run["push_constants"]) if "push_constants" in run else b"",
+    )
+
+
+def _same(scalar_type: str, expected: float, actual: float) -> bool:
+    if scalar_type not in _TOLERANCES:
+        return expected == actual
+    both_nan = math.isnan(expected) and math.isnan(actual)
+    return both_nan or math.isclose(expected, actual, rel_tol=_TOLERANCES[scalar_type])
+
+
+def _mismatches(run: dict[str, Any], outputs: Outputs) -> Iterator[str]:
+    for description in run["expect"]:
+        scalar_type, slot = _typed(description)[0], _slot(description)
+        expected, actual = unpack(scalar_type, _contents(description)), unpack(scalar_type, outputs.get(slot, b""))
+        if len(expected) != len(actual):
+            yield f"buffer {slot} has {len(actual)} elements, and `expect` lists {len(expected)}"
+        elif wrong := [i for i, value in enumerate(expected) if not _same(scalar_type, value, actual[i])]:
+            shown = ", ".join(f"[{i}] is {actual[i]}, not {expected[i]}" for i in wrong[:8])
+            yield f"buffer {slot} differs in {len(wrong)} of {len(expected)} elements: {shown}"
+
+
+@dataclass
+class Case:
+    path: Path
+    """The JSON file."""
+
+    @cached_property
+    def description(self) -> dict[str, Any]:
+        description: dict[str, Any] = json.loads(self.path.read_text())
+        _check_keys(description, _CASE_KEYS)
+        for run in description["runs"]:
+            _check_keys(run, _RUN_KEYS)
+        if not description["runs"] or not all(run.get("expect") for run in description["runs"]):
+            raise HarnessError(f"{self.path}: a case needs runs, and each must expect something")
+        return description
+
+    @cached_property
+    def jobs(self) -> list[Job]:
+        return [_job(run) for run in self.description["runs"]]
+
+    @cached_property
+    def module(self) -> Module:
+        """The binary, or the source file if only spirv-weave can assemble it (rust-gpu's custom instructions)."""
+        source = self.path.with_suffix(".spvasm")
+        try:
+            return assemble(source.read_text(encoding="utf-8"), self.description.get("env", "spv1.3"))
+        except Rejected:
+            if "not_on_vulkan" not in self.description:
+                raise
+            return source
+
+    def verify(self, results: Sequence[Outputs]) -> None:
+        """Raises CaseFailure unless `results` holds the expected values of each run."""
+        problems = [
+            f"run {index}: {problem}"
+            for index, (run, outputs) in enumerate(zip(self.description["runs"], results, strict=True))
+            for problem in _mismatches(run, outputs)
+        ]
+        if problems:
+            raise CaseFailure("\n".join(problems))
+
+    def check_on_vulkan(self) -> None:
+        assert isinstance(self.module, bytes)
+        self.verify(run_on_vulkan(self.module, self.jobs))
+
+    def check_passes(self, flags: Sequence[str]) -> None:
+        binary = transform(self.module, flags)
+        if "invalid" not in self.description and (complaint := spirv_val(binary, flags=["--scalar-block-layout"])):
+            raise CaseFailure(f"spirv-val: {complaint}")
+        self.verify(run_on_vulkan(binary, self.jobs))
+
+    def check_on_dawn(self) -> None:
+        self.verify(run_on_dawn(translate(self.module, self.description.get("flags", ())), self.jobs))
+
+    def check_with_naga(self) -> None:
+        if complaint := naga(translate(self.module, self.description.get("flags", ())).wgsl):
+            raise CaseFailure(f"naga: {complaint}")
+
+    def checks(self) -> dict[str, Callable[[], None]]:
+        """Every check that applies, by name. Each raises a HarnessError if it fails."""
+        checks: dict[str, Callable[[], None]] = {}
+        if "not_on_vulkan" not in self.description:
+            checks["vulkan"] = self.check_on_vulkan
+        for flags in self.description.get("passes", ()):
+            checks["passes:" + ",".join(flags)] = partial(self.check_passes, flags)
+        if "not_on_dawn" not in self.description:
+            checks["dawn"] = self.check_on_dawn
+        if "naga_lacks" not in self.description:
+            checks["naga"] = self.check_with_naga
+        return checks
+
+
+def find_cases(paths: Iterable[Path]) -> list[Case]:
+    """The cases in the given folders, or named by either of their files."""
+    files: list[Path] = []
+    for path in paths:
+        files += sorted(path.rglob("*.json")) if path.is_dir() else [path.with_suffix(".json")]
+    return [Case(file) for file in files]

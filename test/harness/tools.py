@@ -1,0 +1,108 @@
+"""spirv-weave itself, and the assembler, as functions."""
+
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from .errors import HarnessError, MissingTool, Rejected, RunnerDied
+
+ROOT = Path(__file__).resolve().parents[2]
+TIMEOUT_SECONDS = 120
+
+Module = bytes | str | Path
+"""A SPIR-V binary, assembly text, or a file that holds either."""
+
+
+def find_tool(name: str) -> str:
+    path = shutil.which(name)
+    if path is None:
+        raise MissingTool(f"{name} is not on PATH")
+    return path
+
+
+def run_tool(command: Sequence[str | Path], stdin: bytes = b"") -> bytes:
+    """Returns the command's standard output. Raises Rejected if it fails, and RunnerDied if it crashes or hangs."""
+    name = Path(command[0]).name
+    try:
+        done = subprocess.run(command, input=stdin, capture_output=True, timeout=TIMEOUT_SECONDS, check=False)
+    except subprocess.TimeoutExpired as error:
+        raise RunnerDied(f"{name} ran for more than {TIMEOUT_SECONDS} s") from error
+    message = (done.stderr or done.stdout).decode(errors="replace").strip() if done.returncode else ""
+    if done.returncode < 0:
+        raise RunnerDied(f"{name} died of signal {-done.returncode}\n{message}")
+    if done.returncode > 0:
+        raise Rejected(message or f"{name} exited with status {done.returncode}")
+    return done.stdout
+
+
+def assemble(text: str, env: str = "spv1.3") -> bytes:
+    return run_tool([find_tool("spirv-as"), "--target-env", env, "-", "-o", "-"], text.encode())
+
+
+def disassemble(binary: bytes) -> str:
+    return run_tool([find_tool("spirv-dis"), "-"], binary).decode()
+
+
+def weave_path() -> Path:
+    path = Path(os.environ.get("SPIRV_WEAVE") or ROOT / "build/bin/spirv-weave").absolute()
+    if not path.is_file():
+        raise HarnessError(f"{path} does not exist: build it, or set SPIRV_WEAVE")
+    return path
+
+
+def weave(
+    *arguments: str | Path, cwd: Path | None = None, stdin: str | None = None
+) -> subprocess.CompletedProcess[str]:
+    """Runs the command with exactly these arguments, whatever its exit status turns out to be."""
+    return subprocess.run(
+        [weave_path(), *arguments],
+        cwd=cwd,
+        input=stdin or "",
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        timeout=TIMEOUT_SECONDS,
+        check=False,
+    )
+
+
+def _convert(module: Module, flags: Sequence[str], output: Path) -> None:
+    if isinstance(module, Path):
+        source = module
+    else:
+        source = output.with_name("input.spv" if isinstance(module, bytes) else "input.spvasm")
+        source.write_bytes(module if isinstance(module, bytes) else module.encode())
+    run_tool([weave_path(), *flags, source, "-o", output])
+
+
+def transform(module: Module, flags: Sequence[str] = ()) -> bytes:
+    """The SPIR-V binary that spirv-weave makes of `module`."""
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder, "output.spv")
+        _convert(module, flags, output)
+        return output.read_bytes()
+
+
+@dataclass(frozen=True)
+class Translation:
+    wgsl: str
+    reflection: dict[str, Any]
+
+
+def translate(module: Module, flags: Sequence[str] = ()) -> Translation:
+    """The WGSL and reflection that spirv-weave makes of `module`."""
+    with tempfile.TemporaryDirectory() as folder:
+        output, reflection = Path(folder, "output.wgsl"), Path(folder, "output.json")
+        try:
+            _convert(module, [*flags, f"--reflect={reflection}"], output)
+        except Rejected as error:
+            if "reflect" not in str(error):
+                raise
+            _convert(module, flags, output)
+        return Translation(output.read_text(), json.loads(reflection.read_text()) if reflection.exists() else {})
