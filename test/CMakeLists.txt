@@ -1,12 +1,15 @@
+add_test(NAME python COMMAND ${Python3_EXECUTABLE} -m pytest -q WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+set_tests_properties(python PROPERTIES LABELS python ENVIRONMENT SPIRV_WEAVE=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/spirv-weave)
+
 find_package(GTest)
 if(NOT GTest_FOUND)
-  message(STATUS "GoogleTest was not found: the tests are not built")
+  message(STATUS "GoogleTest was not found: the golden and unit tests are not built")
   return()
 endif()
 
 # Golden files are found when the runner starts; only a new folder needs CMake to run again.
 add_executable(weave-golden runner/golden_case.cc runner/golden_run.cc runner/main.cc)
-target_link_libraries(weave-golden PRIVATE weave_options weave_llvm SPIRV-Tools-static GTest::gtest)
+target_link_libraries(weave-golden PRIVATE weave_options weave_llvm SPIRV-Tools-opt GTest::gtest)
 target_compile_definitions(weave-golden PRIVATE WEAVE_GOLDEN_DIR="${CMAKE_CURRENT_SOURCE_DIR}/golden"
                                                 WEAVE_COMMAND="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/spirv-weave")
 if(TARGET spirv-weave)
@@ -17,6 +20,7 @@ file(GLOB golden_folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/
 foreach(folder IN LISTS golden_folders)
   string(REPLACE "-" "_" suite ${folder})
   add_test(NAME golden.${folder} COMMAND weave-golden --gtest_filter=${suite}.* --gtest_brief=1)
+  set_tests_properties(golden.${folder} PROPERTIES LABELS golden)
 endforeach()
 
 file(GLOB unit_sources CONFIGURE_DEPENDS unit/*.cc)
@@ -30,4 +34,5 @@ if(unit_sources)
   endforeach()
   target_compile_definitions(weave-unit PRIVATE WEAVE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   add_test(NAME unit COMMAND weave-unit --gtest_brief=1)
+  set_tests_properties(unit PROPERTIES LABELS unit)
 endif()
