@@ -32,6 +32,9 @@ find_package(SPIRV-Headers REQUIRED CONFIG)
 find_package(SPIRV-Tools REQUIRED CONFIG)
 find_package(SPIRV-Tools-opt REQUIRED CONFIG)
 find_package(Threads REQUIRED)
+if(NOT TARGET SPIRV-Tools) # Debian's package has only the longer name.
+  add_library(SPIRV-Tools ALIAS SPIRV-Tools-static)
+endif()
 
 include(cmake/Layers.cmake)
 
