@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Puts what scripts/setup installed in reach. Every script here sources it; so may you, to run cmake or a judge yourself.
+# Puts what scripts/setup installed in reach. Every script here sources it; so may you, in bash, to run a tool yourself.
 #
 #   WEAVE_PACKAGES   conda or system: where dependencies come from (default: conda if a client is found)
 #   WEAVE_DEPS       where they are kept (default: .deps)
@@ -21,13 +21,12 @@ WEAVE_BUILD=${WEAVE_BUILD:-$WEAVE_ROOT/build}
 [[ $WEAVE_BUILD == /* ]] || WEAVE_BUILD=$PWD/$WEAVE_BUILD
 export WEAVE_PACKAGES WEAVE_DEPS WEAVE_BUILD
 
-# Links to the chosen tools and nothing else, so that conda's gcc does not become cargo's linker.
+# A Python environment, with links to the chosen tools and no others: conda's gcc must not become cargo's linker.
 WEAVE_TOOLS=$WEAVE_DEPS/$WEAVE_PACKAGES/tools
-[[ :$PATH: == *":$WEAVE_TOOLS:"* ]] || export PATH=$WEAVE_TOOLS:$PATH
-
-if [[ $WEAVE_PACKAGES == conda ]]; then
-  for WEAVE_DRIVER in "$WEAVE_DEPS"/conda/build/share/vulkan/icd.d/lvp_icd.*.json; do
-    if [[ -f $WEAVE_DRIVER ]]; then export VK_ICD_FILENAMES=$WEAVE_DRIVER; fi
-  done
-  unset WEAVE_DRIVER
+if [[ $PATH != "$WEAVE_TOOLS/bin:"* ]]; then
+  export PATH=$WEAVE_TOOLS/bin:$PATH PYTHONPATH=$WEAVE_ROOT/test${PYTHONPATH:+:$PYTHONPATH}
+fi
+if [[ -d $WEAVE_TOOLS/vulkan && ${VK_ICD_FILENAMES:-} != "$WEAVE_TOOLS/vulkan/lavapipe.json" ]]; then
+  export VK_ICD_FILENAMES=$WEAVE_TOOLS/vulkan/lavapipe.json
+  export LD_LIBRARY_PATH=$WEAVE_TOOLS/vulkan${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 fi
