@@ -1,0 +1,16 @@
+weave_layer(ir weave_llvm SPIRV-Headers::SPIRV-Headers)
+if(TARGET SPIRV-Tools-static)
+  target_link_libraries(weave_ir PUBLIC SPIRV-Tools-static)
+else()
+  target_link_libraries(weave_ir PUBLIC SPIRV-Tools)
+endif()
+
+get_target_property(spirv_include SPIRV-Headers::SPIRV-Headers INTERFACE_INCLUDE_DIRECTORIES)
+find_file(SPIRV_CORE_GRAMMAR spirv/unified1/spirv.core.grammar.json HINTS ${spirv_include} REQUIRED)
+set(tables ${CMAKE_CURRENT_BINARY_DIR}/grammar_tables.inc)
+add_custom_command(
+  OUTPUT ${tables}
+  COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/generate_grammar.py ${SPIRV_CORE_GRAMMAR} ${tables}
+  DEPENDS generate_grammar.py ${SPIRV_CORE_GRAMMAR})
+target_sources(weave_ir PRIVATE ${tables})
+target_include_directories(weave_ir PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,0 +1,1 @@
+weave_layer(passes weave_ir)

@@ -1,0 +1,1 @@
+weave_layer(wgsl weave_ir)

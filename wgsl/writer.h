@@ -1,0 +1,34 @@
+/// Prints a module that the WGSL recipe has made ready. docs/architecture.md says what "ready" means.
+#pragma once
+
+#include "ir/host_interface.h"
+#include "ir/module.h"
+
+namespace weave::wgsl {
+
+/// The text from `offset` up to the next mapping comes from `loc`, which may be none.
+struct Mapping {
+  uint32_t offset = 0;
+  ir::Loc loc = ir::Loc::None;
+  /// If the text starts with the name of a declaration, the id whose OpName it stands for.
+  ir::Id named = 0;
+};
+
+struct Output {
+  /// Pure ASCII.
+  std::string text;
+  /// By offset.
+  std::vector<Mapping> mappings;
+  /// The WGSL name of each entry point, in module order.
+  std::vector<std::string> entryPoints;
+  /// The WGSL name of each resource variable and override.
+  std::vector<std::pair<ir::Id, std::string>> globals;
+  /// The extensions in `enable` directives.
+  std::vector<std::string> enables;
+};
+
+/// On failure, the error lists everything that could not be printed.
+llvm::Expected<Output> write(const ir::Module& module, const ir::WgslOptions& options, const ir::HostChanges& host,
+                             bool recordMappings);
+
+} // namespace weave::wgsl
