@@ -10,11 +10,12 @@ std::vector<PassInfo> controlRows();
 std::vector<PassInfo> pointersRows();
 std::vector<PassInfo> interfaceRows();
 std::vector<PassInfo> memoryRows();
+std::vector<PassInfo> arithmeticRows();
 
 std::span<const PassInfo> passTable() {
   static const std::vector<PassInfo> table = [] {
     std::vector<PassInfo> rows;
-    for (auto* part : {debugRows, controlRows, cleanupRows, pointersRows, interfaceRows, memoryRows})
+    for (auto* part : {debugRows, controlRows, cleanupRows, pointersRows, interfaceRows, memoryRows, arithmeticRows})
       llvm::append_range(rows, part());
     std::ranges::stable_sort(rows, {}, &PassInfo::stage);
     return rows;
