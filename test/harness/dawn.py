@@ -15,24 +15,31 @@ from .worker import Worker
 @cache
 def dawn_worker(backend: str) -> Worker:
     script = Path(__file__).with_name("dawn_runner") / "main.cjs"
-    return Worker("Tint" if backend == "null" else "Dawn", [find_tool("node"), str(script), backend], DRIVER_ENVIRONMENT)
+    return Worker(
+        "Tint" if backend == "null" else "Dawn", [find_tool("node"), str(script), backend], DRIVER_ENVIRONMENT
+    )
 
 
 def _request(shader: Translation, job: Job) -> dict[str, Any]:
     buffers = {buffer.slot: buffer.data for buffer in job.buffers}
     bindings = []
+    groups: list[list[Any]] = [[], [], [], []]
     for group, binding, space in re.findall(r"@group\((\d+)\)\s*@binding\((\d+)\)\s*var<([^>]*)>", shader.wgsl):
         slot = (int(group), int(binding))
         kind = "uniform" if "uniform" in space else "storage" if "write" in space else "read-only-storage"
         data = buffers.get(slot, job.push_constants)
         size = -(-len(data) // 16) * 16 if kind == "uniform" else -(-len(data) // 4) * 4
-        layout = {"binding": slot[1], "visibility": 4, "buffer": {"type": kind}}
-        bindings.append({"group": slot[0], "layout": layout, "buffer": data.ljust(size, b"\0"), "slot": slot})
+        groups[slot[0]].append({"binding": slot[1], "visibility": 4, "buffer": {"type": kind}})
+        data = data.ljust(size, b"\0")
+        bindings.append(
+            {"group": slot[0], "binding": slot[1], "buffer": data, "slot": slot, "writable": kind == "storage"}
+        )
+    constants = {str(i): v.value for i, v in job.overrides.items() if f"@id({i})" in shader.wgsl}
     return {
-        "entryPoint": job.entry.replace("::", "_"),
-        "constants": {str(i): v.value for i, v in job.overrides.items() if f"@id({i})" in shader.wgsl},
+        "pipeline": {"entryPoint": job.entry.replace("::", "_"), "constants": constants, "groups": groups},
         "bindings": bindings,
-        "dispatch": job.dispatch,
+        "immediates": b"",
+        "counts": job.dispatch,
     }
 
 

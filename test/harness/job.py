@@ -25,6 +25,42 @@ SCALAR_FORMATS = {
     "f64": "d",
 }
 
+TEXEL_FORMATS = {
+    "rgba8unorm": ("u8", 4),
+    "rgba8snorm": ("i8", 4),
+    "rgba8uint": ("u8", 4),
+    "rgba8sint": ("i8", 4),
+    "rgba16float": ("f16", 4),
+    "rgba16uint": ("u16", 4),
+    "rgba16sint": ("i16", 4),
+    "depth16unorm": ("u16", 1),
+    "depth32float": ("f32", 1),
+    **{
+        f"{channels}32{name}": (scalar_type, len(channels))
+        for channels in ("r", "rg", "rgba")
+        for name, scalar_type in (("float", "f32"), ("uint", "u32"), ("sint", "i32"))
+    },
+}
+"""The type and the number of channels, by WebGPU's name."""
+
+VERTEX_FORMATS = {"f32": "rgba32float", "u32": "rgba32uint", "i32": "rgba32sint"}
+"""The texel format that four such components make."""
+
+TARGET_SET = -1
+DEPTH_SLOT = (TARGET_SET, -1)
+"""A draw's `depth32float` attachment, which starts as 1. Depth is clamped rather than clipped, and never tested."""
+CLEAR_VALUE = 77
+
+
+def texel_size(texel_format: str) -> int:
+    scalar_type, channels = TEXEL_FORMATS[texel_format]
+    return channels * struct.calcsize(SCALAR_FORMATS[scalar_type])
+
+
+def level_size(size: Sequence[int], dimension: str, level: int) -> tuple[int, int, int]:
+    width, height, depth = (max(1, extent >> level) for extent in size)
+    return width, height, depth if dimension == "3d" else size[2]
+
 
 def pack(scalar_type: str, values: Sequence[float]) -> bytes:
     return struct.pack(f"<{len(values)}{SCALAR_FORMATS[scalar_type]}", *values)
@@ -52,6 +88,48 @@ class Buffer:
 
 
 @dataclass(frozen=True)
+class Texture:
+    slot: Slot
+    kind: str
+    """`sampled` or `storage`."""
+    dimension: str
+    """As WebGPU names a view's: `2d`, `cube-array` and so on."""
+    format: str
+    """A key of TEXEL_FORMATS."""
+    size: tuple[int, int, int]
+    """Width, height, and depth or layers."""
+    levels: Sequence[bytes]
+    """Each mip level's texels, tightly packed."""
+
+
+@dataclass(frozen=True)
+class Sampler:
+    """With the slot of a texture, the two are a combined image sampler."""
+
+    slot: Slot
+    linear: bool = True
+    compares: bool = False
+
+
+@dataclass(frozen=True)
+class Draw:
+    """Draws triangles with the shader as one stage. The other stage, `main`, is given in both languages."""
+
+    stage: str
+    """The shader's own: `vertex` or `fragment`."""
+    partner_spirv: bytes
+    partner_wgsl: str
+    attributes: Sequence[tuple[int, str]]
+    """Locations and their component types. Location L is the four components at byte 16 * L of a vertex."""
+    vertices: bytes
+    vertex_count: int
+    targets: Sequence[tuple[int, str]]
+    """Locations and their formats. They start as CLEAR_VALUE, and their contents are output as (TARGET_SET, L)."""
+    instance_count: int = 1
+    size: int = 32
+
+
+@dataclass(frozen=True)
 class Job:
     entry: str = "main"
     dispatch: tuple[int, int, int] = (1, 1, 1)
@@ -59,3 +137,7 @@ class Job:
     overrides: dict[int, Scalar] = field(default_factory=dict)
     """Values by SpecId."""
     push_constants: bytes = b""
+    textures: Sequence[Texture] = ()
+    samplers: Sequence[Sampler] = ()
+    draw: Draw | None = None
+    """Takes the place of the dispatch."""

@@ -1,63 +1,107 @@
 // Runs jobs, which ../dawn.py has put in WebGPU's terms.
 "use strict";
 
-function createBuffer(device, data, usage) {
-  const buffer = device.createBuffer({ size: data.length, usage: usage | GPUBufferUsage.COPY_DST });
-  device.queue.writeBuffer(buffer, 0, new Uint8Array(data));
-  return buffer;
+const { Resources } = require("./resources.cjs");
+
+function createRenderPipeline(device, layout, own, { stage, partner, vertexLayout, targets }) {
+  const other = { module: device.createShaderModule({ code: partner }), entryPoint: "main" };
+  const [vertex, fragment] = stage === "vertex" ? [own, other] : [other, own];
+  return device.createRenderPipeline({
+    layout,
+    vertex: { ...vertex, buffers: [vertexLayout] },
+    fragment: { ...fragment, targets: targets.map((target) => target && { format: target.format }) },
+    primitive: { unclippedDepth: true },
+    depthStencil: { format: "depth32float", depthWriteEnabled: true, depthCompare: "always" },
+  });
 }
 
-async function runJob(device, module, job, pipelines) {
-  const groups = Array.from({ length: Math.max(0, ...job.bindings.map((b) => b.group + 1)) }, (_, group) =>
-    job.bindings.filter((b) => b.group === group),
-  );
-  const layouts = groups.map((group) => device.createBindGroupLayout({ entries: group.map((b) => b.layout) }));
-  const key = JSON.stringify([job.entryPoint, job.constants]);
-  if (!pipelines.has(key)) {
-    const layout = device.createPipelineLayout({ bindGroupLayouts: layouts });
-    const compute = { module, entryPoint: job.entryPoint, constants: job.constants };
-    pipelines.set(key, device.createComputePipeline({ layout, compute }));
+function createPipeline(device, module, { entryPoint, constants, groups, immediateSize, render }) {
+  const bindGroupLayouts = groups.map((entries) => device.createBindGroupLayout({ entries }));
+  const layout = device.createPipelineLayout({ bindGroupLayouts, immediateSize });
+  const own = { module, entryPoint, constants };
+  const pipeline = render
+    ? createRenderPipeline(device, layout, own, render)
+    : device.createComputePipeline({ layout, compute: own });
+  return { pipeline, bindGroupLayouts };
+}
+
+// Returns the resource, and what copies it out after the pass.
+function createBinding(resources, { slot, writable, buffer, texture, sampler }) {
+  if (sampler) return { resource: resources.sampler(sampler) };
+  if (buffer) {
+    const created = resources.buffer(buffer);
+    return { resource: { buffer: created }, read: (encoder) => writable && resources.readBuffer(encoder, slot, created) };
   }
-  const { STORAGE, UNIFORM, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
-  const buffers = new Map(job.bindings.map((b) => [b, createBuffer(device, b.buffer, STORAGE | UNIFORM | COPY_SRC)]));
+  const created = resources.texture(texture, GPUTextureUsage[writable ? "STORAGE_BINDING" : "TEXTURE_BINDING"]);
+  return {
+    resource: created.createView({ dimension: texture.dimension }),
+    read: (encoder) => writable && resources.readTexture(encoder, slot, created, texture.texelSize),
+  };
+}
+
+function beginRenderPass(encoder, resources, { targets, depth, size, clearValue }, reads) {
+  const attach = ({ slot, format, texelSize }) => {
+    const texture = resources.texture({ format, size: [size, size, 1] }, GPUTextureUsage.RENDER_ATTACHMENT);
+    reads.push(() => resources.readTexture(encoder, slot, texture, texelSize));
+    return texture.createView();
+  };
+  const clear = { loadOp: "clear", storeOp: "store", clearValue: Array(4).fill(clearValue) };
+  return encoder.beginRenderPass({
+    colorAttachments: targets.map((target) => target && { view: attach(target), ...clear }),
+    depthStencilAttachment: { view: attach(depth), depthLoadOp: "clear", depthStoreOp: "store", depthClearValue: 1 },
+  });
+}
+
+function submit(device, job, { pipeline, bindGroupLayouts }, resources) {
   const encoder = device.createCommandEncoder();
-  const pass = encoder.beginComputePass();
-  pass.setPipeline(pipelines.get(key));
-  groups.forEach((group, index) => {
-    const entries = group.map((b) => ({ binding: b.layout.binding, resource: { buffer: buffers.get(b) } }));
-    pass.setBindGroup(index, device.createBindGroup({ layout: layouts[index], entries }));
+  const { render } = job.pipeline;
+  const reads = [];
+  const pass = render ? beginRenderPass(encoder, resources, render, reads) : encoder.beginComputePass();
+  pass.setPipeline(pipeline);
+  bindGroupLayouts.forEach((layout, group) => {
+    const entries = job.bindings
+      .filter((binding) => binding.group === group)
+      .map((binding) => {
+        const { resource, read } = createBinding(resources, binding);
+        if (read) reads.push(read);
+        return { binding: binding.binding, resource };
+      });
+    pass.setBindGroup(group, device.createBindGroup({ layout, entries }));
   });
-  pass.dispatchWorkgroups(...job.dispatch);
-  pass.end();
-  const copies = job.bindings.map((b) => {
-    const copy = device.createBuffer({ size: b.buffer.length, usage: COPY_DST | MAP_READ });
-    encoder.copyBufferToBuffer(buffers.get(b), 0, copy, 0, copy.size);
-    return [b.slot, copy];
-  });
-  device.queue.submit([encoder.finish()]);
-  const outputs = [];
-  for (const [slot, copy] of copies) {
-    await copy.mapAsync(GPUMapMode.READ);
-    outputs.push([slot, copy.getMappedRange().slice(0)]);
-    copy.destroy();
+  if (job.immediates.length) pass.setImmediates(0, new Uint8Array(job.immediates));
+  if (render) {
+    pass.setVertexBuffer(0, resources.buffer(job.vertices));
+    pass.draw(...job.counts);
+  } else {
+    pass.dispatchWorkgroups(...job.counts);
   }
-  return outputs;
+  pass.end();
+  for (const read of reads) read(encoder);
+  device.queue.submit([encoder.finish()]);
 }
 
 async function runJobs(device, module, jobs) {
   const pipelines = new Map();
-  const results = [];
-  device.pushErrorScope("internal");
-  device.pushErrorScope("validation");
-  let thrown;
+  const resources = jobs.map(() => new Resources(device));
   try {
-    for (const job of jobs) results.push(await runJob(device, module, job, pipelines));
-  } catch (error) {
-    thrown = error;
+    device.pushErrorScope("internal");
+    device.pushErrorScope("validation");
+    let failures;
+    try {
+      jobs.forEach((job, index) => {
+        const key = JSON.stringify(job.pipeline);
+        if (!pipelines.has(key)) pipelines.set(key, createPipeline(device, module, job.pipeline));
+        submit(device, job, pipelines.get(key), resources[index]);
+      });
+    } finally {
+      failures = [await device.popErrorScope(), await device.popErrorScope()];
+    }
+    const failure = failures.find(Boolean);
+    if (failure) throw new Error(failure.message);
+    return await Promise.all(resources.map((each) => each.results()));
+  } finally {
+    for (const each of resources) each.destroy();
   }
-  const failure = [await device.popErrorScope(), await device.popErrorScope(), thrown].find(Boolean);
-  if (failure) throw new Error(failure.message);
-  return results;
 }
 
 module.exports = { runJobs };
