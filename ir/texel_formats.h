@@ -1,0 +1,33 @@
+/// The formats of storage images, by their WGSL names.
+#pragma once
+
+#include "ir/spirv.h"
+
+#include <span>
+#include <string_view>
+
+namespace weave::ir {
+
+struct TexelFormat {
+  enum class Channel : uint8_t { Float, Sint, Uint };
+
+  spv::ImageFormat format;
+  /// In WGSL and in WebGPU.
+  std::string_view name;
+  Channel channel;
+  /// The WebGPU feature without which no storage texture has this format. Empty if it needs none.
+  std::string_view feature;
+  /// The feature that `read_write` access needs. None of WebGPU's gives it if this is `kAdapterFormats`.
+  std::string_view readWriteFeature;
+};
+
+/// wgpu's feature that allows whatever the adapter can do with a format.
+constexpr std::string_view kAdapterFormats = "texture-adapter-specific-format-features";
+
+std::span<const TexelFormat> texelFormats();
+
+/// Null if WGSL has no such format.
+const TexelFormat* findTexelFormat(spv::ImageFormat format);
+const TexelFormat* findTexelFormat(std::string_view name);
+
+} // namespace weave::ir
