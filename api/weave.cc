@@ -1,0 +1,48 @@
+#include "weave/weave.hpp"
+
+#include "pipeline/driver.h"
+#include "pipeline/flags.h"
+#include "report/render.h"
+
+namespace weave {
+
+struct Translator::State {
+  pipeline::Options options;
+};
+
+Translator::Translator() : state_(std::make_unique<State>()) {}
+Translator::Translator(Translator&&) noexcept = default;
+Translator& Translator::operator=(Translator&&) noexcept = default;
+Translator::~Translator() = default;
+
+std::optional<Diagnostic> Translator::registerFlags(const std::vector<std::string>& flags) {
+  pipeline::Options options = state_->options;
+  if (llvm::Error failure = pipeline::parseFlags(flags, options)) {
+    const ir::Diagnostic problem = ir::takeDiagnostics(std::move(failure)).front();
+    return Diagnostic{.message = problem.message, .notes = problem.notes, .help = problem.advice};
+  }
+  state_->options = std::move(options);
+  return std::nullopt;
+}
+
+Result Translator::run(std::string_view input, const Request& request) const {
+  try {
+    return pipeline::run(input, state_->options, request);
+  } catch (const std::bad_alloc&) {
+    return {.diagnostics = {{.message = "out of memory"}}};
+  }
+}
+
+Result Translator::run(std::span<const uint32_t> words, const Request& request) const {
+  return run(std::string_view(reinterpret_cast<const char*>(words.data()), words.size_bytes()), request);
+}
+
+std::string render(const Diagnostic& diagnostic, MessageStyle style) { return report::render(diagnostic, style); }
+
+bool takesValue(std::string_view flag) { return pipeline::takesValue(flag); }
+
+std::string describeFlags() { return pipeline::describeFlags(); }
+
+const char* version() { return WEAVE_VERSION; }
+
+} // namespace weave

@@ -1,0 +1,82 @@
+/// The C++ interface of spirv-weave. Nothing in it exits, aborts or prints.
+///
+///   weave::Translator translator;
+///   if (std::optional<weave::Diagnostic> problem = translator.registerFlags({"--flip-y"})) ...
+///   const weave::Result result = translator.run(bytes, {.format = weave::Format::Wgsl});
+#pragma once
+
+#include "weave/diagnostic.hpp"
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace weave {
+
+enum class Format : uint8_t { Spirv, Assembly, Wgsl };
+
+/// What one run is to produce.
+struct Request {
+  Format format = Format::Wgsl;
+  /// These three need `Format::Wgsl`.
+  bool sourceMap = false;
+  bool reflection = false;
+  bool html = false;
+  /// Goes on after an error, to list all that keeps the module from becoming WGSL.
+  bool keepGoing = false;
+  /// What the source map and the page call the input and the output. No file is opened under these names.
+  std::string inputName;
+  std::string outputName;
+  /// Receives the text of `--print-all` and `--time-report`, as it arises.
+  std::function<void(std::string_view)> trace;
+};
+
+/// What a run produced. Only the diagnostics are set if it failed.
+struct Result {
+  bool ok = false;
+  /// For `Format::Spirv`.
+  std::vector<uint32_t> words;
+  /// For the other formats.
+  std::string text;
+  std::string sourceMap;
+  std::string reflection;
+  std::string html;
+  std::vector<Diagnostic> diagnostics;
+};
+
+/// A list of passes and options, which can run on any number of modules. Its const members may be called on several
+/// threads at once.
+class Translator {
+public:
+  Translator();
+  Translator(Translator&&) noexcept;
+  Translator& operator=(Translator&&) noexcept;
+  ~Translator();
+
+  /// Adds flags as the command takes them, ours and spirv-opt's. If one is wrong, none is added.
+  [[nodiscard]] std::optional<Diagnostic> registerFlags(const std::vector<std::string>& flags);
+
+  /// `input` is a binary in either byte order, or assembly.
+  [[nodiscard]] Result run(std::string_view input, const Request& request = {}) const;
+  [[nodiscard]] Result run(std::span<const uint32_t> words, const Request& request = {}) const;
+
+private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// Whether `flag`, written without `=`, takes the next argument as its value.
+bool takesValue(std::string_view flag);
+
+/// The list of flags and passes that `--help` prints.
+std::string describeFlags();
+
+/// Such as "0.1.0".
+const char* version();
+
+} // namespace weave

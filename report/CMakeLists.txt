@@ -1,0 +1,1 @@
+weave_layer(report weave_wgsl weave_headers)
