@@ -58,6 +58,8 @@ struct BindingPlan {
   std::optional<BindingSlot> drawParameters;
   /// Sorted by `from`.
   std::vector<SamplerPlacement> samplers;
+  /// Those of `samplers` that also apply to a sampler with a variable of its own. Sorted.
+  std::vector<BindingSlot> movedSamplers;
   /// For each group, the highest binding that is in use or set aside. Sorted.
   std::vector<BindingSlot> highest;
 };
