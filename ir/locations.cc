@@ -1,24 +1,41 @@
 #include "ir/locations.h"
 
-#include <llvm/ADT/Hashing.h>
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringMap.h>
 
-#include <unordered_map>
+#include <forward_list>
 
 namespace weave::ir {
+namespace {
+
+size_t hashOf(const Location& location) {
+  const Span& span = location.span;
+  uint64_t hash = 0;
+  for (const auto& [high, low] : {std::pair{word(span.file), span.line},
+                                  {span.column, span.endColumn},
+                                  {span.endLine, location.discriminator},
+                                  {word(location.scope), word(location.inlinedAt)}}) {
+    hash = (hash ^ (uint64_t{high} << 32 | low)) * 0x9e3779b97f4a7c15;
+    hash ^= hash >> 32;
+  }
+  return hash;
+}
+
+} // namespace
 
 struct Locations::Index {
-  struct Hash {
-    size_t operator()(const Location& l) const {
-      return llvm::hash_combine(l.span.file, l.span.line, l.span.column, l.span.endLine, l.span.endColumn, l.scope,
-                                l.inlinedAt);
-    }
-  };
+  /// The slot that holds `location`, or the empty one where it belongs.
+  Loc& find(const Location& location, const std::vector<Location>& entries) {
+    for (size_t at = hashOf(location);; ++at)
+      if (Loc& slot = slots[at & (slots.size() - 1)]; slot == Loc::None || entries[word(slot)] == location)
+        return slot;
+  }
 
-  std::unordered_map<Location, Loc, Hash> locations;
+  /// A hash table of bare handles, at most half full. The reader probes it for every OpLine.
+  std::vector<Loc> slots;
   llvm::StringMap<FileId> files;
   llvm::StringMap<ScopeId> functions;
+  std::forward_list<std::string> texts;
 };
 
 Locations::Locations() : locations_(1), files_(1), scopes_(1), index_(std::make_unique<Index>()) {}
@@ -29,10 +46,21 @@ Locations::~Locations() = default;
 Loc Locations::intern(const Location& location) {
   if (location == Location{})
     return Loc::None;
-  auto [entry, added] = index_->locations.try_emplace(location, static_cast<Loc>(locations_.size()));
-  if (added)
+  if (locations_.size() * 2 > index_->slots.size()) {
+    index_->slots.assign(std::max<size_t>(512, index_->slots.size() * 4), Loc::None);
+    for (uint32_t handle = 1; handle < locations_.size(); ++handle)
+      index_->find(locations_[handle], locations_) = static_cast<Loc>(handle);
+  }
+  Loc& slot = index_->find(location, locations_);
+  if (slot == Loc::None) {
+    slot = static_cast<Loc>(locations_.size());
     locations_.push_back(location);
-  return entry->second;
+  }
+  return slot;
+}
+
+void Locations::setText(FileId file, std::string text) {
+  (*this)[file].text = index_->texts.emplace_front(std::move(text));
 }
 
 FileId Locations::internFile(std::string_view name) {

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace weave::ir {
 
@@ -21,8 +22,8 @@ enum class ColumnUnit : uint8_t {
 
 struct SourceFile {
   std::string name;
-  /// Empty if the module does not embed it. It may be cut short.
-  std::string text;
+  /// Empty if the module does not embed it. It may be cut short. It lies in the module's words, or is from `setText`.
+  std::string_view text;
   ColumnUnit columns = ColumnUnit::Bytes;
   /// The OpString that names the file, if there is one.
   Id nameId = 0;
@@ -57,6 +58,8 @@ struct Location {
   ScopeId scope = ScopeId::None;
   /// The call that this code was inlined into.
   Loc inlinedAt = Loc::None;
+  /// Tells apart calls that are alike in all else, as where the format gives them no column or no place at all.
+  uint32_t discriminator = 0;
 
   bool operator==(const Location&) const = default;
 };
@@ -72,6 +75,8 @@ public:
   Loc intern(const Location& location);
   /// Files are keyed by name, since crates repeat them.
   FileId internFile(std::string_view name);
+  /// Gives `file` a text that the table then owns.
+  void setText(FileId file, std::string text);
   ScopeId addScope(Scope scope);
   /// The scope of a function that is known by its name alone.
   ScopeId internFunction(std::string_view name);

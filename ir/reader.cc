@@ -19,6 +19,7 @@ public:
     for (at_ = kHeaderWords; at_ < words_.size(); at_ += words_[at_] >> 16)
       if (const char* problem = readInstruction())
         return describeProblem(problem);
+    finishSourceText();
     if (function_)
       return error("the module is truncated: it ends inside a function");
     if (module_.memoryModel.empty())
@@ -118,14 +119,25 @@ private:
     return file;
   }
 
+  /// The first text of each file counts. It is copied only if it comes in several pieces.
   void readSourceText(const Inst& inst) {
-    if (inst.is(Op::OpSource)) {
-      continued_ = fileNamedBy(inst[2]);
-      if (!module_.locations[continued_].text.empty())
-        continued_ = FileId::None;
+    if (inst.is(Op::OpSourceContinued)) {
+      continuation_ += inst.string(0);
+      return;
     }
-    if (continued_ != FileId::None)
-      module_.locations[continued_].text += inst.string(inst.is(Op::OpSource) ? 3 : 0);
+    finishSourceText();
+    const FileId file = fileNamedBy(inst[2]);
+    if (file == FileId::None || !module_.locations[file].text.empty())
+      return;
+    module_.locations[file].text = inst.string(3);
+    continued_ = file;
+  }
+
+  void finishSourceText() {
+    if (continued_ != FileId::None && !continuation_.empty())
+      module_.locations.setText(continued_, std::string(module_.locations[continued_].text) + continuation_);
+    continued_ = FileId::None;
+    continuation_.clear();
   }
 
   const char* openBlock(Id id) {
@@ -195,6 +207,7 @@ private:
   llvm::SmallDenseMap<Id, FileId> files_;
   /// The file that an OpSourceContinued would add to.
   FileId continued_ = FileId::None;
+  std::string continuation_;
 };
 
 } // namespace
