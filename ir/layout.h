@@ -1,0 +1,63 @@
+/// Sizes and alignments by WGSL's rules, and the attributes that put a buffer's members at their SPIR-V offsets.
+#pragma once
+
+#include "ir/module.h"
+
+#include <llvm/ADT/DenseMap.h>
+
+namespace weave::ir {
+
+/// In bytes. A size that does not fit is UINT32_MAX.
+struct Layout {
+  uint32_t size = 0;
+  uint32_t align = 1;
+};
+
+/// The arguments of `@size` and `@align`. 0 means no attribute.
+struct MemberAttributes {
+  uint32_t size = 0;
+  uint32_t align = 0;
+};
+
+/// Uniform, StorageBuffer or PushConstant.
+constexpr bool isBufferStorage(spv::StorageClass storage) {
+  return storage == spv::StorageClass::Uniform || storage == spv::StorageClass::StorageBuffer ||
+         storage == spv::StorageClass::PushConstant;
+}
+
+/// The layout of a vector of `count` scalars of `scalarSize` bytes each.
+constexpr Layout vectorLayout(uint32_t scalarSize, uint32_t count) {
+  return {scalarSize * count, scalarSize * (count == 3 ? 4 : count)};
+}
+
+/// A snapshot. A struct has one layout wherever it is used. If a buffer holds it, each member is padded up to the next
+/// one's Offset, and the last one up to the ArrayStride of the buffers' arrays of that struct. Other structs have no
+/// padding of their own, whatever their decorations say.
+///
+/// Padding cannot express every SPIR-V layout. After `fixBufferLayouts` it does.
+class Layouts {
+public:
+  explicit Layouts(const Module& module);
+
+  /// A runtime array counts as one element, and so does an array whose length can be specialized.
+  Layout of(Id type) const;
+  /// One for each member. All are empty unless a buffer holds the struct.
+  std::vector<MemberAttributes> attributes(Id structType) const;
+  /// The fewest bytes that WebGPU lets the application bind to a buffer variable.
+  uint32_t minBindingSize(Id variable) const;
+
+private:
+  void markHeld(Id type);
+  Layout compute(Id type) const;
+  Layout layOutStruct(Id type, std::vector<MemberAttributes>& attributes) const;
+
+  const Module& module_;
+  /// The arrays and structs that buffers hold. For a struct, the stride of the first array of it, or else 0.
+  llvm::DenseMap<Id, uint32_t> held_;
+  mutable llvm::DenseMap<Id, Layout> layouts_;
+};
+
+/// The type of one buffer: what `variable` points to, or the element if that is an array of bindings.
+Id blockType(const Module& module, Id variable);
+
+} // namespace weave::ir
