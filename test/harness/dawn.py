@@ -1,15 +1,33 @@
 """Runs WGSL on Dawn, in a Node process. The pipeline is described by the reflection file alone."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
-from .job import Job, Outputs
+from .errors import HarnessError
+from .job import (
+    CLEAR_VALUE,
+    DEPTH_SLOT,
+    TARGET_SET,
+    Buffer,
+    Draw,
+    Job,
+    Outputs,
+    Sampler,
+    Slot,
+    Texture,
+    level_size,
+    texel_size,
+)
 from .tools import Translation, find_tool
 from .vulkan import DRIVER_ENVIRONMENT
 from .worker import Worker
+
+Json = dict[str, Any]
+_Resource = TypeVar("_Resource", Buffer, Texture, Sampler)
+_VERTEX_FORMATS = {"f32": "float32x4", "u32": "uint32x4", "i32": "sint32x4"}
 
 
 @cache
@@ -20,37 +38,141 @@ def dawn_worker(backend: str) -> Worker:
     )
 
 
-def _request(shader: Translation, job: Job) -> dict[str, Any]:
-    buffers = {buffer.slot: buffer.data for buffer in job.buffers}
-    bindings = []
-    groups: list[list[Any]] = [[], [], [], []]
-    for group, binding, space in re.findall(r"@group\((\d+)\)\s*@binding\((\d+)\)\s*var<([^>]*)>", shader.wgsl):
-        slot = (int(group), int(binding))
-        kind = "uniform" if "uniform" in space else "storage" if "write" in space else "read-only-storage"
-        data = buffers.get(slot, job.push_constants)
-        size = -(-len(data) // 16) * 16 if kind == "uniform" else -(-len(data) // 4) * 4
-        groups[slot[0]].append({"binding": slot[1], "visibility": 4, "buffer": {"type": kind}})
-        data = data.ljust(size, b"\0")
-        bindings.append(
-            {"group": slot[0], "binding": slot[1], "buffer": data, "slot": slot, "writable": kind == "storage"}
-        )
-    constants = {str(i): v.value for i, v in job.overrides.items() if f"@id({i})" in shader.wgsl}
-    return {
-        "pipeline": {"entryPoint": job.entry.replace("::", "_"), "constants": constants, "groups": groups},
-        "bindings": bindings,
-        "immediates": b"",
-        "counts": job.dispatch,
+def reflected_entry_point(reflection: Json, name: str, stage: str) -> Json:
+    """By its name in the SPIR-V."""
+    entry: Json
+    for entry in reflection["entryPoints"]:
+        if (entry["originalName"], entry["stage"]) == (name, stage):
+            return entry
+    raise HarnessError(f"the reflection file has no {stage} entry point {name!r}")
+
+
+def original_slot(binding: Json) -> Slot:
+    """Where the SPIR-V has the resource that a reflected binding wants."""
+    origin = binding.get("origin", {})
+    source = origin if "binding" in origin else binding
+    return source["group"], source["binding"]
+
+
+def _find(resources: Iterable[_Resource], slot: Slot, what: str) -> _Resource:
+    for resource in resources:
+        if resource.slot == slot:
+            return resource
+    raise HarnessError(f"the reflection file asks for a {what} at {slot}, and the job has none")
+
+
+def _padded(data: bytes, multiple: int, least: int = 0) -> bytes:
+    return data.ljust(max(len(data) + -len(data) % multiple, least), b"\0")
+
+
+def _resource(binding: Json, job: Job) -> Json:
+    layout, slot = binding["layout"], original_slot(binding)
+    if "buffer" in layout:
+        kind, least = layout["buffer"]["type"], layout["buffer"].get("minBindingSize", 0)
+        match binding.get("origin", {}).get("kind"):
+            case "push-constants":
+                data = job.push_constants
+            case "draw-parameters":
+                data = bytes(12)
+            case _:
+                data = _find(job.buffers, slot, "buffer").data
+        return {"buffer": _padded(data, 16 if kind == "uniform" else 4, least), "writable": kind == "storage"}
+    if "sampler" in layout:
+        linear = _find(job.samplers, slot, "sampler").linear
+        return {"sampler": {"linear": linear, "compares": layout["sampler"]["type"] == "comparison"}}
+    texture = _find(job.textures, slot, "texture")
+    description = {
+        "format": texture.format,
+        "size": texture.size,
+        "dimension": texture.dimension,
+        "texelSize": texel_size(texture.format),
+        "levels": [
+            {"data": data, "size": level_size(texture.size, texture.dimension, level)}
+            for level, data in enumerate(texture.levels)
+        ],
     }
+    return {"texture": description, "writable": "storageTexture" in layout}
+
+
+def _render_state(draw: Draw, entry: Json) -> Json:
+    def attachment(slot: Slot, texel_format: str | None) -> Json | None:
+        return {"slot": slot, "format": texel_format, "texelSize": texel_size(texel_format)} if texel_format else None
+
+    if draw.stage == "vertex":
+        attributes = [(each["location"], each["format"]) for each in entry["inputs"]]
+    else:
+        attributes = [(location, _VERTEX_FORMATS[of]) for location, of in draw.attributes]
+    formats = dict(draw.targets)
+    return {
+        "stage": draw.stage,
+        "partner": draw.partner_wgsl,
+        "vertexLayout": {
+            "arrayStride": len(draw.vertices) // draw.vertex_count,
+            "attributes": [{"shaderLocation": at, "offset": 16 * at, "format": of} for at, of in attributes],
+        },
+        "targets": [attachment((TARGET_SET, at), formats.get(at)) for at in range(max(formats, default=-1) + 1)],
+        "depth": attachment(DEPTH_SLOT, "depth32float"),
+        "size": draw.size,
+        "clearValue": CLEAR_VALUE,
+    }
+
+
+def _request(reflection: Json, job: Job) -> Json:
+    entry = reflected_entry_point(reflection, job.entry, job.draw.stage if job.draw else "compute")
+    bindings = [reflection["bindings"][index] for index in entry["bindings"]]
+    groups = range(max((binding["group"] + 1 for binding in bindings), default=0))
+    offered = {override["id"] for override in reflection["overrides"]}
+    push_constants = reflection["pushConstants"]
+    immediate_size = push_constants["size"] if push_constants and push_constants["mode"] == "immediate" else 0
+    return {
+        "pipeline": {
+            "entryPoint": entry["name"],
+            "constants": {spec_id: value.value for spec_id, value in job.overrides.items() if spec_id in offered},
+            "groups": [[binding["layout"] for binding in bindings if binding["group"] == group] for group in groups],
+            "immediateSize": immediate_size,
+            "render": job.draw and _render_state(job.draw, entry),
+        },
+        "bindings": [
+            {"group": each["group"], "binding": each["binding"], "slot": original_slot(each), **_resource(each, job)}
+            for each in bindings
+        ],
+        "immediates": _padded(job.push_constants, 4, immediate_size)[:immediate_size],
+        "vertices": job.draw and job.draw.vertices,
+        "counts": (job.draw.vertex_count, job.draw.instance_count) if job.draw else job.dispatch,
+    }
+
+
+def _guess_reflection(wgsl: str, jobs: Sequence[Job]) -> Json:
+    """Stands in while --reflect describes nothing."""
+    slots = {buffer.slot for job in jobs for buffer in job.buffers}
+    bindings = []
+    for group, binding, space in re.findall(r"@group\((\d+)\)\s*@binding\((\d+)\)\s*var<([^>]*)>", wgsl):
+        kind = "uniform" if "uniform" in space else "storage" if "write" in space else "read-only-storage"
+        layout = {"binding": int(binding), "visibility": 4, "buffer": {"type": kind}}
+        origin = {} if (int(group), int(binding)) in slots else {"kind": "push-constants"}
+        bindings.append({"group": int(group), "binding": int(binding), "layout": layout, "origin": origin})
+    entries = [
+        {
+            "name": j.entry.replace("::", "_"),
+            "originalName": j.entry,
+            "stage": "compute",
+            "bindings": range(len(bindings)),
+        }
+        for j in jobs
+    ]
+    overrides = [{"id": int(spec_id)} for spec_id in re.findall(r"@id\((\d+)\)", wgsl)]
+    return {"entryPoints": entries, "bindings": bindings, "overrides": overrides, "pushConstants": None}
 
 
 def run_on_dawn(shader: Translation, jobs: Sequence[Job], timeout: float = 120) -> list[Outputs]:
     """Runs each job on fresh resources. Results are keyed by the SPIR-V's slots, wherever the bindings moved."""
-    request = {"wgsl": shader.wgsl, "jobs": [_request(shader, job) for job in jobs]}
+    reflection = shader.reflection if "entryPoints" in shader.reflection else _guess_reflection(shader.wgsl, jobs)
+    request = {"wgsl": shader.wgsl, "jobs": [_request(reflection, job) for job in jobs]}
     results = []
     for job, written in zip(jobs, dawn_worker("vulkan").call(request, timeout), strict=True):
-        outputs = {buffer.slot: buffer.data for buffer in job.buffers if buffer.kind == "storage"}
+        outputs = job.initial_contents()
         for slot, data in written:
-            if tuple(slot) in outputs:
-                outputs[tuple(slot)] = data[: len(outputs[tuple(slot)])]
+            before = outputs.get(tuple(slot), data)
+            outputs[tuple(slot)] = data[: len(before)]
         results.append(outputs)
     return results

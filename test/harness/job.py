@@ -33,6 +33,7 @@ TEXEL_FORMATS = {
     "rgba16float": ("f16", 4),
     "rgba16uint": ("u16", 4),
     "rgba16sint": ("i16", 4),
+    "rg11b10ufloat": ("u32", 1),
     "depth16unorm": ("u16", 1),
     "depth32float": ("f32", 1),
     **{
@@ -141,3 +142,8 @@ class Job:
     samplers: Sequence[Sampler] = ()
     draw: Draw | None = None
     """Takes the place of the dispatch."""
+
+    def initial_contents(self) -> Outputs:
+        """The storage buffers and storage textures, before the run."""
+        contents = {buffer.slot: buffer.data for buffer in self.buffers if buffer.kind == "storage"}
+        return contents | {texture.slot: texture.levels[0] for texture in self.textures if texture.kind == "storage"}

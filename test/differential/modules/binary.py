@@ -13,7 +13,11 @@ class Unsupported(Exception):
 
 class Op(IntEnum):
     Undef = 1
+    Extension = 10
+    ExtInstImport = 11
+    ExtInst = 12
     EntryPoint = 15
+    TypeVoid = 19
     TypeBool = 20
     TypeInt = 21
     TypeFloat = 22
@@ -27,21 +31,50 @@ class Op(IntEnum):
     TypeStruct = 30
     TypePointer = 32
     Constant = 43
+    ConstantComposite = 44
     ConstantNull = 46
     SpecConstantTrue = 48
     SpecConstantFalse = 49
     SpecConstant = 50
+    SpecConstantOp = 52
     Function = 54
+    FunctionParameter = 55
+    FunctionEnd = 56
     FunctionCall = 57
     Variable = 59
+    Load = 61
+    Store = 62
     AccessChain = 65
     InBoundsAccessChain = 66
+    ArrayLength = 68
     Decorate = 71
     MemberDecorate = 72
+    VectorExtractDynamic = 77
+    VectorInsertDynamic = 78
+    CompositeExtract = 81
+    UConvert = 113
+    UDiv = 134
+    SDiv = 135
+    UMod = 137
+    SRem = 138
+    SMod = 139
+    Select = 169
+    IEqual = 170
+    UGreaterThanEqual = 174
+    ShiftRightLogical = 194
+    ShiftRightArithmetic = 195
+    ShiftLeftLogical = 196
+    BitwiseOr = 197
+    AtomicOr = 241
+    Label = 248
+    Kill = 252
+    Return = 253
+    TerminateInvocation = 4416
 
 
 class Decoration(IntEnum):
     SpecId = 1
+    Block = 2
     BufferBlock = 3
     RowMajor = 4
     ArrayStride = 6

@@ -26,7 +26,8 @@ from harness.job import (
     level_size,
 )
 
-from ..types import Array, Numeric, Struct, Type, fields
+from ..types import F32, Array, Numeric, Struct, Type, fields
+from ..subjects import Hints
 from .interface import EntryPoint, ImageType, Varying
 from .partners import POSITION, fragment_partner, position_location, vertex_partner
 
@@ -91,15 +92,6 @@ def buffer_layout(kind: str, block: Type) -> tuple[int, list[Column]]:
     ]
     end = max((int(column.bytes.max()) + 1 for column in columns), default=1)
     return end + -end % 16, columns
-
-
-@dataclass(frozen=True)
-class Hints:
-    """What only the translation knows: WebGPU needs these resources to be of a special kind."""
-
-    depth_textures: frozenset[Slot] = frozenset()
-    comparison_samplers: frozenset[Slot] = frozenset()
-    nearest_samplers: frozenset[Slot] = frozenset()
 
 
 class Inputs:
@@ -183,7 +175,7 @@ class Inputs:
             draws.append(Draw("vertex", *fragment_partner(shown), attributes, vertices, count, targets, 2, size=24))
         return draws
 
-    def _fragment_draw(self) -> Draw:
+    def _fragment_draws(self) -> list[Draw]:
         """Two triangles of opposite winding cover the target, in perspective."""
         inputs = self._entry.inputs
         position = Varying(position_location(inputs), POSITION)
@@ -193,16 +185,17 @@ class Inputs:
         clip = screen * self._random.choice((0.5, 1, 2), (6, 1))
         vertices[:, position.location] = clip.astype(np.float32).view(np.uint32)
         attributes = [(varying.location, varying.type.name) for varying in (*inputs, position)]
-        # A target may not have more channels than its output, and none has three.
+        draw = Draw("fragment", *vertex_partner(tuple(inputs)), attributes, vertices.tobytes(), 6, (), size=16)
+        # A target may not have more channels than its output, and the only format with three is a coarse one.
         channels = {1: "r", 2: "rg", 3: "rg", 4: "rgba"}
-        targets = [
-            (output.location, VERTEX_FORMATS[output.type.name].replace("rgba", channels[output.type.count]))
-            for output in self._entry.outputs
-        ]
-        return Draw("fragment", *vertex_partner(tuple(inputs)), attributes, vertices.tobytes(), 6, targets, size=16)
+        outputs = self._entry.outputs
+        exact = {o.location: VERTEX_FORMATS[o.type.name].replace("rgba", channels[o.type.count]) for o in outputs}
+        coarse = {o.location: "rg11b10ufloat" for o in outputs if o.type == F32.times(3)}
+        choices = [exact, exact | coarse] if coarse else [exact]
+        return [replace(draw, targets=list(formats.items())) for formats in choices]
 
     def jobs(self) -> list[Job]:
-        """One job, or several if a vertex shader has more outputs than a draw has targets."""
+        """One job, or several if one draw cannot show all the outputs."""
         entry, hints = self._entry, self._hints
         job = Job(
             entry=entry.name,
@@ -218,5 +211,5 @@ class Inputs:
         )
         if entry.stage == "compute":
             return [job]
-        draws = self._vertex_draws() if entry.stage == "vertex" else [self._fragment_draw()]
+        draws = self._vertex_draws() if entry.stage == "vertex" else self._fragment_draws()
         return [replace(job, draw=draw) for draw in draws]

@@ -173,8 +173,9 @@ class Interface:
             pending += [word for word in new if word and word in bodies]
         return words
 
-    def names(self) -> list[str]:
-        return [read_string(operands[2:])[0] for operands in self._binary.all(Op.EntryPoint)]
+    def entry_points(self) -> list[tuple[str, str]]:
+        """Their names and stages."""
+        return [(read_string(each[2:])[0], _STAGES.get(each[0], "other")) for each in self._binary.all(Op.EntryPoint)]
 
     def entry_point(self, index: int) -> EntryPoint:
         model, function, *rest = self._binary.all(Op.EntryPoint)[index]

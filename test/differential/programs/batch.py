@@ -89,14 +89,14 @@ class Batch:
     def input_binary(self) -> bytes:
         return self.binary if self.input_text == self.text else assemble(self.input_text, Assembly.ENV)
 
-    def differences(self, vulkan: Outputs, dawn: Outputs) -> list[str | None]:
+    def differences(self, reference: Outputs, subject: Outputs) -> list[str | None]:
         """For each program, the first place where the results differ."""
-        return [_difference(program, vulkan, dawn) for program in self._programs]
+        return [_difference(program, reference, subject) for program in self._programs]
 
-    def first_divergence(self, vulkan: Outputs, dawn: Outputs) -> str | None:
+    def first_divergence(self, reference: Outputs, subject: Outputs) -> str | None:
         """For a traced batch of one: the first instruction that gave different values, and what led up to it."""
         instructions = self._programs[0].shared.traced
-        logs = [unpack("u32", outputs[_TRACE_SLOT]) for outputs in (vulkan, dawn)]
+        logs = [unpack("u32", outputs[_TRACE_SLOT]) for outputs in (reference, subject)]
         for invocation in range(INVOCATIONS):
             start = invocation * _TRACE_WORDS + 1
             left, right = (
@@ -108,8 +108,8 @@ class Batch:
             (tag, expected), (other_tag, actual) = left[at], right[at]
             if tag != other_tag:
                 following = instructions[other_tag] if other_tag < len(instructions) else "?"
-                return f"invocation {invocation}: Vulkan goes on to `{instructions[tag]}`, and Dawn to `{following}`"
-            lines = [f"invocation {invocation}: `{instructions[tag]}` gives {expected:#x}, but {actual:#x} on Dawn"]
+                return f"invocation {invocation}: the input goes on to `{instructions[tag]}`, and the output to `{following}`"
+            lines = [f"invocation {invocation}: `{instructions[tag]}` gives {actual:#x}, not {expected:#x}"]
             for operand in instructions[tag].split()[4:]:
                 words = [f"{word:#x}" for t, word in left[:at] if instructions[t].startswith(operand + " ")]
                 if words:
@@ -118,11 +118,11 @@ class Batch:
         return None
 
 
-def _difference(program: Program, vulkan: Outputs, dawn: Outputs) -> str | None:
+def _difference(program: Program, reference: Outputs, subject: Outputs) -> str | None:
     slot = program.buffers[1].slot
-    if vulkan[slot] == dawn[slot]:
+    if reference[slot] == subject[slot]:
         return None
-    left, right = bytearray(vulkan[slot]), bytearray(dawn[slot])
+    left, right = bytearray(reference[slot]), bytearray(subject[slot])
     # Neither API promises the sign of a zero.
     for field in fields(program.records_type):
         span = slice(field.offset, field.offset + field.type.width // 8)
@@ -132,4 +132,4 @@ def _difference(program: Program, vulkan: Outputs, dawn: Outputs) -> str | None:
     if at is None:
         return None
     record, offset = divmod(at, program.records_type.stride)
-    return f"record {record} differs at byte {offset}: {left[at]:#04x} on Vulkan, {right[at]:#04x} on Dawn"
+    return f"record {record} differs at byte {offset}: {right[at]:#04x}, not {left[at]:#04x}"

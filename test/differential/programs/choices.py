@@ -8,7 +8,7 @@ from ..types import BOOL, F32, Array, Matrix, Member, Numeric, Struct, Type
 TAME_LIMIT = 64
 
 # A program has only some features, so that each also appears without the others (whose emulation could mask it).
-_FEATURE_ODDS = {
+FEATURE_ODDS = {
     "int8": 0.25,
     "int16": 0.25,
     "int64": 0.25,
@@ -31,7 +31,7 @@ def _round_up(value: int, step: int) -> int:
 class Choices(random.Random):
     def __init__(self, seed: int, without: frozenset[str] = frozenset()) -> None:
         super().__init__(seed)
-        self.features = {name for name, odds in _FEATURE_ODDS.items() if self.chance(odds)} - without
+        self.features = {name for name, odds in FEATURE_ODDS.items() if self.chance(odds)} - without
         self.widths = [32] + [width for width in (8, 16, 64) if f"int{width}" in self.features]
 
     def chance(self, odds: float) -> bool:

@@ -4,7 +4,7 @@ from typing import Any
 
 import vulkan as vk
 
-from ..job import CLEAR_VALUE, DEPTH_SLOT, TARGET_SET, TEXEL_FORMATS, VERTEX_FORMATS, Slot
+from ..job import CLEAR_VALUE, DEPTH_SLOT, TARGET_SET, VERTEX_FORMATS, Slot
 from .device import Handle, Scope
 from .images import Image, vulkan_format
 
@@ -78,7 +78,7 @@ def record_draw(scope: Scope, commands: Handle, draw: dict[str, Any]) -> dict[Sl
             clear = vk.VkClearValue(depthStencil=vk.VkClearDepthStencilValue(depth=1.0))
         else:
             usage = vk.VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT
-            member = "float32" if TEXEL_FORMATS[texel_format][0] == "f32" else "uint32"
+            member = "float32" if texel_format.endswith("float") else "uint32"
             clear = vk.VkClearValue(color=vk.VkClearColorValue(**{member: [CLEAR_VALUE] * 4}))
         image = images[slot] = Image(scope, texel_format, "2d", (size, size, 1), 1, usage)
         image.initialize(commands)

@@ -12,6 +12,8 @@ from .device import Handle, Scope, barrier
 
 def vulkan_format(name: str) -> int:
     """From WebGPU's name: `rg32float` is R32G32_SFLOAT."""
+    if name == "rg11b10ufloat":
+        return int(vk.VK_FORMAT_B10G11R11_UFLOAT_PACK32)
     match = re.fullmatch(r"([a-z]+)(\d+)([a-z]+)", name)
     assert match is not None
     channels, bits, kind = match.groups()

@@ -1,0 +1,70 @@
+"""What is compared with the input: its WGSL on Dawn, or the SPIR-V that some passes make of it, on Vulkan."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from harness import Job, Outputs, Translation, run_on_dawn, run_on_vulkan, transform, translate
+from harness.dawn import original_slot, reflected_entry_point
+from harness.job import Slot
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What only the translation knows: WebGPU needs these resources to be of a special kind."""
+
+    depth_textures: frozenset[Slot] = frozenset()
+    comparison_samplers: frozenset[Slot] = frozenset()
+    nearest_samplers: frozenset[Slot] = frozenset()
+
+
+class Subject(Protocol):
+    def hints(self, name: str, stage: str) -> Hints: ...
+
+    def run(self, jobs: Sequence[Job], timeout: float) -> list[Outputs]: ...
+
+
+Converter = Callable[[bytes], Subject]
+"""Makes the subject of a SPIR-V binary. Raises Rejected if spirv-weave refuses it."""
+
+
+@dataclass(frozen=True)
+class OnDawn:
+    shader: Translation
+
+    def hints(self, name: str, stage: str) -> Hints:
+        reflection = self.shader.reflection
+        bindings = [reflection["bindings"][i] for i in reflected_entry_point(reflection, name, stage)["bindings"]]
+
+        def slots(resource: str, key: str, value: str) -> frozenset[Slot]:
+            return frozenset(original_slot(b) for b in bindings if b["layout"].get(resource, {}).get(key) == value)
+
+        return Hints(
+            depth_textures=slots("texture", "sampleType", "depth"),
+            comparison_samplers=slots("sampler", "type", "comparison"),
+            nearest_samplers=slots("sampler", "type", "non-filtering"),
+        )
+
+    def run(self, jobs: Sequence[Job], timeout: float) -> list[Outputs]:
+        return run_on_dawn(self.shader, jobs, timeout)
+
+
+@dataclass(frozen=True)
+class OnVulkan:
+    """The passes must leave the host's interface as it is."""
+
+    binary: bytes
+
+    def hints(self, name: str, stage: str) -> Hints:
+        return Hints()
+
+    def run(self, jobs: Sequence[Job], timeout: float) -> list[Outputs]:
+        return run_on_vulkan(self.binary, jobs, timeout)
+
+
+def to_wgsl(binary: bytes, flags: Sequence[str] = ()) -> Subject:
+    return OnDawn(translate(binary, flags))
+
+
+def to_spirv(binary: bytes, flags: Sequence[str] = ()) -> Subject:
+    return OnVulkan(transform(binary, flags))
