@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ir/host_interface.h"
+#include "report/source_options.h"
 
 #include <string>
 #include <vector>
@@ -21,6 +22,7 @@ struct Step {
 struct Options {
   std::vector<Step> steps;
   ir::WgslOptions wgsl;
+  report::SourceOptions sources;
   bool validate = false;
   bool validateAfterAll = false;
   bool printAll = false;

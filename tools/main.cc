@@ -1,47 +1,40 @@
-#include "weave/weave.hpp"
+#include "commands.h"
+#include "files.h"
 
-#include <cstdio>
-#include <llvm/Support/MemoryBuffer.h>
+#include <csignal>
+
+namespace weave::tool {
+namespace {
+
+ExitStatus printText(std::string_view text, Console& errors) {
+  const OutputFile output{"-", text};
+  const std::optional<Diagnostic> problem = writeFiles({&output, 1});
+  if (problem)
+    errors.print(*problem);
+  return problem ? kFailed : kDone;
+}
+
+ExitStatus run(std::span<const std::string> arguments) {
+  CommandLine line;
+  const std::optional<Diagnostic> problem = parse(arguments, line);
+  Console errors(Stream::Error, line);
+  if (problem) {
+    errors.print(*problem);
+    return kWrongCommandLine;
+  }
+  switch (line.mode) {
+  case Mode::Translate: return translate(line, errors);
+  case Mode::Help: return printText(help(), errors);
+  default: return printText("spirv-weave " + std::string(version()) + "\n", errors);
+  }
+}
+
+} // namespace
+} // namespace weave::tool
 
 int main(int argc, char** argv) {
-  std::vector<std::string> flags;
-  std::string input, output, format;
-  for (int i = 1; i < argc; ++i) {
-    const std::string argument = argv[i];
-    if (argument == "-o" && i + 1 < argc)
-      output = argv[++i];
-    else if (argument.starts_with("--format="))
-      format = argument.substr(9);
-    else if (argument.starts_with("--reflect"))
-      continue;
-    else if (argument.size() > 1 && argument[0] == '-')
-      flags.push_back(argument);
-    else
-      input = argument;
-  }
-  weave::Translator translator;
-  if (auto problem = translator.registerFlags(flags)) {
-    std::fputs(weave::render(*problem).c_str(), stderr);
-    return 2;
-  }
-  auto bytes = llvm::MemoryBuffer::getFileOrSTDIN(input);
-  if (!bytes)
-    return 1;
-  if (format.empty())
-    format = output.substr(output.rfind('.') + 1);
-  weave::Request request{.format = format == "wgsl"  ? weave::Format::Wgsl
-                                   : format == "spv" ? weave::Format::Spirv
-                                                     : weave::Format::Assembly};
-  request.trace = [](std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); };
-  const weave::Result result = translator.run(std::string_view((*bytes)->getBuffer()), request);
-  for (const weave::Diagnostic& diagnostic : result.diagnostics)
-    std::fputs(weave::render(diagnostic).c_str(), stderr);
-  std::FILE* file = !result.ok ? nullptr : output == "-" ? stdout : std::fopen(output.c_str(), "wb");
-  if (!file)
-    return 1;
-  if (request.format == weave::Format::Spirv)
-    std::fwrite(result.words.data(), 4, result.words.size(), file);
-  else
-    std::fwrite(result.text.data(), 1, result.text.size(), file);
-  return std::fclose(file) == 0 ? 0 : 1;
+  // A closed pipe and a file size limit become errors of `write`, after which temporary files are removed.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  return weave::tool::run(std::vector<std::string>(argv + 1, argv + argc));
 }

@@ -65,6 +65,12 @@ public:
   [[nodiscard]] Result run(std::string_view input, const Request& request = {}) const;
   [[nodiscard]] Result run(std::span<const uint32_t> words, const Request& request = {}) const;
 
+  /// A note on where the WGSL at `line` and `column` comes from, by the JSON `sourceMap`. Both start at 1, and column 0
+  /// means the whole line. Of the flags, `--source-root` and `--remap-path-prefix` apply.
+  [[nodiscard]] Result explain(std::string_view sourceMap, uint32_t line, uint32_t column = 0) const;
+  /// Each message of naga, wgpu, Tint or a browser in `log`, at its place in the source. Fails if there is none.
+  [[nodiscard]] Result explain(std::string_view sourceMap, std::string_view log) const;
+
 private:
   struct State;
   std::unique_ptr<State> state_;

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "weave/weave.hpp"
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace weave::tool {
+
+enum ExitStatus : uint8_t { kDone, kFailed, kWrongCommandLine };
+
+enum class Mode : uint8_t { Translate, Check, Explain, Help, Version };
+
+/// What the arguments say. Flags that are not the command's own are in `translator`.
+struct CommandLine {
+  Mode mode = Mode::Translate;
+  Translator translator;
+  /// The arguments that are not flags.
+  std::vector<std::string> operands;
+  /// For `check`: what follows `--`.
+  std::vector<std::string> validator;
+  std::string output;
+  std::string outputFolder;
+  /// Always set for `Mode::Translate`.
+  std::optional<Format> format;
+  /// 0 means one for each processor.
+  unsigned jobs = 0;
+  /// Each is empty if the flag was given without a file.
+  std::optional<std::string> sourceMap, reflection, html;
+  bool json = false;
+  /// Unset means that a terminal gets colour.
+  std::optional<bool> color;
+};
+
+/// The first thing that is wrong with `arguments`, if any. `line` says how to print it in either case.
+std::optional<Diagnostic> parse(std::span<const std::string> arguments, CommandLine& line);
+
+/// The text of `--help`.
+std::string help();
+
+} // namespace weave::tool

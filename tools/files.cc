@@ -1,0 +1,167 @@
+#include "files.h"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <list>
+#include <unistd.h>
+
+namespace weave::tool {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+constexpr size_t kMostMebibytes = 128;
+
+std::error_code lastError() { return {errno, std::generic_category()}; }
+
+/// Stops once it has more than `limit` bytes, since a device or a pipe may never end.
+std::error_code readUpTo(int descriptor, size_t limit, std::string& bytes) {
+  fs::file_status status;
+  if (const std::error_code error = fs::status(descriptor, status))
+    return error;
+  constexpr size_t kChunk = 16384;
+  size_t size = 0;
+  bytes.resize(std::min<uint64_t>(fs::is_regular_file(status) ? status.getSize() : kChunk, limit) + 1);
+  while (size <= limit) {
+    if (size == bytes.size())
+      bytes.resize(std::min(2 * size + kChunk, limit + 1));
+    const ssize_t count = ::read(descriptor, bytes.data() + size, bytes.size() - size);
+    if (count == 0)
+      break;
+    if (count < 0 && errno != EINTR)
+      return lastError();
+    size += std::max<ssize_t>(count, 0);
+  }
+  bytes.resize(size);
+  return {};
+}
+
+std::error_code writeAndClose(int descriptor, std::string_view bytes) {
+  const std::error_code error = writeAll(descriptor, bytes);
+  return ::close(descriptor) != 0 && !error ? lastError() : error;
+}
+
+/// The file that writing to `path` would change: a symbolic link is written through, not replaced.
+std::string followLinks(const std::string& path) {
+  constexpr int kMostLinks = 40;
+  std::filesystem::path target = path;
+  std::error_code error;
+  for (int links = 0; links < kMostLinks && std::filesystem::is_symlink(target, error); ++links)
+    target = target.parent_path() / std::filesystem::read_symlink(target, error);
+  return target.string();
+}
+
+/// One output on its way to its place. Unless it is committed, it leaves nothing behind.
+class PendingFile {
+public:
+  explicit PendingFile(const OutputFile& file) : file_(file) {}
+  PendingFile(const PendingFile&) = delete;
+  PendingFile& operator=(const PendingFile&) = delete;
+  ~PendingFile() {
+    if (!temporary_.empty())
+      ::unlink(temporary_.c_str());
+  }
+
+  std::error_code write() {
+    if (file_.path == "-")
+      return writeAll(STDOUT_FILENO, file_.bytes);
+    fs::file_status old;
+    const bool exists = !fs::status(file_.path, old);
+    int descriptor = -1;
+    if (exists && !fs::is_regular_file(old)) {
+      const std::error_code error = fs::openFileForWrite(file_.path, descriptor, fs::CD_OpenExisting);
+      return error ? error : writeAndClose(descriptor, file_.bytes);
+    }
+    target_ = followLinks(file_.path);
+    if (const std::error_code error = createTemporary(descriptor))
+      return error;
+    if (exists)
+      std::ignore = fs::setPermissions(descriptor, old.permissions()); // Not every file system has them.
+    return writeAndClose(descriptor, file_.bytes);
+  }
+
+  std::error_code commit() {
+    const std::error_code error = temporary_.empty() ? std::error_code() : fs::rename(temporary_, target_);
+    if (!error)
+      temporary_.clear();
+    return error;
+  }
+
+  Diagnostic failure(std::error_code error) const {
+    return {.message = "cannot write " + (file_.path == "-" ? "to standard output" : "`" + file_.path + "`") + ": " +
+                       error.message()};
+  }
+
+private:
+  /// Not `createUniqueFile`, which would also replace each `%` in the name of the folder.
+  std::error_code createTemporary(int& descriptor) {
+    for (unsigned attempt = 0;; ++attempt) {
+      llvm::SmallString<128> name(llvm::sys::path::parent_path(target_));
+      llvm::sys::path::append(name, ".spirv-weave-" + llvm::Twine(::getpid()) + "-" + llvm::Twine(attempt) + ".tmp");
+      const std::error_code error = fs::openFileForWrite(name, descriptor, fs::CD_CreateNew);
+      if (!error)
+        temporary_ = name.str().str();
+      if (error != std::errc::file_exists)
+        return error;
+    }
+  }
+
+  const OutputFile& file_;
+  std::string target_;
+  std::string temporary_;
+};
+
+} // namespace
+
+std::string inputName(const std::string& path) { return path == "-" ? "<stdin>" : path; }
+
+std::optional<Diagnostic> readFile(const std::string& path, std::string& bytes) {
+  int descriptor = STDIN_FILENO;
+  std::error_code error = path == "-" ? std::error_code() : fs::openFileForRead(path, descriptor);
+  if (!error) {
+    error = readUpTo(descriptor, kMostMebibytes << 20, bytes);
+    if (path != "-")
+      ::close(descriptor);
+  }
+  if (error)
+    return Diagnostic{.message = "cannot read `" + inputName(path) + "`: " + error.message()};
+  if (bytes.size() > kMostMebibytes << 20)
+    return Diagnostic{.message = "`" + inputName(path) + "` is larger than the limit of " + std::to_string(kMostMebibytes) + " MiB"};
+  return std::nullopt;
+}
+
+std::optional<Diagnostic> writeFiles(std::span<const OutputFile> files) {
+  std::list<PendingFile> pending(files.begin(), files.end());
+  for (const auto step : {&PendingFile::write, &PendingFile::commit})
+    for (PendingFile& file : pending)
+      if (const std::error_code error = (file.*step)())
+        return file.failure(error);
+  return std::nullopt;
+}
+
+std::error_code writeAll(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = ::write(descriptor, bytes.data(), bytes.size());
+    if (count < 0 && errno != EINTR && errno != EAGAIN)
+      return lastError();
+    bytes.remove_prefix(std::max<ssize_t>(count, 0));
+  }
+  return {};
+}
+
+std::string fileIdentity(const std::string& path) {
+  fs::file_status status;
+  if (!fs::status(path, status)) {
+    const fs::UniqueID id = status.getUniqueID();
+    return fs::is_regular_file(status) ? std::to_string(id.getDevice()) + ":" + std::to_string(id.getFile()) : "";
+  }
+  std::error_code error;
+  const std::filesystem::path full = std::filesystem::weakly_canonical(std::filesystem::absolute(followLinks(path), error), error);
+  return error ? path : full.string();
+}
+
+} // namespace weave::tool

@@ -1,0 +1,185 @@
+#include "commands.h"
+#include "files.h"
+
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <thread>
+#include <utility>
+
+namespace weave::tool {
+namespace {
+
+/// The files of one translation. A companion that is not wanted is empty.
+struct Job {
+  std::string input, output, sourceMap, reflection, html;
+};
+
+const char* extensionOf(Format format) {
+  return format == Format::Wgsl ? ".wgsl" : format == Format::Spirv ? ".spv" : ".spvasm";
+}
+
+Job jobFor(const CommandLine& line, const std::string& input) {
+  llvm::SmallString<128> path(line.outputFolder);
+  llvm::sys::path::append(path, llvm::sys::path::stem(input) + extensionOf(*line.format));
+  const std::string output = line.outputFolder.empty() ? line.output : path.str().str();
+  const auto companion = [&](const std::optional<std::string>& file, const char* extension) {
+    return !file ? "" : file->empty() ? output + extension : *file;
+  };
+  return {input, output, companion(line.sourceMap, ".map"), companion(line.reflection, ".json"), companion(line.html, ".html")};
+}
+
+/// Finds an output that would replace an input or another output.
+std::optional<Diagnostic> findClash(std::span<const Job> jobs) {
+  llvm::StringMap<const Job*> readers, writers;
+  for (const Job& job : jobs)
+    if (job.input != "-")
+      readers[fileIdentity(job.input)] = &job;
+  for (const Job& job : jobs) {
+    for (const std::string* path : {&job.output, &job.sourceMap, &job.reflection, &job.html}) {
+      const std::string identity = path->empty() || *path == "-" ? *path : fileIdentity(*path);
+      if (identity.empty())
+        continue;
+      if (const Job* reader = readers.lookup(identity))
+        return Diagnostic{.message = "the output `" + *path + "` would replace the input `" + reader->input + "`",
+                          .help = "write to another file or folder"};
+      const auto [entry, isNew] = writers.try_emplace(identity, &job);
+      if (isNew)
+        continue;
+      if (entry->second == &job)
+        return Diagnostic{.message = "two outputs would both be written to `" + *path + "`", .help = "give each a file of its own"};
+      return Diagnostic{.message = "`" + entry->second->input + "` and `" + job.input + "` would both become `" + *path + "`",
+                        .help = "rename one, or translate them into different folders"};
+    }
+  }
+  return std::nullopt;
+}
+
+/// Only `ok` and the diagnostics of the result are left: the rest has gone to the files.
+Result runJob(const CommandLine& line, const Job& job, std::function<void(std::string_view)> trace) {
+  std::string bytes;
+  if (std::optional<Diagnostic> problem = readFile(job.input, bytes))
+    return {.diagnostics = {std::move(*problem)}};
+  Result result = line.translator.run(bytes, {.format = *line.format,
+                                              .sourceMap = !job.sourceMap.empty(),
+                                              .reflection = !job.reflection.empty(),
+                                              .html = !job.html.empty(),
+                                              .inputName = inputName(job.input),
+                                              .outputName = job.output == "-" ? "" : job.output,
+                                              .trace = std::move(trace)});
+  if (!result.ok)
+    return result;
+  const std::string_view binary(reinterpret_cast<const char*>(result.words.data()), result.words.size() * sizeof(uint32_t));
+  std::vector<OutputFile> files{{job.sourceMap, result.sourceMap},
+                                {job.reflection, result.reflection},
+                                {job.html, result.html},
+                                // Last, so that whoever watches it finds its companions up to date.
+                                {job.output, line.format == Format::Spirv ? binary : result.text}};
+  std::erase_if(files, [](const OutputFile& file) { return file.path.empty(); });
+  const std::optional<Diagnostic> problem = writeFiles(files);
+  if (problem)
+    result.diagnostics.push_back(*problem);
+  return {.ok = !problem, .diagnostics = std::move(result.diagnostics)};
+}
+
+/// Runs jobs on threads, and prints what they have to say in the order of the inputs.
+class Batch {
+public:
+  Batch(const CommandLine& line, std::span<const Job> jobs, Console& errors)
+      : line_(line), jobs_(jobs), errors_(errors), outcomes_(jobs.size()) {}
+
+  ExitStatus run() {
+    const size_t count = std::min<size_t>(line_.jobs ? line_.jobs : std::thread::hardware_concurrency(), jobs_.size());
+    std::vector<std::thread> helpers;
+    try {
+      while (helpers.size() + 1 < count)
+        helpers.emplace_back([this] { work(); });
+    } catch (const std::system_error& refusal) {
+      const std::lock_guard lock(mutex_);
+      errors_.print({.severity = Severity::Warning, .message = std::string("cannot start every thread: ") + refusal.what()});
+    }
+    work();
+    for (std::thread& helper : helpers)
+      helper.join();
+    errors_.clearProgress();
+    if (failures_ == 0)
+      return kDone;
+    errors_.print({.message = std::to_string(failures_) + " of " + std::to_string(jobs_.size()) + " inputs failed"});
+    return kFailed;
+  }
+
+private:
+  struct Outcome {
+    Result result;
+    std::string trace;
+  };
+
+  void work() {
+    for (size_t index = next_++; index < jobs_.size(); index = next_++) {
+      Outcome outcome;
+      outcome.result = runJob(line_, jobs_[index], [&](std::string_view text) { outcome.trace += text; });
+      const std::lock_guard lock(mutex_);
+      outcomes_[index] = std::move(outcome);
+      for (; printed_ < jobs_.size() && outcomes_[printed_]; ++printed_)
+        print(*std::exchange(outcomes_[printed_], std::nullopt));
+      errors_.showProgress(++finished_, jobs_.size());
+    }
+  }
+
+  void print(Outcome outcome) {
+    errors_.write(outcome.trace);
+    failures_ += outcome.result.ok ? 0 : 1;
+    for (Diagnostic& diagnostic : outcome.result.diagnostics) {
+      if (diagnostic.severity == Severity::Note && !notes_.insert(diagnostic.message).second)
+        continue;
+      if (!diagnostic.frames.empty())
+        diagnostic.notes.push_back("in the module `" + diagnostic.input + "`");
+      errors_.print(diagnostic);
+    }
+  }
+
+  const CommandLine& line_;
+  std::span<const Job> jobs_;
+  std::atomic<size_t> next_ = 0;
+
+  /// Guards all below.
+  std::mutex mutex_;
+  Console& errors_;
+  std::vector<std::optional<Outcome>> outcomes_;
+  /// A note is advice, which one batch gives once.
+  llvm::StringSet<> notes_;
+  size_t finished_ = 0;
+  size_t printed_ = 0;
+  size_t failures_ = 0;
+};
+
+} // namespace
+
+ExitStatus translate(const CommandLine& line, Console& errors) {
+  std::vector<Job> jobs;
+  jobs.reserve(line.operands.size());
+  for (const std::string& input : line.operands)
+    jobs.push_back(jobFor(line, input));
+  if (const std::optional<Diagnostic> clash = findClash(jobs)) {
+    errors.print(*clash);
+    return kWrongCommandLine;
+  }
+  if (line.outputFolder.empty()) {
+    const Result result = runJob(line, jobs.front(), [&](std::string_view text) { errors.write(text); });
+    errors.print(result.diagnostics);
+    return result.ok ? kDone : kFailed;
+  }
+  if (const std::error_code error = llvm::sys::fs::create_directories(line.outputFolder, true, llvm::sys::fs::all_all)) {
+    errors.print({.message = "cannot create the folder `" + line.outputFolder + "`: " + error.message()});
+    return kFailed;
+  }
+  return Batch(line, jobs, errors).run();
+}
+
+} // namespace weave::tool
