@@ -3,6 +3,7 @@
 #include "pipeline/driver.h"
 #include "pipeline/flags.h"
 #include "report/render.h"
+#include "report/reporter.h"
 
 namespace weave {
 
@@ -17,10 +18,8 @@ Translator::~Translator() = default;
 
 std::optional<Diagnostic> Translator::registerFlags(const std::vector<std::string>& flags) {
   pipeline::Options options = state_->options;
-  if (llvm::Error failure = pipeline::parseFlags(flags, options)) {
-    const ir::Diagnostic problem = ir::takeDiagnostics(std::move(failure)).front();
-    return Diagnostic{.message = problem.message, .notes = problem.notes, .help = problem.advice};
-  }
+  if (llvm::Error failure = pipeline::parseFlags(flags, options))
+    return report::withoutPlace(ir::takeDiagnostics(std::move(failure)).front());
   state_->options = std::move(options);
   return std::nullopt;
 }

@@ -4,49 +4,108 @@
 #include "ir/load.h"
 #include "ir/spirv_tools.h"
 #include "pipeline/pass_manager.h"
+#include "wgsl/reflection.h"
 #include "wgsl/writer.h"
 
 namespace weave::pipeline {
 namespace {
 
-llvm::Error produce(std::string_view input, const Options& options, const Request& request, ir::Module& module,
-                    Result& result) {
-  auto words = ir::decodeInput(input);
-  if (!words)
-    return words.takeError();
-  if (llvm::Error failure = ir::load(std::move(*words), module))
-    return failure;
-  PassManager passes(module, options, request.trace);
-  if (llvm::Error failure = passes.runSteps())
-    return failure;
-  if (request.format == Format::Wgsl) {
-    if (llvm::Error failure = passes.runWgslRecipe())
+/// How many errors, and how many warnings, a run reports unless it is to list them all.
+constexpr size_t kMostDiagnostics = 20;
+
+/// One run, on a module that has been read.
+class Driver {
+public:
+  Driver(ir::Module& module, const Options& options, const Request& request, Timer& timer)
+      : module_(module), options_(options), request_(request), timer_(timer), sources_(module, options.sources),
+        reporter_(module, sources_), passes_(module, options, request, reporter_, timer) {}
+
+  /// `finished` is the binary to deliver if spirv-opt has already made it.
+  Result run(llvm::Error reading, std::optional<std::vector<uint32_t>> finished) {
+    if (reporter_.add(std::move(reading)) && (finished || (prepare() && passes_.run())) && validate())
+      reporter_.add(request_.format == Format::Wgsl ? writeWgsl() : writeSpirv(std::move(finished)));
+    if (reporter_.failed())
+      result_ = {};
+    result_.ok = !reporter_.failed();
+    result_.diagnostics = reporter_.take(request_.keepGoing ? SIZE_MAX : kMostDiagnostics);
+    return std::move(result_);
+  }
+
+private:
+  bool prepare() { return true; }
+
+  bool validate() {
+    if (!options_.validate)
+      return true;
+    const bool valid = reporter_.add(validateOutput(module_, options_.spirvTools));
+    timer_.lap("(spirv-val)");
+    return valid || request_.keepGoing;
+  }
+
+  llvm::Error writeSpirv(std::optional<std::vector<uint32_t>> finished) {
+    llvm::Expected<std::vector<uint32_t>> words = finished ? std::move(*finished) : ir::writeBinary(module_);
+    if (!words)
+      return words.takeError();
+    if (request_.format == Format::Spirv)
+      result_.words = std::move(*words);
+    else if (llvm::Error failure = ir::disassemble(*words).moveInto(result_.text))
       return failure;
-    auto output = wgsl::write(module, passes.context().wgsl, passes.context().host, false);
-    if (!output)
-      return output.takeError();
-    result.text = std::move(output->text);
+    timer_.lap("(write SPIR-V)");
     return llvm::Error::success();
   }
-  if (llvm::Error failure = ir::writeBinary(module).moveInto(result.words))
-    return failure;
-  return request.format == Format::Spirv ? llvm::Error::success() : ir::disassemble(result.words).moveInto(result.text);
+
+  llvm::Error writeWgsl() {
+    const Context& context = passes_.context();
+    llvm::Expected<wgsl::Output> output = wgsl::write(module_, context.wgsl, context.host, request_.sourceMap || request_.html);
+    if (!output || reporter_.failed())
+      return output.takeError();
+    timer_.lap("(write WGSL)");
+    if (request_.reflection) {
+      result_.reflection = wgsl::reflect(module_, context.wgsl, context.host, *output);
+      timer_.lap("(reflection)");
+    }
+    result_.text = std::move(output->text);
+    return llvm::Error::success();
+  }
+
+  ir::Module& module_;
+  const Options& options_;
+  const Request& request_;
+  Timer& timer_;
+  report::Sources sources_;
+  report::Reporter reporter_;
+  PassManager passes_;
+  Result result_;
+};
+
+Result translate(std::string_view input, const Options& options, const Request& request, Timer& timer) {
+  if (request.format != Format::Wgsl && (request.sourceMap || request.reflection || request.html))
+    return {.diagnostics = {{.message = "a source map, reflection and a page can only be made for WGSL"}}};
+  ir::Module module;
+  llvm::Expected<std::vector<uint32_t>> words = ir::decodeInput(input);
+  if (!words)
+    return Driver(module, options, request, timer).run(words.takeError(), std::nullopt);
+  timer.lap("(decode)");
+
+  std::optional<std::vector<uint32_t>> finished = runAsSpirvOpt(*words, options, request);
+  if (finished) {
+    timer.lap("spirv-opt");
+    *words = *finished;
+  }
+  llvm::Error reading = finished && !options.validate ? llvm::Error::success() : ir::load(std::move(*words), module);
+  timer.lap("(read and verify)");
+  return Driver(module, options, request, timer).run(std::move(reading), std::move(finished));
 }
 
 } // namespace
 
 Result run(std::string_view input, const Options& options, const Request& request) {
-  Result result;
-  ir::Module module;
-  std::vector<ir::Diagnostic> errors = ir::takeDiagnostics(produce(input, options, request, module, result));
-  result.ok = errors.empty();
-  errors.insert(errors.begin(), module.warnings.begin(), module.warnings.end());
-  for (const ir::Diagnostic& d : errors) {
-    result.diagnostics.push_back(
-        {.severity = static_cast<Severity>(d.severity), .message = d.message, .notes = d.notes, .help = d.advice});
-    if (const ir::Span& span = module.locations[d.loc].span; span.line)
-      result.diagnostics.back().frames.push_back({module.locations[span.file].name, span.line});
-  }
+  Timer timer(options.timeReport);
+  Result result = translate(input, options, request, timer);
+  for (Diagnostic& diagnostic : result.diagnostics)
+    diagnostic.input = request.inputName;
+  if (options.timeReport && request.trace)
+    request.trace(timer.report());
   return result;
 }
 

@@ -1,16 +1,23 @@
 #include "pipeline/flags.h"
 
 #include "ir/texel_formats.h"
+#include "ir/input.h"
 #include "pipeline/pass_table.h"
+#include "pipeline/spirv_opt.h"
+#include "pipeline/spirv_opt_flags.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/MemoryBuffer.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace weave::pipeline {
 namespace {
 
 using llvm::StringRef;
+
+constexpr llvm::StringLiteral kFlagFile = "-Oconfig";
 
 bool parseSlot(StringRef text, ir::BindingSlot& slot) {
   const auto [group, binding] = text.split(':');
@@ -44,14 +51,14 @@ bool setDrawParameters(Options& options, StringRef value) {
 }
 
 bool addSampler(Options& options, StringRef value) {
-  const auto [from, to] = value.split('=');
+  const size_t middle = value.find(':', value.find(':') + 1);
   ir::SamplerPlacement& placement = options.wgsl.samplers.emplace_back();
-  return parseSlot(from, placement.from) && parseSlot(to, placement.to);
+  return parseSlot(value.substr(0, middle), placement.from) && parseSlot(value.substr(middle).substr(1), placement.to);
 }
 
 bool addStorageFormat(Options& options, StringRef value) {
   ir::StorageFormat& entry = options.wgsl.storageFormats.emplace_back();
-  if (const auto [slot, name] = value.split('='); !name.empty()) {
+  if (const auto [slot, name] = value.rsplit(':'); !name.empty()) {
     value = name;
     if (!parseSlot(slot, entry.slot.emplace()))
       return false;
@@ -71,6 +78,11 @@ bool addRemapping(Options& options, StringRef value) {
 bool setSourceRoot(Options& options, StringRef value) {
   options.sources.root = value.str();
   return true;
+}
+
+bool setTargetEnv(Options& options, StringRef value) {
+  options.spirvTools.targetEnv = parseTargetEnv(value);
+  return options.spirvTools.targetEnv.has_value();
 }
 
 template <bool Options::* Member>
@@ -99,9 +111,9 @@ constexpr OptionInfo kOptions[] = {
     {"--entry-point", "NAME", "keep only that entry point; may repeat", addEntryPoint},
     {"--push-constants", "uniform[:GROUP:BINDING]|immediate", "what push constants become (default: uniform)",
      setPushConstants},
-    {"--sampler-binding", "GROUP:BINDING=GROUP:BINDING", "where the sampler at the first binding goes; may repeat",
+    {"--sampler", "GROUP:BINDING:GROUP:BINDING", "where the sampler at the first binding goes; may repeat",
      addSampler},
-    {"--storage-format", "[GROUP:BINDING=]FORMAT", "the texel format of storage images that have none; may repeat",
+    {"--storage-format", "[GROUP:BINDING:]FORMAT", "the texel format of storage images that have none; may repeat",
      addStorageFormat},
     {"--draw-parameters", "uniform[:GROUP:BINDING]|zero", "the source of BaseVertex, BaseInstance and DrawIndex",
      setDrawParameters},
@@ -117,6 +129,7 @@ constexpr OptionInfo kOptions[] = {
 
     {.help = "Checking and tracing"},
     {"--validate", "", "run spirv-val on the resulting SPIR-V", enable<&Options::validate>},
+    {"--target-env", "vulkan1.N|spv1.N|...", "the environment for spirv-val and spirv-opt", setTargetEnv},
     {"--validate-after-all", "", "run spirv-val after each pass", enable<&Options::validateAfterAll>},
     {"--print-all", "", "print the module before each pass, and after the last", enable<&Options::printAll>},
     {"--time-report", "", "print the time that each pass takes", enable<&Options::timeReport>},
@@ -162,6 +175,8 @@ std::string suggest(StringRef name) {
       consider(option.name.substr(2), std::string(option.name));
   for (const PassInfo& pass : passTable())
     consider(pass.name, flagOf(pass));
+  for (const StringRef flag : spirvOptFlags())
+    consider(flag.ltrim('-'), flag.str());
   return best;
 }
 
@@ -213,7 +228,72 @@ llvm::Error addFlag(const Flag& flag, Options& options) {
   }
   if (const PassInfo* pass = findPromised(flag.name))
     return addPass(*pass, flag, options);
-  return unknown("flag", flag.name);
+  if (const auto member = findSpirvToolsSwitch(flag.name)) {
+    options.spirvTools.*member = true;
+    return flag.value ? wrongValue(flag, false, flag.name.str()) : llvm::Error::success();
+  }
+  if (!flag.value && spirvOptFlagNeedsValue(flag.name))
+    return wrongValue(flag, true, flag.name.str() + "=VALUE");
+  const std::string whole = flag.name.str() + (flag.value ? "=" + flag.value->str() : "");
+  llvm::Expected<bool> known = isSpirvOptFlag(whole);
+  if (!known)
+    return known.takeError();
+  if (!*known)
+    return unknown("flag", flag.name);
+  options.steps.push_back({nullptr, whole});
+  return llvm::Error::success();
+}
+
+/// Removes a flag, with its value, from the start of `words`.
+Flag takeFlag(llvm::ArrayRef<std::string>& words) {
+  Flag flag(words.front());
+  words = words.drop_front();
+  if (!flag.value && takesValue(flag.name) && !words.empty()) {
+    flag.value = words.front();
+    words = words.drop_front();
+  }
+  return flag;
+}
+
+/// White space separates words except inside quotes, and `#` at the start of a word opens a comment.
+std::vector<std::string> splitFlagFile(StringRef text) {
+  std::vector<std::string> words;
+  while (!(text = text.ltrim()).empty()) {
+    if (text.front() == '#') {
+      text = text.split('\n').second;
+      continue;
+    }
+    std::string& word = words.emplace_back();
+    while (!text.empty() && !llvm::isSpace(text.front())) {
+      const char first = text.front();
+      text = text.drop_front();
+      if (first == '"' || first == '\'') {
+        word += text.split(first).first;
+        text = text.split(first).second;
+      } else {
+        word += first;
+      }
+    }
+  }
+  return words;
+}
+
+llvm::Error addFlagFile(const Flag& config, Options& options) {
+  if (config.value.value_or("").empty())
+    return wrongValue(config, true, "-Oconfig=FILE");
+  const std::string path = config.value->str();
+  const auto bytes = llvm::MemoryBuffer::getFile(path);
+  if (!bytes)
+    return ir::error("cannot read `" + path + "`: " + bytes.getError().message());
+  const std::vector<std::string> words = splitFlagFile(ir::decodeText((*bytes)->getBuffer()));
+  for (llvm::ArrayRef<std::string> rest = words; !rest.empty();) {
+    const Flag flag = takeFlag(rest);
+    if (flag.name == kFlagFile)
+      return ir::error("the flag file `" + path + "` names another flag file");
+    if (llvm::Error failure = addFlag(flag, options))
+      return std::move(ir::takeDiagnostics(std::move(failure)).front()).note("in the flag file `" + path + "`");
+  }
+  return llvm::Error::success();
 }
 
 void describe(std::string& out, const std::string& usage, std::string_view help) {
@@ -226,11 +306,9 @@ void describe(std::string& out, const std::string& usage, std::string_view help)
 } // namespace
 
 llvm::Error parseFlags(llvm::ArrayRef<std::string> flags, Options& options) {
-  for (size_t i = 0; i < flags.size(); ++i) {
-    Flag flag(flags[i]);
-    if (!flag.value && takesValue(flag.name) && i + 1 < flags.size())
-      flag.value = flags[++i];
-    if (llvm::Error failure = addFlag(flag, options))
+  while (!flags.empty()) {
+    const Flag flag = takeFlag(flags);
+    if (llvm::Error failure = flag.name == kFlagFile ? addFlagFile(flag, options) : addFlag(flag, options))
       return failure;
   }
   return llvm::Error::success();
@@ -241,7 +319,7 @@ bool takesValue(std::string_view flag) {
     return !option->value.empty();
   if (const PassInfo* pass = findPromised(flag))
     return pass->valueRequired;
-  return flag == "--pass";
+  return flag == "--pass" || StringRef(flag) == kFlagFile || spirvOptFlagNeedsValue(flag);
 }
 
 std::string describeFlags() {
@@ -258,6 +336,17 @@ std::string describeFlags() {
       if (pass.promised == promised)
         describe(out, usageOf(pass), pass.help);
   }
+  out += "\nFrom spirv-opt, whose --help describes them. Its passes run in one list with ours:\n";
+  describe(out, "-O, -Os", "optimize for speed, or for size");
+  describe(out, "-Oconfig=FILE", "the flags in FILE, where # starts a comment");
+  std::string row = " ";
+  for (const StringRef flag : spirvOptFlags()) {
+    const std::string usage = " " + flag.str() + (spirvOptFlagNeedsValue(flag) ? "=VALUE" : "");
+    if (row.size() + usage.size() > 100)
+      out += std::exchange(row, " ") + '\n';
+    row += usage;
+  }
+  out += row + '\n';
   return out;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ir/host_interface.h"
+#include "pipeline/validate.h"
 #include "report/source_options.h"
 
 #include <string>
@@ -23,6 +24,7 @@ struct Options {
   std::vector<Step> steps;
   ir::WgslOptions wgsl;
   report::SourceOptions sources;
+  SpirvToolsOptions spirvTools;
   bool validate = false;
   bool validateAfterAll = false;
   bool printAll = false;

@@ -2,61 +2,167 @@
 
 #include "ir/binary_writer.h"
 #include "ir/decorations.h"
+#include "ir/load.h"
 #include "ir/spirv_tools.h"
 #include "ir/tidy.h"
+#include "ir/verifier.h"
 #include "pipeline/pass_table.h"
+#include "pipeline/spirv_opt.h"
 
+#include <llvm/ADT/StringExtras.h>
+
+#include <sstream>
 #include <utility>
 
 namespace weave::pipeline {
+namespace {
 
-llvm::Error PassManager::flattenGroupsOnce() {
-  return std::exchange(flattened_, true) ? llvm::Error::success() : ir::flattenDecorationGroups(module_);
+SpirvOptGroup groupOf(llvm::ArrayRef<Step> steps, const Options& options, std::ostream& trace) {
+  SpirvOptGroup group{.options = options.spirvTools,
+                      .validateAfterAll = options.validateAfterAll,
+                      .printAll = options.printAll ? &trace : nullptr,
+                      .timeReport = options.timeReport ? &trace : nullptr};
+  for (const Step& step : steps)
+    group.flags.push_back(step.pass ? "--" + std::string(step.pass->name) : step.argument);
+  return group;
 }
 
-llvm::Error PassManager::runPass(const PassInfo& pass, std::string_view argument) {
-  if (llvm::Error failure = flattenGroupsOnce())
-    return failure;
-  if (options_.printAll && trace_) {
-    auto words = ir::writeBinary(module_);
-    auto text = words ? ir::disassemble(*words) : words.takeError();
-    if (!text)
-      return text.takeError();
-    trace_("; IR before pass " + std::string(pass.name) + "\n" + *text + "\n");
+void forward(const std::ostringstream& trace, const Request& request) {
+  if (request.trace && !trace.view().empty())
+    request.trace(trace.view());
+}
+
+/// We have our own versions of a few of spirv-opt's passes, such as `--strip-debug`.
+bool spirvOptHas(const Step& step) {
+  if (!step.pass)
+    return true;
+  llvm::Expected<bool> known = isSpirvOptFlag("--" + std::string(step.pass->name));
+  return !llvm::errorToBool(known.takeError()) && *known && step.pass->promised && step.argument.empty();
+}
+
+} // namespace
+
+bool PassManager::run() {
+  const bool wgsl = request_.format == Format::Wgsl;
+  // Slots are planned first, so that they depend neither on the entry points kept nor on the passes.
+  return (!wgsl || runNamed("plan-bindings")) && (options_.wgsl.entryPoints.empty() || runNamed("select-entry-points")) &&
+         runSteps() && (wgsl ? runWgslRecipe() : !options_.wgsl.flipY || runNamed("flip-y")) &&
+         (endedWithSpirvOpt_ || print("after last pass"));
+}
+
+bool PassManager::runSteps() {
+  for (llvm::ArrayRef<Step> rest = options_.steps; !rest.empty();) {
+    const llvm::ArrayRef<Step> group = rest.take_while([](const Step& step) { return !step.pass; });
+    if (!(group.empty() ? runPass(*rest.front().pass, rest.front().argument) : runGroup(group)))
+      return false;
+    rest = rest.drop_front(std::max<size_t>(group.size(), 1));
   }
-  if (llvm::Error failure = pass.run({module_, context_, argument}))
-    return failure;
-  ir::tidy(module_);
-  return llvm::Error::success();
+  return true;
 }
 
-llvm::Error PassManager::runSteps() {
-  for (const Step& step : options_.steps)
-    if (llvm::Error failure = runPass(*step.pass, step.argument))
-      return failure;
-  return llvm::Error::success();
-}
-
-llvm::Error PassManager::runWgslRecipe() {
-  if (llvm::Error failure = flattenGroupsOnce())
-    return failure;
+bool PassManager::runWgslRecipe() {
+  if (!flattenDecorationGroups())
+    return false;
   std::optional<ir::Features> features;
   bool leftDeadCode = false;
   for (const PassInfo& pass : passTable()) {
-    if (pass.stage == Stage::None)
+    // Those of Bindings ran before the user's passes.
+    if (pass.stage <= Stage::Bindings)
       continue;
+    // Neighbouring checks all get their say.
+    if (reporter_.failed() && !request_.keepGoing && !pass.checksOnly)
+      return false;
     if (pass.needed) {
-      if (!features)
+      if (!features) {
         features.emplace(module_);
+        timer_.lap("(survey)");
+      }
       if (!pass.needed({module_, context_, *features}))
         continue;
     }
-    if (llvm::Error failure = runPass(pass, {}))
-      return failure;
-    features.reset();
-    leftDeadCode = pass.stage > Stage::Cleanup;
+    if (!runPass(pass) && !canGoOnAfter(pass))
+      return false;
+    if (!pass.checksOnly) {
+      features.reset();
+      leftDeadCode = pass.stage > Stage::Cleanup;
+    }
   }
-  return leftDeadCode ? runPass(*findPass("remove-dead-code"), {}) : llvm::Error::success();
+  return (!reporter_.failed() || request_.keepGoing) && (!leftDeadCode || runNamed("remove-dead-code"));
+}
+
+bool PassManager::canGoOnAfter(const PassInfo& failed) {
+  if (failed.checksOnly)
+    return true;
+  // What follows copes with an instruction that was not lowered, but relies on structured control flow.
+  if (!request_.keepGoing || failed.stage == Stage::Structure || failed.stage == Stage::Control)
+    return false;
+  ir::tidy(module_);
+  return !llvm::errorToBool(ir::verify(module_));
+}
+
+bool PassManager::runNamed(std::string_view name) {
+  const PassInfo* pass = findPass(name);
+  return !pass || runPass(*pass);
+}
+
+bool PassManager::runPass(const PassInfo& pass, std::string_view argument) {
+  endedWithSpirvOpt_ = false;
+  if (!flattenDecorationGroups() || (options_.printAll && !pass.checksOnly && !print("before pass " + std::string(pass.name))))
+    return false;
+  const bool succeeded = reporter_.add(pass.run({module_, context_, argument}));
+  if (succeeded && !pass.checksOnly)
+    ir::tidy(module_);
+  timer_.lap(pass.name);
+  if (!succeeded || pass.checksOnly || !options_.validateAfterAll)
+    return succeeded;
+
+  llvm::Error failures = llvm::Error::success();
+  for (ir::Diagnostic& failure : ir::takeDiagnostics(validateBetweenPasses(module_, options_.spirvTools)))
+    failures = llvm::joinErrors(std::move(failures), std::move(failure).note("after the pass `" + std::string(pass.name) + "`"));
+  timer_.lap("(spirv-val)");
+  return reporter_.add(std::move(failures));
+}
+
+bool PassManager::runGroup(llvm::ArrayRef<Step> steps) {
+  std::ostringstream trace;
+  const SpirvOptGroup group = groupOf(steps, options_, trace);
+  const bool succeeded = reporter_.add(runSpirvOpt(module_, group));
+  timer_.lap("spirv-opt " + llvm::join(group.flags, " "));
+  forward(trace, request_);
+  reporter_.forgetIds();
+  endedWithSpirvOpt_ = true;
+  return succeeded;
+}
+
+bool PassManager::flattenDecorationGroups() {
+  return std::exchange(flattened_, true) || reporter_.add(ir::flattenDecorationGroups(module_));
+}
+
+bool PassManager::print(const std::string& heading) {
+  if (!options_.printAll || !request_.trace)
+    return true;
+  auto words = ir::writeBinary(module_);
+  auto text = words ? ir::disassemble(*words) : words.takeError();
+  if (!text)
+    return reporter_.add(text.takeError());
+  request_.trace("; IR " + heading + "\n" + *text + "\n");
+  timer_.restart();
+  return true;
+}
+
+std::optional<std::vector<uint32_t>> runAsSpirvOpt(ir::Words words, const Options& options, const Request& request) {
+  const report::SourceOptions& sources = options.sources;
+  if (request.format == Format::Wgsl || options.steps.empty() || !options.wgsl.entryPoints.empty() || options.wgsl.flipY ||
+      !sources.remappings.empty() || !sources.text || !llvm::all_of(options.steps, spirvOptHas))
+    return std::nullopt;
+  // Without spirv-val, our verifier is all that keeps a malformed module from spirv-opt.
+  if (ir::Module module; options.spirvTools.skipValidation && llvm::errorToBool(ir::load(words.vec(), module)))
+    return std::nullopt;
+  std::ostringstream trace;
+  std::optional<std::vector<uint32_t>> result = runSpirvOptUnlifted(words, groupOf(options.steps, options, trace));
+  if (result)
+    forward(trace, request);
+  return result;
 }
 
 } // namespace weave::pipeline

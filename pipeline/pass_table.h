@@ -49,6 +49,8 @@ struct PassInfo {
   Stage stage = Stage::None;
   /// Whether the WGSL recipe must run it. Null means always.
   bool (*needed)(const Survey&) = nullptr;
+  /// It changes nothing. The recipe reports the errors of neighbouring such rows together.
+  bool checksOnly = false;
 };
 
 /// Adapts a pass that needs only the module.

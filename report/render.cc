@@ -93,8 +93,6 @@ public:
 
     title(levelOf(diagnostic.severity), diagnostic.message);
     snippet(levelOf(diagnostic.severity), place);
-    if (!place.function.empty())
-      footer("note", "in `" + place.function + "`");
     for (size_t i = 1; i < diagnostic.frames.size(); ++i)
       footer("note", inlinedInto(diagnostic.frames[i]));
     for (const std::string& note : diagnostic.notes)

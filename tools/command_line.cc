@@ -95,7 +95,9 @@ constexpr OwnFlag kOwnFlags[] = {
     {"--version", "", "print the version", setMode<Mode::Version>, true},
 };
 
-Diagnostic wrong(std::string message, std::string help = "see `spirv-weave --help`") {
+constexpr const char* kSeeHelp = "see `spirv-weave --help`";
+
+Diagnostic wrong(std::string message, std::string help = kSeeHelp) {
   return {.message = std::move(message), .help = std::move(help)};
 }
 
@@ -175,7 +177,9 @@ private:
         problem->help = "did you mean `" + std::string(own.name) + "`?";
     if (name == "--output")
       problem->help = "did you mean `-o`?";
-    return problem->help.empty() ? wrong(problem->message) : *problem;
+    if (problem->help.empty())
+      problem->help = kSeeHelp;
+    return problem;
   }
 
   Diagnostic notInThisMode(std::string_view name) const {

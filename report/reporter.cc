@@ -1,0 +1,162 @@
+#include "report/reporter.h"
+
+#include "ir/debug/frames.h"
+#include "ir/operands.h"
+#include "report/own_code.h"
+#include "report/place_limits.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <utility>
+
+namespace weave::report {
+
+using ir::Id;
+using ir::Loc;
+
+Diagnostic withoutPlace(ir::Diagnostic diagnostic) {
+  return {.severity = static_cast<Severity>(diagnostic.severity),
+          .message = std::move(diagnostic.message),
+          .notes = std::move(diagnostic.notes),
+          .help = std::move(diagnostic.advice)};
+}
+
+/// Finds the places of diagnostics in the module as it is now.
+class Reporter::Locator {
+public:
+  explicit Locator(const Reporter& reporter)
+      : reporter_(reporter), module_(reporter.module_), frames_(module_), own_(module_, reporter.sources_) {}
+
+  Diagnostic locate(const ir::Diagnostic& about) {
+    Diagnostic diagnostic = withoutPlace(about);
+    Loc loc = about.loc;
+    Id function = about.function;
+    if (!counts(loc) && about.subject && !function) {
+      if (const ir::Inst* user = firstUser(about.subject)) {
+        loc = user->loc;
+        function = user->function()->id();
+      }
+    }
+    if (!counts(loc))
+      return diagnostic;
+
+    for (Loc at = loc; at != Loc::None; at = module_.locations[at].inlinedAt) {
+      if (diagnostic.frames.size() == kMostFrames) {
+        diagnostic.notes.insert(diagnostic.notes.begin(), "more inlined calls are not shown");
+        break;
+      }
+      diagnostic.frames.push_back(place(at, function));
+    }
+    if (reporter_.sources_.isLibrary(module_.locations[loc].span.file)) {
+      const Loc proven = own_.frame(loc);
+      const Loc own = proven != Loc::None ? proven : own_.near(function, loc);
+      if (own != Loc::None)
+        diagnostic.ownCode = place(own, 0);
+      diagnostic.ownCodeIsGuess = own != proven;
+    }
+    return diagnostic;
+  }
+
+  /// Where it is in the SPIR-V, for want of a source location. Empty if that is not known either.
+  std::string describe(const ir::Diagnostic& about) {
+    if (!about.function)
+      return {};
+    const auto inputId = [&](Id id) { return id && id < reporter_.inputBound_ ? "%" + std::to_string(id) : ""; };
+    const std::string_view name = frames_.functionName(about.function);
+    const std::string function = name.empty() ? inputId(about.function) : "`" + std::string(name) + "`";
+    const std::string subject = about.subject == about.function ? "" : inputId(about.subject);
+    return function.empty() ? "" : (subject.empty() ? "in function " : "at " + subject + " in function ") + function;
+  }
+
+private:
+  bool counts(Loc loc) const {
+    const ir::Span& span = module_.locations[loc].span;
+    return span.line && span.file != reporter_.ignored_;
+  }
+
+  Place place(Loc loc, Id function) {
+    const ir::Frame frame = frames_.innermost(loc, function);
+    const ir::Span& span = frame.span;
+    const std::string_view text = frames_.lineText(span.file, span.line).value_or("");
+    return {std::string(reporter_.sources_.path(span.file)), span.line, span.column, span.endLine, span.endColumn,
+            std::string(frame.function), std::string(text.substr(0, kMostLineBytes))};
+  }
+
+  /// A declaration takes the place of its first use, or of the first use of another declaration that needs it.
+  const ir::Inst* firstUser(Id global) {
+    if (users_.empty()) {
+      users_.resize(module_.bound());
+      const auto markOperands = [&](const ir::Inst& inst, const ir::Inst* user) {
+        const auto mark = [&](Id id) {
+          if (id < users_.size() && !users_[id])
+            users_[id] = user;
+        };
+        mark(inst.type);
+        ir::forEachId(module_, inst, mark);
+      };
+      module_.forEachBodyInst([&](const ir::Inst& inst) {
+        if (counts(inst.loc) && !module_.isDebugRecord(inst))
+          markOperands(inst, &inst);
+      });
+      for (const ir::Inst* inst = module_.globals.last(); inst; inst = inst->previous())
+        if (inst->id && inst->id < users_.size() && users_[inst->id])
+          markOperands(*inst, users_[inst->id]);
+    }
+    return global < users_.size() ? users_[global] : nullptr;
+  }
+
+  const Reporter& reporter_;
+  const ir::Module& module_;
+  ir::Frames frames_;
+  OwnCode own_;
+  std::vector<const ir::Inst*> users_;
+};
+
+bool Reporter::add(llvm::Error outcome) {
+  const bool succeeded = !outcome;
+  if (succeeded && module_.warnings.empty())
+    return true;
+  failed_ |= !succeeded;
+  std::vector<ir::Diagnostic> news = std::exchange(module_.warnings, {});
+  llvm::append_range(news, ir::takeDiagnostics(std::move(outcome)));
+
+  Locator locator(*this);
+  std::vector<std::pair<Id, uint32_t>> refused;
+  for (const ir::Diagnostic& about : news) {
+    if (about.severity == ir::Severity::Error && (about.subject || about.loc != Loc::None)) {
+      refused.emplace_back(about.subject, about.subject ? 0 : ir::word(about.loc));
+      if (refused_.contains(refused.back()))
+        continue;
+    }
+    Diagnostic diagnostic = locator.locate(about);
+    std::string key = diagnostic.message;
+    for (const Place& place : {diagnostic.frames.empty() ? Place() : diagnostic.frames.front(), diagnostic.ownCode})
+      key += '\0' + place.file + ":" + std::to_string(place.line) + ":" + std::to_string(place.column);
+    if (diagnostic.frames.empty()) {
+      key += " " + std::to_string(about.function);
+      if (std::string where = locator.describe(about); !where.empty())
+        diagnostic.notes.insert(diagnostic.notes.begin(), std::move(where));
+    }
+    if (seen_.insert(key).second)
+      diagnostics_.push_back(std::move(diagnostic));
+  }
+  refused_.insert(refused.begin(), refused.end());
+  return succeeded;
+}
+
+std::vector<Diagnostic> Reporter::take(size_t most) {
+  size_t errors = 0;
+  size_t others = 0;
+  std::vector<Diagnostic> kept;
+  for (Diagnostic& diagnostic : diagnostics_)
+    if (++(diagnostic.severity == Severity::Error ? errors : others) <= most)
+      kept.push_back(std::move(diagnostic));
+  if (const size_t hidden = diagnostics_.size() - kept.size())
+    kept.push_back({.severity = Severity::Note,
+                    .message = std::to_string(hidden) + (hidden == 1 ? " more is" : " more are") + " not shown",
+                    .help = "`spirv-weave check` lists all that concerns WGSL"});
+  diagnostics_.clear();
+  return kept;
+}
+
+} // namespace weave::report

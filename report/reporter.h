@@ -1,0 +1,47 @@
+#pragma once
+
+#include "report/sources.h"
+#include "weave/diagnostic.hpp"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/StringSet.h>
+
+namespace weave::report {
+
+/// A diagnostic that is about no place in a module.
+Diagnostic withoutPlace(ir::Diagnostic diagnostic);
+
+/// Collects the diagnostics of one run, in terms of the source. Each is kept once for each place.
+class Reporter {
+public:
+  Reporter(ir::Module& module, const Sources& sources) : module_(module), sources_(sources) {}
+
+  /// Takes the module's warnings and the errors of one step, before a later step changes what they refer to. An error
+  /// about an instruction that an earlier step refused only follows from that, and is dropped. True if it succeeded.
+  bool add(llvm::Error outcome);
+
+  bool failed() const { return failed_; }
+
+  /// Says that locations in `file` are not the module's own, and do not count.
+  void ignore(ir::FileId file) { ignored_ = file; }
+  /// Says that ids are no longer those of the input.
+  void forgetIds() { inputBound_ = 0; }
+
+  /// Leaves out all but the first `most` errors and the first `most` warnings, and says so.
+  std::vector<Diagnostic> take(size_t most);
+
+private:
+  class Locator;
+
+  ir::Module& module_;
+  const Sources& sources_;
+  ir::FileId ignored_ = ir::FileId::None;
+  ir::Id inputBound_ = module_.bound();
+  bool failed_ = false;
+  std::vector<Diagnostic> diagnostics_;
+  llvm::StringSet<> seen_;
+  /// By id, or by location for an instruction that has no id.
+  llvm::DenseSet<std::pair<ir::Id, uint32_t>> refused_;
+};
+
+} // namespace weave::report
