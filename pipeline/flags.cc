@@ -1,7 +1,6 @@
 #include "pipeline/flags.h"
 
 #include "ir/texel_formats.h"
-#include "ir/input.h"
 #include "pipeline/pass_table.h"
 #include "pipeline/spirv_opt.h"
 #include "pipeline/spirv_opt_flags.h"
@@ -111,8 +110,7 @@ constexpr OptionInfo kOptions[] = {
     {"--entry-point", "NAME", "keep only that entry point; may repeat", addEntryPoint},
     {"--push-constants", "uniform[:GROUP:BINDING]|immediate", "what push constants become (default: uniform)",
      setPushConstants},
-    {"--sampler", "GROUP:BINDING:GROUP:BINDING", "where the sampler at the first binding goes; may repeat",
-     addSampler},
+    {"--sampler", "GROUP:BINDING:GROUP:BINDING", "where the sampler at the first binding goes; may repeat", addSampler},
     {"--storage-format", "[GROUP:BINDING:]FORMAT", "the texel format of storage images that have none; may repeat",
      addStorageFormat},
     {"--draw-parameters", "uniform[:GROUP:BINDING]|zero", "the source of BaseVertex, BaseInstance and DrawIndex",
@@ -182,7 +180,8 @@ std::string suggest(StringRef name) {
 
 llvm::Error unknown(StringRef what, StringRef name) {
   const std::string suggestion = suggest(name);
-  return ir::error("unknown " + what + " `" + name + "`").help(suggestion.empty() ? "" : "did you mean `" + suggestion + "`?");
+  return ir::error("unknown " + what + " `" + name + "`")
+      .help(suggestion.empty() ? "" : "did you mean `" + suggestion + "`?");
 }
 
 /// A flag with its value, whichever way that was written.
@@ -205,7 +204,8 @@ llvm::Error wrongValue(const Flag& flag, bool takesOne, const std::string& usage
 }
 
 llvm::Error addPass(const PassInfo& pass, const Flag& flag, Options& options) {
-  if (flag.value ? flag.value->empty() || !llvm::is_contained(llvm::split(pass.values, '|'), *flag.value) : pass.valueRequired)
+  if (flag.value ? flag.value->empty() || !llvm::is_contained(llvm::split(pass.values, '|'), *flag.value)
+                 : pass.valueRequired)
     return wrongValue(flag, !pass.values.empty(), usageOf(pass));
   options.steps.push_back({&pass, flag.value.value_or("").str()});
   return llvm::Error::success();
@@ -285,7 +285,7 @@ llvm::Error addFlagFile(const Flag& config, Options& options) {
   const auto bytes = llvm::MemoryBuffer::getFile(path);
   if (!bytes)
     return ir::error("cannot read `" + path + "`: " + bytes.getError().message());
-  const std::vector<std::string> words = splitFlagFile(ir::decodeText((*bytes)->getBuffer()));
+  const std::vector<std::string> words = splitFlagFile((*bytes)->getBuffer().str());
   for (llvm::ArrayRef<std::string> rest = words; !rest.empty();) {
     const Flag flag = takeFlag(rest);
     if (flag.name == kFlagFile)

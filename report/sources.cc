@@ -1,6 +1,5 @@
 #include "report/sources.h"
 
-#include "ir/input.h"
 #include "ir/limits.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -31,9 +30,16 @@ std::string remapPath(const SourceOptions& options, std::string_view path) {
 }
 
 bool isLibraryPath(std::string_view path) {
-  static constexpr std::string_view kFolders[] = {
-      "/lib/rustlib/",  "/library/core/src/",           "/library/alloc/src/", "/library/std/src/", "/rust/deps/",
-      "/registry/src/index.crates.io-", "/registry/src/github.com-", "cargo/registry/src/", "/git/checkouts/",    "/spirv-std/src/"};
+  static constexpr std::string_view kFolders[] = {"/lib/rustlib/",
+                                                  "/library/core/src/",
+                                                  "/library/alloc/src/",
+                                                  "/library/std/src/",
+                                                  "/rust/deps/",
+                                                  "/registry/src/index.crates.io-",
+                                                  "/registry/src/github.com-",
+                                                  "cargo/registry/src/",
+                                                  "/git/checkouts/",
+                                                  "/spirv-std/src/"};
   std::string normal = "/" + std::string(path);
   std::ranges::replace(normal, '\\', '/');
   return path.starts_with("/rustc/") ||
@@ -52,7 +58,7 @@ std::optional<std::string> readBelowRoot(const SourceOptions& options, std::stri
         fs::file_size(file, error) > ir::limits::kFileBytes)
       continue;
     if (const auto bytes = llvm::MemoryBuffer::getFile(file.string()))
-      return ir::decodeText((*bytes)->getBuffer());
+      return (*bytes)->getBuffer().str();
   }
   return std::nullopt;
 }
