@@ -1,0 +1,281 @@
+/// An entry point is its SPIR-V function with a signature around it. Each input variable is put together from the
+/// parameters before the body runs, and every `return` gathers the outputs from their private variables.
+#include "ir/decorations.h"
+#include "ir/types.h"
+#include "wgsl/declarations.h"
+#include "wgsl/resources.h"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/MapVector.h>
+#include <llvm/ADT/StringExtras.h>
+
+#include <algorithm>
+
+namespace weave::wgsl {
+namespace {
+
+using ir::StageSlot;
+using ir::StageValue;
+
+constexpr std::string_view kComponents = "xyzw";
+
+std::string call(std::string_view callee, std::string_view arguments) {
+  return std::string(callee) + "(" + std::string(arguments) + ")";
+}
+
+class EntryPrinter {
+public:
+  EntryPrinter(Printer& p, ir::EntryPoint entry, std::string_view name, const ir::VariableUses& uses,
+               const llvm::SmallPtrSetImpl<const Inst*>& parameterInputs)
+      : p_(p), module_(p.module), entry_(entry), name_(name), parameterInputs_(parameterInputs),
+        used_(uses.below(module_.function(entry.function()))), interface_(module_, entry, used_) {}
+
+  void print(bool testsEarly) {
+    checkInterface();
+    nameParameters();
+    const std::string result = printResultType();
+    const auto signature = [&] { printSignature(testsEarly); };
+    const auto prologue = [&] { printPrologue(); };
+    printEntryFunction(p_, module_.function(entry_.function()), {signature, prologue, result});
+  }
+
+private:
+  /// A value of an input variable, and the expression that gives it.
+  struct Part {
+    llvm::ArrayRef<uint32_t> path;
+    std::string expression;
+  };
+
+  /// The support check has seen this already, but not through pointers that were passed around.
+  void checkInterface() {
+    for (ir::Diagnostic& problem : interface_.problems)
+      p_.fail(std::move(problem));
+    std::erase_if(interface_.outputs, [](const StageSlot& slot) { return slot.builtIn && slot.builtIn->name.empty(); });
+    for (const ir::VariableUse& use : used_) {
+      usedVariables_.insert(use.variable);
+      if (interface_.stage == ir::kVertexStage && (use.firstWrite || use.atomic) &&
+          ir::resourceOf(module_, *use.variable).variable)
+        p_.fail(ir::error(use.firstWrite ? *use.firstWrite : *use.first,
+                          "a WGSL vertex shader cannot have write access to " + ir::describe(module_, use.variable->id))
+                    .help("move that work to a compute shader"));
+    }
+  }
+
+  /// `value`'s variable and path, as a reference and as a name.
+  std::pair<std::string, std::string> spell(const StageValue& value) {
+    std::string reference(p_.globalName(value.variable->id));
+    std::string name = reference;
+    Id type = ir::pointee(module_, value.variable->type);
+    for (const uint32_t index : value.path) {
+      const bool isMember = module_.def(type).is(Op::OpTypeStruct);
+      const std::string step = isMember ? std::string(p_.memberName(type, index)) : std::to_string(index);
+      reference += isMember ? "." + step : "[" + step + "]";
+      name += "_" + step;
+      type = ir::elementType(module_, type, index);
+    }
+    return {reference, name};
+  }
+
+  /// Whether the slot is exactly its one value.
+  bool isPlain(const StageSlot& slot) {
+    return slot.values.size() == 1 && slotType(module_, slot) == ir::describeType(module_, slot.values.front().type);
+  }
+
+  void nameParameters() {
+    for (const StageSlot& slot : interface_.inputs) {
+      const StageValue& first = slot.values.front();
+      if (first.path.empty() && parameterInputs_.contains(first.variable) && isPlain(slot)) {
+        parameters_.push_back(p_.globalName(first.variable->id));
+        continue;
+      }
+      parameters_.push_back(p_.freshName(slot.builtIn         ? std::string(slot.builtIn->name)
+                                         : first.path.empty() ? spell(first).second + "_in"
+                                                              : spell(first).second));
+      for (const StageValue& value : slot.values)
+        if (usedVariables_.contains(value.variable))
+          parts_[value.variable].push_back({value.path, readParameter(slot, value, parameters_.back())});
+    }
+  }
+
+  std::string readParameter(const StageSlot& slot, const StageValue& value, std::string_view parameter) {
+    std::string expression(parameter);
+    const Id type = ir::isArray(module_, value.type) ? ir::elementType(module_, value.type) : value.type;
+    if (const uint32_t count = ir::componentCount(module_, type); !slot.builtIn && count != slot.width)
+      expression += "." + std::string(kComponents.substr(value.component, count));
+    if (ir::isSigned(module_, type) != (!slot.builtIn && ir::isSigned(module_, slot.values.front().type)))
+      expression = call(p_.typeName({type}), expression);
+    if (type == value.type)
+      return expression;
+    // A sample mask. WebGPU has at most 32 samples.
+    for (uint32_t index = 1; index < *ir::elementCount(module_, value.type); ++index)
+      expression += ", 0";
+    return call(p_.typeName({value.type}), expression);
+  }
+
+  /// The expression for an output.
+  std::string gather(const StageSlot& slot) {
+    const StageValue& first = slot.values.front();
+    std::string reference = spell(first).first;
+    const std::string type = slotType(module_, slot);
+    const bool isClipDistance = slot.builtIn && slot.builtIn->builtIn == spv::BuiltIn::ClipDistance;
+    if (isPlain(slot) || (isClipDistance && ir::isArray(module_, first.type)))
+      return reference;
+    if (slot.builtIn)
+      return call(type, ir::isArray(module_, first.type) ? reference + "[0]" : reference);
+    llvm::SmallVector<std::string, 4> arguments;
+    for (uint32_t component = 0; component < slot.width;) {
+      const auto* value = llvm::find_if(slot.values, [&](const StageValue& v) { return v.component == component; });
+      if (value == slot.values.end()) {
+        arguments.emplace_back("0");
+        ++component;
+        continue;
+      }
+      const Sign sign = signOf(module_, first.type);
+      reference = spell(*value).first;
+      arguments.push_back(signOf(module_, value->type) == sign ? reference
+                                                               : call(p_.typeName({value->type, sign}), reference));
+      component += ir::componentCount(module_, value->type);
+    }
+    return call(type, llvm::join(arguments, ", "));
+  }
+
+  void printAttributes(const StageSlot& slot) {
+    constexpr std::string_view kInterpolations[] = {"perspective", "linear", "flat"};
+    constexpr std::string_view kSamplings[] = {"", ", centroid", ", sample"};
+    if (slot.builtIn) {
+      if (!slot.builtIn->enable.empty())
+        p_.enable(slot.builtIn->enable);
+      p_ << "@builtin(" << slot.builtIn->name << (slot.invariant ? ") @invariant " : ") ");
+      return;
+    }
+    if (ir::isFloat(module_, slot.values.front().type) && ir::bitWidth(module_, slot.values.front().type) == 16)
+      p_.enable("f16");
+    p_ << "@location(" << slot.location << ") ";
+    if (slot.blendSource) {
+      p_.enable("dual_source_blending");
+      p_ << "@blend_src(" << *slot.blendSource << ") ";
+    }
+    if (slot.interpolation != StageSlot::Interpolation::Perspective || slot.sampling != StageSlot::Sampling::Center)
+      p_ << "@interpolate(" << kInterpolations[ir::word(slot.interpolation)] << kSamplings[ir::word(slot.sampling)]
+         << ") ";
+  }
+
+  ir::Loc locationOf(const Inst& variable) const {
+    return variable.loc != ir::Loc::None ? variable.loc : p_.firstUse(variable.id);
+  }
+
+  /// Declares the struct of the outputs, if there are several. Returns the expression that gathers them.
+  std::string printResultType() {
+    if (interface_.outputs.size() < 2)
+      return interface_.outputs.empty() ? "" : gather(interface_.outputs.front());
+    resultType_ = p_.freshName(std::string(name_) + "_output");
+    p_.paragraph() << "struct " << resultType_;
+    p_.open();
+    llvm::SmallVector<std::string, 8> arguments;
+    for (const StageSlot& slot : interface_.outputs) {
+      const StageValue& first = slot.values.front();
+      const std::string name = spell(first).second;
+      p_.line(locationOf(*first.variable));
+      printAttributes(slot);
+      p_ << (first.path.empty() ? name : p_.freshName(name)) << ": " << slotType(module_, slot) << ',';
+      arguments.push_back(gather(slot));
+    }
+    p_.close();
+    return call(resultType_, llvm::join(arguments, ", "));
+  }
+
+  void printSignature(bool testsEarly) {
+    p_ << '@' << ir::stageName(interface_.stage);
+    if (interface_.stage == ir::kComputeStage) {
+      p_ << ' ';
+      printWorkgroupSize(p_, entry_.function());
+    }
+    if (testsEarly)
+      p_ << " @early_depth_test(force)";
+    const ir::Loc loc = module_.def(entry_.function()).loc;
+    p_.line(loc) << "fn " << name_ << '(';
+    const bool onOneLine = parameters_.size() < 2;
+    for (size_t index = 0; index < parameters_.size(); ++index) {
+      const StageSlot& slot = interface_.inputs[index];
+      if (!onOneLine)
+        p_.line(locationOf(*slot.values.front().variable)) << "    ";
+      printAttributes(slot);
+      p_ << parameters_[index] << ": " << slotType(module_, slot) << (onOneLine ? "" : ",");
+    }
+    (onOneLine ? p_ : p_.line(loc)) << ')';
+    if (!resultType_.empty()) {
+      p_ << " -> " << resultType_;
+    } else if (!interface_.outputs.empty()) {
+      p_ << " -> ";
+      printAttributes(interface_.outputs.front());
+      p_ << slotType(module_, interface_.outputs.front());
+    }
+  }
+
+  /// Prints a value of `type` from the leading `parts`, which are in the order of their paths, and drops those.
+  void printAssembled(Id type, size_t depth, llvm::ArrayRef<Part>& parts) {
+    if (!parts.empty() && parts.front().path.size() == depth) {
+      p_ << parts.front().expression;
+      parts = parts.drop_front();
+      return;
+    }
+    p_ << Type{type} << '(';
+    for (uint32_t index = 0; index < ir::elementCount(module_, type).value_or(0); ++index) {
+      const Id element = ir::elementType(module_, type, index);
+      p_ << (index ? ", " : "");
+      llvm::ArrayRef<Part> inner = parts.take_while([&](const Part& part) { return part.path[depth] == index; });
+      parts = parts.drop_front(inner.size());
+      if (inner.empty())
+        p_ << Type{element} << "()";
+      else
+        printAssembled(element, depth + 1, inner);
+    }
+    p_ << ')';
+  }
+
+  void printPrologue() {
+    for (auto& [variable, parts] : parts_) {
+      std::ranges::sort(
+          parts, [](const Part& a, const Part& b) { return std::ranges::lexicographical_compare(a.path, b.path); });
+      p_.line(locationOf(*variable)) << (parameterInputs_.contains(variable) ? "let " : "")
+                                     << p_.globalName(variable->id) << " = ";
+      llvm::ArrayRef<Part> rest = parts;
+      printAssembled(ir::pointee(module_, variable->type), 0, rest);
+      p_ << ';';
+    }
+  }
+
+  Printer& p_;
+  const ir::Module& module_;
+  ir::EntryPoint entry_;
+  std::string_view name_;
+  const llvm::SmallPtrSetImpl<const Inst*>& parameterInputs_;
+  llvm::SmallVector<ir::VariableUse, 8> used_;
+  llvm::SmallPtrSet<const Inst*, 16> usedVariables_;
+  ir::StageInterface interface_;
+  /// The name of each input.
+  llvm::SmallVector<std::string_view, 8> parameters_;
+  /// For the input variables that are not simply a parameter.
+  llvm::MapVector<const Inst*, std::vector<Part>> parts_;
+  std::string_view resultType_;
+};
+
+} // namespace
+
+void printEntryPoints(Printer& p, llvm::ArrayRef<std::string> names) {
+  const ir::VariableUses uses(p.module);
+  const auto parameters = parameterInputs(p.module, uses);
+  // For the web, the support check lets early tests through only where they make no difference.
+  llvm::SmallDenseSet<Id> testEarly;
+  for (const Inst& mode : p.module.executionModes)
+    if (mode[1] == ir::word(spv::ExecutionMode::EarlyFragmentTests) && p.options.target == ir::WgslTarget::Wgpu)
+      testEarly.insert(mode[0]);
+  for (Inst& inst : p.module.entryPoints) {
+    const ir::EntryPoint entry{inst};
+    EntryPrinter(p, entry, names.front(), uses, parameters)
+        .print(entry.model() == spv::ExecutionModel::Fragment && testEarly.contains(entry.function()));
+    names = names.drop_front();
+  }
+}
+
+} // namespace weave::wgsl

@@ -1,0 +1,165 @@
+#include "wgsl/resources.h"
+
+#include "ir/decorations.h"
+#include "ir/texel_formats.h"
+#include "ir/types.h"
+#include "wgsl/declarations.h"
+
+#include <algorithm>
+
+namespace weave::wgsl {
+namespace {
+
+using ir::ResourceKind;
+
+constexpr std::string_view kAccessNames[] = {"read", "write", "read_write", "atomic"};
+
+void printTextureType(Printer& p, const ir::Resource& resource, const ir::VariableUse& use) {
+  const ir::ImageType image = *ir::imageIn(p.module, resource.type);
+  const ir::TexelFormat* format = ir::findTexelFormat(image.format);
+  std::string dimension(viewDimension(image));
+  std::ranges::replace(dimension, '-', '_');
+  if (dimension.empty() || (image.storage && !format))
+    p.fail(ir::error(*use.first, "WGSL has no texture type for " + ir::describe(p.module, resource.id())));
+  else if (image.storage)
+    p << "texture_storage_" << dimension << '<' << format->name << ", " << kAccessNames[ir::word(textureAccess(use))]
+      << '>';
+  else if (image.depth)
+    p << (image.multisampled ? "texture_depth_multisampled_" : "texture_depth_") << dimension;
+  else
+    p << (image.multisampled ? "texture_multisampled_" : "texture_") << dimension << '<'
+      << (ir::isFloat(p.module, image.sampledType)     ? "f32"
+          : texelSign(p.module, image) == Sign::Signed ? "i32"
+                                                       : "u32")
+      << '>';
+}
+
+void printResourceType(Printer& p, const ir::Resource& resource, const ir::VariableUse& use) {
+  if (resource.array) {
+    p.enable("wgpu_binding_array");
+    p << "binding_array<";
+  }
+  if (resource.kind == ResourceKind::Image)
+    printTextureType(p, resource, use);
+  else if (resource.kind == ResourceKind::Sampler)
+    p << (use.compares ? "sampler_comparison" : "sampler");
+  else
+    p << Type{resource.type};
+  if (!resource.array)
+    return;
+  if (const std::optional<uint32_t> count = ir::elementCount(p.module, resource.array))
+    p << ", " << *count;
+  p << '>';
+}
+
+void printResource(Printer& p, const ir::Resource& resource, const ir::VariableUse& use) {
+  const bool isImmediate = resource.kind == ResourceKind::PushConstants;
+  if (resource.kind == ResourceKind::Other || resource.kind == ResourceKind::CombinedSampler ||
+      (!resource.slot && !isImmediate))
+    return p.fail(ir::error(*use.first, "WGSL cannot bind " + ir::describe(p.module, resource.id())));
+  if (!isImmediate)
+    p << "@group(" << resource.slot->group << ") @binding(" << resource.slot->binding << ") ";
+  p << "var";
+  if (isImmediate)
+    p << "<immediate>";
+  else if (resource.kind == ResourceKind::UniformBuffer)
+    p << "<uniform>";
+  else if (resource.kind == ResourceKind::StorageBuffer)
+    p << "<storage, " << kAccessNames[ir::word(bufferAccess(use))] << '>';
+  p << ' ' << Name{resource.id()} << ": ";
+  printResourceType(p, resource, use);
+  p << ';';
+}
+
+/// The used resources, by slot.
+llvm::SmallVector<ir::Resource, 8> usedResources(const ir::Module& module, const ir::VariableUses& uses) {
+  llvm::SmallVector<ir::Resource, 8> list = ir::resources(module);
+  llvm::erase_if(list, [&](const ir::Resource& resource) { return !uses.of(resource.id()).first; });
+  std::ranges::stable_sort(list, {}, &ir::Resource::slot);
+  return list;
+}
+
+} // namespace
+
+Access textureAccess(const ir::VariableUse& use) {
+  if (use.atomic)
+    return Access::Atomic;
+  // A texture that is only measured is `write`, which needs no feature.
+  return !use.read ? Access::Write : use.firstWrite ? Access::ReadWrite : Access::Read;
+}
+
+Access bufferAccess(const ir::VariableUse& use) {
+  return use.firstWrite || use.atomic ? Access::ReadWrite : Access::Read;
+}
+
+Sign texelSign(const ir::Module& module, const ir::ImageType& image) {
+  const ir::TexelFormat* format = ir::findTexelFormat(image.format);
+  if (!image.storage || !format || format->channel == ir::TexelFormat::Channel::Float)
+    return signOf(module, image.sampledType);
+  return format->channel == ir::TexelFormat::Channel::Sint ? Sign::Signed : Sign::Unsigned;
+}
+
+std::string_view viewDimension(const ir::ImageType& image) {
+  switch (image.dim) {
+  case spv::Dim::Dim1D: return image.arrayed ? "" : "1d";
+  case spv::Dim::Dim2D: return image.arrayed ? "2d-array" : "2d";
+  case spv::Dim::Dim3D: return image.arrayed ? "" : "3d";
+  case spv::Dim::Cube: return image.arrayed ? "cube-array" : "cube";
+  default: return "";
+  }
+}
+
+std::string slotType(const ir::Module& module, const ir::StageSlot& slot) {
+  constexpr std::string_view kScalarNames[] = {"bool", "u32", "f32"};
+  const Id type = slot.values.front().type;
+  if (slot.builtIn && slot.builtIn->builtIn == spv::BuiltIn::ClipDistance) {
+    const uint32_t length = ir::isArray(module, type) ? *ir::elementCount(module, type) : 1;
+    return "array<f32, " + std::to_string(length) + ">";
+  }
+  const std::string scalar = slot.builtIn ? std::string(kScalarNames[ir::word(slot.builtIn->scalar)])
+                                          : ir::describeType(module, ir::scalarOf(module, type).id);
+  const uint32_t width = slot.builtIn ? slot.builtIn->components : slot.width;
+  return width == 1 ? scalar : "vec" + std::to_string(width) + "<" + scalar + ">";
+}
+
+llvm::SmallPtrSet<const Inst*, 16> parameterInputs(const ir::Module& module, const ir::VariableUses& uses) {
+  llvm::SmallPtrSet<const Inst*, 16> inputs;
+  for (const Inst& inst : module.globals)
+    if (inst.is(Op::OpVariable) && inst.as<spv::StorageClass>(0) == spv::StorageClass::Input)
+      inputs.insert(&inst);
+  for (const ir::Function* function : module.functions)
+    for (const ir::VariableUse& use : uses.in(*function))
+      if (use.firstWrite || use.firstEscape || uses.isCalled(*function))
+        inputs.erase(use.variable);
+  return inputs;
+}
+
+void printResources(Printer& p, Output& output) {
+  const ir::VariableUses uses(p.module);
+  bool isFirst = true;
+  const auto start = [&](const Inst& variable) {
+    const ir::Loc loc = variable.loc != ir::Loc::None ? variable.loc : p.firstUse(variable.id);
+    std::exchange(isFirst, false) ? p.paragraph(loc) : p.line(loc);
+  };
+  for (const ir::Resource& resource : usedResources(p.module, uses)) {
+    start(*resource.variable);
+    printResource(p, resource, uses.of(resource.id()));
+    output.globals.emplace_back(resource.id(), p.globalName(resource.id()));
+  }
+
+  isFirst = true;
+  const auto parameters = parameterInputs(p.module, uses);
+  for (const Inst& inst : p.module.globals) {
+    const auto storage = inst.as<spv::StorageClass>(0);
+    if (!inst.is(Op::OpVariable) || (storage != spv::StorageClass::Input && storage != spv::StorageClass::Output) ||
+        parameters.contains(&inst))
+      continue;
+    start(inst);
+    p << "var<private> " << Name{inst.id} << ": " << Type{ir::pointee(p.module, inst.type)};
+    if (inst[1])
+      p << " = " << Value{inst[1]};
+    p << ';';
+  }
+}
+
+} // namespace weave::wgsl
