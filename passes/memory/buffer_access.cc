@@ -1,0 +1,331 @@
+#include "passes/memory/buffer_access.h"
+
+#include "ir/constants.h"
+#include "ir/types.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+namespace weave::passes {
+
+using namespace ir;
+using Kind = Shape::Kind;
+
+namespace {
+
+constexpr uint64_t kAnyIndex = uint64_t{1} << 32;
+
+/// A bool, or a scalar of 8 or 16 bits, from the low bits of a word.
+Id fromLowBits(Builder& b, Id type, Id bits) {
+  Module& module = b.module;
+  if (isBool(module, type))
+    return b.compare(Op::OpINotEqual, b.binary(Op::OpBitwiseAnd, bits, b.u32(0xff)), b.u32(0));
+  if (isFloat(module, type))
+    return b.extract(b.bitcast(vectorType(module, type, 2), bits), {0});
+  return b.emit(isSigned(module, type) ? Op::OpSConvert : Op::OpUConvert, type, {bits});
+}
+
+/// The reverse, with zeros above.
+Id toLowBits(Builder& b, Id value) {
+  Module& module = b.module;
+  const Id type = module.typeOf(value);
+  if (isBool(module, type))
+    return b.select(value, b.u32(1), b.u32(0));
+  if (isFloat(module, type))
+    return b.bitcast(intType(module), b.construct(vectorType(module, type, 2), {value, constant(module, type, 0)}));
+  return b.emit(Op::OpUConvert, intType(module), {value});
+}
+
+} // namespace
+
+bool BufferAccess::Offset::isMultipleOf(uint32_t size) const {
+  return offset % size == 0 && std::ranges::all_of(terms, [&](const Term& term) { return term.stride % size == 0; });
+}
+
+BufferAccess::Address BufferAccess::Address::as(const Shape& other, uint32_t skip) const {
+  Address address = *this;
+  address.shape = &other;
+  address.at.offset += skip;
+  return address;
+}
+
+llvm::Error BufferAccess::rewrite(Inst& user, const BufferView& view, Words indices) {
+  if (indices.size() < view.bindingIndices)
+    return error(user, "an array of buffers cannot be read or written as a whole");
+  Address address{&view, {indices.begin(), indices.begin() + view.bindingIndices}, view.declared, {}};
+  for (const Id index : indices.drop_front(view.bindingIndices))
+    step(address, index);
+  computed_.clear();
+  if (user.is(Op::OpArrayLength))
+    return rewriteLength(user, address);
+  if (isAtomic(user.op))
+    return rewriteAtomic(user, address);
+  Builder b(module_, user);
+  if (isStoredAsItself(address)) {
+    user.set(0, pointerTo(b, locate(b, address)));
+    return llvm::Error::success();
+  }
+  if (user.is(Op::OpLoad))
+    values_.replace(user, load(b, address));
+  else
+    store(b, address, user[1]);
+  llvm::Error failure = values_.checkGrowth(user);
+  if (user.is(Op::OpStore))
+    module_.erase(user);
+  return failure;
+}
+
+void BufferAccess::step(Address& address, Id index) const {
+  const Shape& shape = *address.shape;
+  const std::optional<uint64_t> fixed = constantValue(module_, index);
+  if (shape.is(Kind::Struct)) {
+    const Field& field = shape.fields[fixed.value_or(0)];
+    address.at.offset += field.offset;
+    address.shape = field.shape;
+    return;
+  }
+  // An index out of range is undefined. Like WGSL, stay inside.
+  const uint64_t count = shape.isUnbounded() ? kAnyIndex : std::max(shape.count, 1U);
+  if (fixed)
+    address.at.offset += std::min({*fixed, count - 1, uint64_t{INT32_MAX} / std::max(shape.stride, 1U)}) * shape.stride;
+  else if (count > 1 && shape.extent != 0)
+    address.at.terms.push_back({index, shape.stride, count});
+  address.shape = shape.element;
+}
+
+llvm::SmallVector<Id, 4> BufferAccess::captures(const Address& address) {
+  llvm::SmallVector<Id, 4> captured(address.binding.begin(), address.binding.end());
+  for (const Term& term : address.at.terms)
+    captured.push_back(term.index);
+  return captured;
+}
+
+BufferAccess::Address BufferAccess::partOf(Address address, Words captured, Id index) const {
+  const Id* next = captured.begin();
+  for (Id& binding : address.binding)
+    binding = *next++;
+  for (Term& term : address.at.terms)
+    term.index = *next++;
+  step(address, index);
+  return address;
+}
+
+/// An operation on u32, made once for each access.
+Id BufferAccess::arithmetic(Builder& b, Op op, Id left, Id right) {
+  Id& result = computed_[{b.block().id, op, left, right}];
+  if (!result)
+    result = right ? b.emit(op, intType(module_), {left, right}) : b.emit(op, intType(module_), {left});
+  return result;
+}
+
+/// `offset` as a u32, in multiples of `unit`, which divides every stride.
+Id BufferAccess::sum(Builder& b, const Offset& offset, uint32_t unit) {
+  Id total = 0;
+  for (const Term& term : offset.terms) {
+    Id value = term.index;
+    if (const Id type = module_.typeOf(value); bitWidth(module_, type) != 32)
+      value = arithmetic(b, Op::OpSConvert, value);
+    else if (isSigned(module_, type))
+      value = arithmetic(b, Op::OpBitcast, value);
+    if (term.stride != unit)
+      value = arithmetic(b, Op::OpIMul, value, b.u32(term.stride / unit));
+    total = total ? arithmetic(b, Op::OpIAdd, total, value) : value;
+  }
+  const uint32_t fixed = offset.offset / unit;
+  if (!total)
+    return b.u32(fixed);
+  return fixed ? arithmetic(b, Op::OpIAdd, total, b.u32(fixed)) : total;
+}
+
+/// Steps into the part that holds the byte at `place.rest`. Without a builder it only looks, and leaves the path alone.
+bool BufferAccess::descend(Builder* b, Place& place) {
+  const Shape& shape = *place.shape;
+  if (!shape.is(Kind::Struct))
+    return shape.element && descendSequence(b, place);
+  const auto field = std::ranges::upper_bound(shape.fields, place.rest.offset, {}, &Field::offset) - 1;
+  if (b)
+    place.path.indices.push_back(b->u32(field - shape.fields.begin()));
+  place.rest.offset -= field->offset;
+  place.shape = field->shape;
+  return true;
+}
+
+bool BufferAccess::descendSequence(Builder* b, Place& place) {
+  const uint32_t stride = place.shape->stride;
+  Offset whole{place.rest.offset - place.rest.offset % stride, {}};
+  Offset within{place.rest.offset % stride, {}};
+  uint64_t reach = within.offset;
+  uint32_t unit = stride;
+  for (const Term& term : place.rest.terms) {
+    if (term.stride % stride == 0) {
+      whole.terms.push_back(term);
+      continue;
+    }
+    within.terms.push_back(term);
+    reach += std::min<uint64_t>((term.count - 1) * term.stride, stride);
+    unit = std::gcd(unit, term.stride);
+  }
+  if (reach < stride) {
+    const bool isOneIndex = whole.offset == 0 && whole.terms.size() == 1 && whole.terms[0].stride == stride;
+    if (b)
+      place.path.indices.push_back(isOneIndex ? whole.terms[0].index : sum(*b, whole, stride));
+  } else if (b) {
+    // The declared elements do not line up with the stored ones, so divide at run time.
+    const Id position = sum(*b, place.rest, unit);
+    const Id perElement = b->u32(stride / unit);
+    place.path.indices.push_back(arithmetic(*b, Op::OpUDiv, position, perElement));
+    within = {place.rest.offset % unit, {{arithmetic(*b, Op::OpUMod, position, perElement), unit, stride / unit}}};
+  } else {
+    return false;
+  }
+  place.rest = std::move(within);
+  place.shape = place.shape->element;
+  return true;
+}
+
+bool BufferAccess::isStoredAsItself(const Address& address) {
+  Place place{{}, address.view->stored, address.at};
+  while (place.shape != address.shape)
+    if (!descend(nullptr, place))
+      return false;
+  return place.rest.isZero();
+}
+
+/// The part that `address` is stored as, if it is stored as itself, and else the scalar in which it starts.
+BufferAccess::Place BufferAccess::locate(Builder& b, const Address& address) {
+  Place place{{address.view->variable, {address.binding.begin(), address.binding.end()}}, address.view->stored, address.at};
+  while (place.shape != address.shape && descend(&b, place)) {
+  }
+  return place;
+}
+
+Id BufferAccess::pointerTo(Builder& b, const Place& place) {
+  return b.accessChain(place.path.variable, place.path.indices);
+}
+
+/// The u32 or vec2<u32> that `address` fills exactly, if it is a 64-bit scalar or a vector of narrow integers.
+const Shape* BufferAccess::wordsFor(const Address& address) {
+  const Shape& shape = *address.shape;
+  const bool isPacked = shape.is(Kind::Vector) && shape.stride < 4 && shape.stride == shape.element->extent &&
+                        isInt(module_, shape.type) && address.at.isMultipleOf(4);
+  if (shape.extent == 8 && (isPacked || shape.is(Kind::Scalar)))
+    return &shapes_.vector(shapes_.word(), 2);
+  return shape.extent == 4 && isPacked ? &shapes_.word() : nullptr;
+}
+
+Id BufferAccess::load(Builder& b, const Address& address) {
+  const Shape& shape = *address.shape;
+  if (isStoredAsItself(address))
+    return b.load(pointerTo(b, locate(b, address)));
+  if (shape.transposed)
+    return b.emit(Op::OpTranspose, shape.type, {load(b, address.as(*shape.transposed))});
+  if (const Shape* words = wordsFor(address))
+    return b.bitcast(shape.type, load(b, address.as(*words)));
+  if (shape.is(Kind::Scalar))
+    return loadScalar(b, address);
+  if (shape.extent == 0)
+    return nullConstant(module_, shape.type);
+  return values_.build(b, typeOf(shape), captures(address), [&](Builder& at, Words captured, Id index) {
+    return load(at, partOf(address, captured, index));
+  });
+}
+
+void BufferAccess::store(Builder& b, const Address& address, Id value) {
+  const Shape& shape = *address.shape;
+  if (isStoredAsItself(address))
+    b.store(pointerTo(b, locate(b, address)), value);
+  else if (shape.transposed)
+    store(b, address.as(*shape.transposed), b.emit(Op::OpTranspose, typeOf(*shape.transposed), {value}));
+  else if (const Shape* words = wordsFor(address))
+    store(b, address.as(*words), b.bitcast(typeOf(*words), value));
+  else if (shape.is(Kind::Scalar))
+    storeScalar(b, address, value);
+  else if (shape.extent != 0)
+    values_.takeApart(b, value, captures(address), [&](Builder& at, Words captured, Id index, Id part) {
+      store(at, partOf(address, captured, index), part);
+    });
+}
+
+/// 0 for the lowest bits, which need no shift.
+Id BufferAccess::bitPosition(Builder& b, Offset withinWord) {
+  if (withinWord.isZero())
+    return 0;
+  withinWord.offset *= 8;
+  for (Term& term : withinWord.terms)
+    term.stride *= 8;
+  return sum(b, withinWord, 1);
+}
+
+Id BufferAccess::loadScalar(Builder& b, const Address& address) {
+  const Place place = locate(b, address);
+  const Id stored = b.load(pointerTo(b, place));
+  if (address.shape->extent == place.shape->extent)
+    return b.bitcast(typeOf(*address.shape), stored);
+  const Id shift = bitPosition(b, place.rest);
+  return fromLowBits(b, address.shape->type, shift ? b.binary(Op::OpShiftRightLogical, stored, shift) : stored);
+}
+
+void BufferAccess::storeScalar(Builder& b, const Address& address, Id value) {
+  const Place place = locate(b, address);
+  const Id pointer = pointerTo(b, place);
+  if (address.shape->extent == place.shape->extent)
+    return b.store(pointer, b.bitcast(typeOf(*place.shape), value));
+  // Other invocations may be writing the rest of the word. Neither step moves a bit away from its new value, so several
+  // that write the same value here do not disturb each other either.
+  const uint32_t ones = (1U << 8 * address.shape->extent) - 1;
+  Id bits = toLowBits(b, value);
+  const Id shift = bitPosition(b, place.rest);
+  if (shift)
+    bits = b.binary(Op::OpShiftLeftLogical, bits, shift);
+  const Id others = place.rest.terms.empty() ? b.u32(~(ones << 8 * (place.rest.offset % 4)))
+                                             : b.emit(Op::OpNot, intType(module_),
+                                                      {b.binary(Op::OpShiftLeftLogical, b.u32(ones), shift)});
+  emitRelaxed(b, Op::OpAtomicAnd, pointer, {b.binary(Op::OpBitwiseOr, bits, others)});
+  emitRelaxed(b, Op::OpAtomicOr, pointer, {bits});
+}
+
+llvm::Error BufferAccess::rewriteLength(Inst& user, Address address) {
+  const std::vector<Field>& declared = address.shape->fields;
+  const Shape& stored = *address.view->stored;
+  if (user[1] >= declared.size() || !declared[user[1]].shape->is(Kind::Array) ||
+      !declared[user[1]].shape->isUnbounded() || !stored.is(Kind::Struct))
+    return error(user, "OpArrayLength needs a runtime array at the end of a buffer");
+  Builder b(module_, user);
+  step(address, b.u32(user[1]));
+  const Field& tail = stored.fields.back();
+  const Id buffer = b.accessChain(address.view->variable, address.binding);
+  const std::array<uint32_t, 2> operands{buffer, static_cast<uint32_t>(stored.fields.size() - 1)};
+  if (tail.offset == address.at.offset && tail.shape->stride == address.shape->stride) {
+    module_.setOperands(user, operands);
+    return llvm::Error::success();
+  }
+  const uint32_t skipped = address.at.offset - tail.offset;
+  const uint32_t unit = std::gcd(std::gcd(tail.shape->stride, address.shape->stride), skipped);
+  const Id length = b.emit(Op::OpArrayLength, intType(module_), operands);
+  Id size = sum(b, {0, {{length, tail.shape->stride, kAnyIndex}}}, unit);
+  if (skipped) {
+    const Id start = b.u32(skipped / unit);
+    size = b.binary(Op::OpISub, b.glsl(GLSLstd450UMax, intType(module_), {size, start}), start);
+  }
+  if (address.shape->stride != unit)
+    size = b.binary(Op::OpUDiv, size, b.u32(address.shape->stride / unit));
+  values_.replace(user, size);
+  return llvm::Error::success();
+}
+
+llvm::Error BufferAccess::rewriteAtomic(Inst& user, const Address& address) {
+  Builder b(module_, user);
+  const Place place = locate(b, address);
+  if (!address.shape->is(Kind::Scalar) || place.shape->extent != address.shape->extent)
+    return unsupportedAtomic(module_, user);
+  if (place.shape == address.shape)
+    user.set(0, pointerTo(b, place));
+  else
+    mover_.move(user, place.path);
+  return llvm::Error::success();
+}
+
+} // namespace weave::passes

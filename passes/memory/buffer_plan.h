@@ -1,0 +1,58 @@
+#pragma once
+
+#include "ir/features.h"
+#include "passes/memory/buffer_planner.h"
+#include "passes/memory/pointer_paths.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+namespace weave::passes {
+
+/// The variables that name one buffer, and the type in which WGSL is to hold it.
+struct PlannedBuffer {
+  llvm::SmallVector<ir::Id, 1> variables;
+  /// What each of them declares.
+  llvm::SmallVector<const Shape*, 1> declared;
+  const Shape* stored = nullptr;
+};
+
+/// Works out which buffers of a module must change, without changing it. Unless one might, it reads no function.
+class BufferPlan {
+public:
+  BufferPlan(const ir::Module& module, const ir::Features& features, ir::WgslTarget target);
+
+  llvm::Expected<std::vector<PlannedBuffer>> changes();
+  /// Owns the shapes in `changes`.
+  Shapes& shapes() { return shapes_; }
+
+private:
+  /// What the functions do with the buffers.
+  struct Usage {
+    /// Arrays, by variable and type, that have an index that is not a constant within their length.
+    llvm::DenseSet<std::pair<ir::Id, ir::Id>> indexedIn;
+    /// The same, in any variable.
+    llvm::DenseSet<ir::Id> indexed;
+    /// Whether any vector or matrix has such an index.
+    bool indexesComponents = false;
+    /// The variables with an atomic instruction on a component of a vector.
+    llvm::DenseSet<ir::Id> atomicComponents;
+  };
+
+  const Usage& usage();
+  llvm::Expected<std::vector<PlannedBuffer>> groupAliases() const;
+  llvm::Error plan(PlannedBuffer& buffer);
+  bool isOpenEnded(ir::Id variable);
+  BufferRules rulesFor(const PlannedBuffer& buffer);
+
+  const ir::Module& module_;
+  bool hasAtomics_;
+  ir::WgslTarget target_;
+  std::vector<ir::Id> variables_;
+  Shapes shapes_;
+  std::map<BufferRules, BufferPlanner> planners_;
+  std::optional<Usage> usage_;
+};
+
+bool hasAtomics(const ir::Features& features);
+
+} // namespace weave::passes

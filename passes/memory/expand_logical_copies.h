@@ -1,0 +1,13 @@
+#pragma once
+
+#include "ir/module.h"
+
+namespace weave::passes {
+
+/// Leaves only those OpCopyLogical whose two types are one type in WGSL, where arrays of the same element are the same
+/// but no two structs are. Long arrays are converted in a loop.
+///
+///   %b = OpCopyLogical %B %a   ->   %b = OpCompositeConstruct %B (OpCompositeExtract %a 0) (OpCompositeExtract %a 1)
+llvm::Error expandLogicalCopies(ir::Module& module);
+
+} // namespace weave::passes

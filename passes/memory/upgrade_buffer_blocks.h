@@ -1,0 +1,13 @@
+#pragma once
+
+#include "ir/module.h"
+
+namespace weave::passes {
+
+/// Gives storage buffers the form that SPIR-V has had since 1.3, so that Uniform always means a uniform buffer.
+///
+///   OpDecorate %Data BufferBlock           ->   OpDecorate %Data Block
+///   %data = OpVariable %ptr Uniform        ->   %data = OpVariable %ptr StorageBuffer
+llvm::Error upgradeBufferBlocks(ir::Module& module);
+
+} // namespace weave::passes
