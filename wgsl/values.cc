@@ -1,0 +1,235 @@
+// One walk from the last step to the first, which sees all uses of a value before its definition.
+#include "wgsl/values.h"
+
+#include "ir/decorations.h"
+#include "ir/operands.h"
+#include "ir/types.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace weave::wgsl {
+namespace {
+
+using namespace ir;
+
+/// Keeps lines readable, and bounds the recursion of the printer.
+constexpr uint8_t kMaxDepth = 6;
+constexpr uint8_t kMany = 2;
+
+/// Where an instruction's operands are evaluated.
+struct Site {
+  uint32_t step;
+  Id block;
+  uint32_t writesAfter = 0;
+  uint8_t depth = 0;
+  Loc loc = Loc::None;
+  /// They may be printed more than once, or somewhere else.
+  bool pinned = false;
+};
+
+bool isInsertion(Op op) { return op == Op::OpCompositeInsert || op == Op::OpVectorInsertDynamic; }
+
+bool isPlaceType(Op op) { return op == Op::OpTypePointer || isBetween(op, Op::OpTypeImage, Op::OpTypeSampledImage); }
+
+bool takesDerivative(Op op) {
+  return isBetween(op, Op::OpDPdx, Op::OpFwidthCoarse) || op == Op::OpImageSampleImplicitLod ||
+         op == Op::OpImageSampleDrefImplicitLod || op == Op::OpImageSampleProjImplicitLod ||
+         op == Op::OpImageSampleProjDrefImplicitLod || op == Op::OpImageQueryLod;
+}
+
+/// Whether the result depends on the operands alone, and not on other invocations or on an image.
+bool mayMove(Op op) {
+  return isBetween(op, Op::OpVectorExtractDynamic, Op::OpTranspose) ||
+         isBetween(op, Op::OpConvertFToU, Op::OpBitCount) || op == Op::OpExtInst || op == Op::OpArrayLength ||
+         op == Op::OpCopyLogical;
+}
+
+} // namespace
+
+class Planner {
+public:
+  Planner(Values& values, std::span<const Step> steps)
+      : values_(values), module_(values.module_), plans_(values.plans_), steps_(steps) {}
+
+  void run() {
+    firstLeave_ = llvm::find_if(steps_, [](const Step& s) { return s.kind == Step::Kind::Leave; }) - steps_.begin();
+    for (uint32_t index = steps_.size(); index-- > 0;)
+      visit(steps_[index], index);
+    // An override is listed again by the next function that uses it.
+    for (const Id id : values_.overrides)
+      plans_[id].form = Form::None;
+  }
+
+private:
+  void visit(const Step& step, uint32_t index) {
+    switch (step.kind) {
+    case Step::Kind::Code: return visitCode(step, index);
+    case Step::Kind::Declare:
+      for (const Inst* phi = step.block->first(); phi->is(Op::OpPhi); phi = phi->next())
+        name(*phi, step);
+      return;
+    case Step::Kind::Copies:
+    case Step::Kind::BreakIf:
+      for (const Copy& copy : step.copies) {
+        if (step.declares)
+          name(*copy.phi, step);
+        use(copy.value, {.step = index, .block = step.block->id, .loc = locationOf(*copy.phi)});
+      }
+      if (step.kind == Step::Kind::Copies)
+        return;
+      [[fallthrough]];
+    case Step::Kind::If:
+    case Step::Kind::Switch:
+    case Step::Kind::Leave: {
+      const Inst& last = step.block->terminator();
+      return use(last[0], {.step = index, .block = step.block->id, .loc = last.loc});
+    }
+    default: return;
+    }
+  }
+
+  Loc locationOf(const Inst& inst) const { return inst.loc != Loc::None ? inst.loc : plans_[inst.id].firstUse; }
+
+  void use(Id id, const Site& site) {
+    const Op op = module_.def(id).op;
+    if (op == Op::OpNop)
+      return;
+    Plan& plan = plans_[id];
+    plan.uses = site.pinned || plan.uses != 0 ? kMany : 1;
+    plan.lastUse = std::max(plan.lastUse, site.step);
+    plan.block = site.block;
+    plan.writesAfter = site.writesAfter;
+    plan.depth = site.depth;
+    if (site.loc != Loc::None)
+      plan.firstUse = site.loc;
+    if (isBetween(op, Op::OpSpecConstantTrue, Op::OpSpecConstant) && plan.form == Form::None) {
+      plan.form = Form::Named;
+      values_.overrides.push_back(id);
+    }
+  }
+
+  void name(const Inst& inst, const Step& step) {
+    Plan& plan = plans_[inst.id];
+    plan.form = plan.lastUse >= step.end ? Form::Hoisted : Form::Named;
+    if (plan.form == Form::Hoisted)
+      values_.hoisted.push_back(&inst);
+  }
+
+  void visitCode(const Step& step, uint32_t index) {
+    const Inst* merge = step.block->merge();
+    Site here{index, step.block->id};
+    for (const Inst* inst = (merge ? merge : step.block->last())->previous(); inst && !inst->is(Op::OpPhi);
+         inst = inst->previous()) {
+      if (module_.isDebugRecord(*inst) || inst->is(Op::OpUndef))
+        continue;
+      const bool used = inst->id && plans_[inst->id].uses != 0;
+      here.loc = locationOf(*inst);
+      if (hasSideEffects(module_, *inst)) {
+        ++here.writesAfter;
+        visitEffect(*inst, step, here, used);
+      } else if (used) {
+        visitValue(*inst, step, here);
+      }
+    }
+  }
+
+  void visitEffect(const Inst& inst, const Step& step, Site site, bool used) {
+    // A compare-exchange is printed as a loop, which always sets a variable.
+    site.pinned = inst.is(Op::OpAtomicCompareExchange) || inst.is(Op::OpAtomicCompareExchangeWeak);
+    if (used || site.pinned)
+      name(inst, step);
+    else if (inst.id)
+      plans_[inst.id].form = Form::Effect;
+    useOperands(inst, site);
+  }
+
+  void visitValue(const Inst& inst, const Step& step, Site site) {
+    Plan& plan = plans_[inst.id];
+    const bool alone = plan.uses == 1 && plan.block == site.block;
+    const Site user{plan.lastUse, plan.block, plan.writesAfter, static_cast<uint8_t>(plan.depth + 1), site.loc};
+    if (const Op type = module_.def(inst.type).op; isPlaceType(type) && !inst.is(Op::OpVariable)) {
+      plan.form = Form::Place;
+      site = user;
+      site.depth = std::min(site.depth, kMaxDepth);
+      site.pinned = !alone || type != Op::OpTypePointer;
+    } else if (alone && plan.root && isInsertion(inst.op)) {
+      plan.form = Form::Shared;
+    } else if (alone && plan.depth < kMaxDepth && mayFold(inst, plan.writesAfter == site.writesAfter)) {
+      plan.form = Form::Folded;
+      site = user;
+    } else {
+      name(inst, step);
+    }
+
+    if (takesDerivative(inst.op)) {
+      values_.hasDerivative = true;
+      values_.hasConditionalDerivative |= step.nested || site.step > firstLeave_;
+    } else if (isInsertion(inst.op)) {
+      const Id source = inst[inst.is(Op::OpCompositeInsert) ? 1 : 0];
+      plans_[source].root = plan.form == Form::Shared ? plan.root : inst.id;
+    }
+    useOperands(inst, site);
+  }
+
+  bool mayFold(const Inst& inst, bool memoryIsSame) const {
+    if (isInsertion(inst.op) || !nameOf(module_, inst.id).empty())
+      return false;
+    if (inst.is(Op::OpLoad))
+      return memoryIsSame || isReadOnly(storageClass(module_, module_.typeOf(inst[0])));
+    // Folding an operation on constants alone would make a const-expression of it.
+    return mayMove(inst.op) && hasRuntimeOperand(inst);
+  }
+
+  static bool isReadOnly(spv::StorageClass storage) {
+    return storage == spv::StorageClass::Input || storage == spv::StorageClass::Uniform ||
+           storage == spv::StorageClass::PushConstant;
+  }
+
+  template <class Visit>
+  void forEachPrinted(const Inst& inst, Visit visit) const {
+    if (!inst.is(Op::OpVectorShuffle))
+      return forEachId(module_, inst, visit);
+    for (const uint32_t vector : {0, 1})
+      if (shuffleReads(module_, inst, vector))
+        visit(inst[vector]);
+  }
+
+  bool hasRuntimeOperand(const Inst& inst) const {
+    bool found = false;
+    forEachPrinted(inst, [&](Id id) {
+      const Op op = module_.def(id).op;
+      found |= !isConstant(op) && op != Op::OpUndef && op != Op::OpExtInstImport;
+    });
+    return found;
+  }
+
+  void useOperands(const Inst& inst, Site site) {
+    site.pinned |= inst.is(Op::OpVectorShuffle) && shuffleReads(module_, inst, 0) && shuffleReads(module_, inst, 1);
+    forEachPrinted(inst, [&](Id id) { use(id, site); });
+  }
+
+  Values& values_;
+  const Module& module_;
+  std::vector<Plan>& plans_;
+  std::span<const Step> steps_;
+  uint32_t firstLeave_ = 0;
+};
+
+void Values::plan(const Function& function, std::span<const Step> steps) {
+  hoisted.clear();
+  overrides.clear();
+  hasDerivative = hasConditionalDerivative = false;
+  // A function that is printed once more starts afresh.
+  if (std::exchange(plans_[function.entry().id].form, Form::Named) != Form::None)
+    function.forEachInst([&](const Inst& inst) { plans_[inst.id] = {}; });
+  Planner(*this, steps).run();
+}
+
+bool shuffleReads(const Module& module, const Inst& shuffle, uint32_t vector) {
+  const uint32_t count = componentCount(module, module.typeOf(shuffle[0]));
+  // An undefined component is taken from the first vector.
+  return llvm::any_of(shuffle.operands(2),
+                      [&](uint32_t index) { return (index >= count && index != UINT32_MAX) == (vector == 1); });
+}
+
+} // namespace weave::wgsl

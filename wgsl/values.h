@@ -1,0 +1,66 @@
+/// Decides how each value of a function appears in the text: folded into its user, named, or not at all.
+#pragma once
+
+#include "wgsl/outline.h"
+
+namespace weave::wgsl {
+
+enum class Form : uint8_t {
+  /// Not a value of a function's body, or one that nothing needs.
+  None,
+  /// Printed as part of its one user.
+  Folded,
+  /// A pointer or a handle. WGSL cannot store these, so each user spells it out again.
+  Place,
+  /// Declared where it is defined.
+  Named,
+  /// A variable of the whole function, because a user could not see a nearer one.
+  Hoisted,
+  /// An insertion that is made in the variable of the insertion that follows it, `Plan::root`.
+  Shared,
+  /// Run for its effect alone.
+  Effect,
+};
+
+struct Plan {
+  /// The last step that prints it.
+  uint32_t lastUse = 0;
+  ir::Loc firstUse = ir::Loc::None;
+  /// Of the last user seen: its block, and how many writes to memory follow it there.
+  ir::Id block = 0;
+  uint32_t writesAfter = 0;
+  ir::Id root = 0;
+  /// 0, 1, or 2 for more and for a use that it cannot be folded into.
+  uint8_t uses = 0;
+  /// How deep inside its user's expression it would stand.
+  uint8_t depth = 0;
+  Form form = Form::None;
+};
+
+class Values {
+public:
+  explicit Values(const ir::Module& module) : module_(module), plans_(module.bound()) {}
+
+  /// Replaces the plans of the function before. Those of globals add up.
+  void plan(const ir::Function& function, std::span<const Step> steps);
+
+  const Plan& operator[](ir::Id id) const { return plans_[id < plans_.size() ? id : 0]; }
+
+  // Of the function that was planned last.
+  std::vector<const ir::Inst*> hoisted;
+  std::vector<ir::Id> overrides;
+  bool hasDerivative = false;
+  /// In a construct, or after one that may have returned.
+  bool hasConditionalDerivative = false;
+
+private:
+  friend class Planner;
+
+  const ir::Module& module_;
+  std::vector<Plan> plans_;
+};
+
+/// Whether a shuffle takes components from its operand `vector`, which is 0 or 1.
+bool shuffleReads(const ir::Module& module, const ir::Inst& shuffle, uint32_t vector);
+
+} // namespace weave::wgsl
