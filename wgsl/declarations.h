@@ -19,7 +19,7 @@ struct EntryParts {
   std::string_view result;
 };
 
-/// Prints `function` as an entry point. It may be printed so more than once, and as an ordinary function too.
+/// Prints `function` as an entry point. It may be printed so more than once.
 void printEntryFunction(Printer& p, const ir::Function& function, const EntryParts& parts);
 
 /// Prints each entry point, with the structs of its interface. `names` has their WGSL names in module order.

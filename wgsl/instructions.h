@@ -19,7 +19,17 @@ bool printSubgroup(Printer& p, const Inst& inst);
 /// OpImageSampleImplicitLod to OpImageQuerySamples, and atomics on an OpImageTexelPointer. Instructions that give a
 /// handle or a pointer (OpSampledImage, OpImage, OpImageTexelPointer) are never printed: their users look through them.
 bool printImage(Printer& p, const Inst& inst);
-/// Atomics on memory, and barriers.
-bool printSynchronization(Printer& p, const Inst& inst);
+/// Atomics on memory, except compare-exchange.
+bool printAtomic(Printer& p, const Inst& inst);
+
+// These print whole statements, each on a line that they start.
+
+/// Sets the variable that is named after `inst`.
+void printCompareExchange(Printer& p, const Inst& inst);
+void printBarrier(Printer& p, const Inst& inst);
+
+/// Prints the `.member`, `.x` or `[i]` that an insertion or an extraction names, for a composite of `type`.
+void printPath(Printer& p, Id type, ir::Words indices);
+void printIndex(Printer& p, Id type, Id index);
 
 } // namespace weave::wgsl

@@ -3,6 +3,8 @@
 
 #include "wgsl/outline.h"
 
+#include <llvm/ADT/DenseMap.h>
+
 namespace weave::wgsl {
 
 enum class Form : uint8_t {
@@ -45,6 +47,11 @@ public:
   void plan(const ir::Function& function, std::span<const Step> steps);
 
   const Plan& operator[](ir::Id id) const { return plans_[id < plans_.size() ? id : 0]; }
+
+  /// What `isConstExpression` has found out about composite constants.
+  llvm::DenseMap<ir::Id, bool> constExpressions;
+  /// What `printLateInitializers` sets, once it has looked.
+  std::optional<std::vector<const ir::Inst*>> lateVariables;
 
   // Of the function that was planned last.
   std::vector<const ir::Inst*> hoisted;

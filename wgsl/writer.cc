@@ -1,9 +1,142 @@
+// Functions are printed first, since they decide which declarations are needed. The parts are then joined in the order
+// in which people read them.
 #include "wgsl/writer.h"
 
-namespace weave::wgsl {
+#include "ir/entry_points.h"
+#include "wgsl/declarations.h"
+#include "wgsl/names.h"
+#include "wgsl/reserved_words.h"
+#include "wgsl/types.h"
+#include "wgsl/variables.h"
 
-llvm::Expected<Output> write(const ir::Module&, const ir::WgslOptions&, const ir::HostChanges&, bool) {
-  return ir::error("WGSL output is not available");
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace weave::wgsl {
+namespace {
+
+/// Those whose names are legal choose first, so that none of them loses its name to a renamed one.
+std::vector<std::string> nameEntryPoints(Printer& p) {
+  std::vector<std::string> names(std::distance(p.module.entryPoints.begin(), p.module.entryPoints.end()));
+  for (const bool legalOnly : {true, false}) {
+    auto name = names.begin();
+    for (Inst& inst : p.module.entryPoints) {
+      const std::string_view wanted = ir::EntryPoint{inst}.name();
+      if (name->empty() && (!legalOnly || (toIdentifier(wanted) == wanted && !isReserved(wanted) && !isPredeclared(wanted))))
+        *name = p.names().fresh(wanted, "main");
+      ++name;
+    }
+  }
+  return names;
+}
+
+/// Before any local, since the host sees the names of overrides and resources.
+void nameGlobals(Printer& p) {
+  for (const Inst& inst : p.module.globals)
+    if (ir::isBetween(inst.op, Op::OpSpecConstantTrue, Op::OpSpecConstant))
+      p.globalName(inst.id);
+  for (const Inst& inst : p.module.globals)
+    if (inst.is(Op::OpVariable))
+      p.globalName(inst.id);
+}
+
+/// All but those that only serve as entry points.
+void printOrdinaryFunctions(Printer& p) {
+  llvm::SmallDenseSet<Id, 8> entries;
+  for (Inst& inst : p.module.entryPoints)
+    entries.insert(ir::EntryPoint{inst}.function());
+  for (const ir::Function* function : p.module.functions)
+    if (!entries.contains(function->id()))
+      p.globalName(function->id());
+  for (const ir::Function* function : p.module.functions)
+    if (!entries.contains(function->id()))
+      printFunction(p, *function);
+}
+
+/// The module's text can neither end the comment nor leave ASCII.
+void printComment(Printer& p, std::string_view comment) {
+  p.line() << "// ";
+  for (const char character : comment) {
+    if (llvm::isPrint(character))
+      p << character;
+    else
+      p << "\\x" << llvm::toHex(llvm::StringRef(&character, 1), true);
+  }
+}
+
+void printPreamble(Printer& p, const ir::HostChanges& host, llvm::ArrayRef<std::string> entryNames) {
+  printComment(p, "Translated from SPIR-V by spirv-weave.");
+  const std::string* name = entryNames.begin();
+  for (Inst& inst : p.module.entryPoints) {
+    if (const std::string_view original = ir::EntryPoint{inst}.name(); original != *name)
+      printComment(p, "the entry point `" + std::string(original) + "` is `" + *name + "`");
+    ++name;
+  }
+  for (const std::string& note : host.notes)
+    printComment(p, note);
+  if (!p.enables.empty() || !p.silencedRules.empty())
+    p << '\n';
+  for (const std::string& extension : p.enables)
+    p.line() << "enable " << extension << ';';
+  for (const std::string& rule : p.silencedRules)
+    p.line() << "diagnostic(off, " << rule << ");";
+}
+
+/// Each part starts with a newline, and the first one's is left out.
+void join(Output& output, std::initializer_list<const Text*> parts) {
+  size_t characters = 0;
+  size_t mappings = 0;
+  for (const Text* part : parts) {
+    characters += part->characters.size();
+    mappings += part->mappings.size();
+  }
+  output.text.reserve(characters);
+  output.mappings.reserve(mappings);
+  for (const Text* part : parts) {
+    const size_t skipped = output.text.empty() ? 1 : 0;
+    for (Mapping mapping : part->mappings) {
+      mapping.offset += output.text.size() - skipped;
+      output.mappings.push_back(mapping);
+    }
+    output.text.append(part->characters.data() + skipped, part->characters.size() - skipped);
+  }
+  output.text += '\n';
+}
+
+} // namespace
+
+llvm::Expected<Output> write(const ir::Module& module, const ir::WgslOptions& options, const ir::HostChanges& host,
+                             bool recordMappings) {
+  Printer p(module, options, recordMappings);
+  Output output;
+  const auto part = [&](auto print) {
+    print();
+    return std::exchange(p.text, {});
+  };
+  output.entryPoints = nameEntryPoints(p);
+  nameGlobals(p);
+
+  const Text functions = part([&] {
+    printOrdinaryFunctions(p);
+    printEntryPoints(p, output.entryPoints);
+  });
+  const Text variables = part([&] {
+    printResources(p, output);
+    printVariables(p);
+  });
+  const Text structs = part([&] { p.types().printStructs(); });
+  const Text overrides = part([&] { printOverrides(p, output); });
+  const Text preamble = part([&] { printPreamble(p, host, output.entryPoints); });
+
+  if (!p.errors.empty()) {
+    llvm::Error all = llvm::Error::success();
+    for (ir::Diagnostic& diagnostic : p.errors)
+      all = llvm::joinErrors(std::move(all), std::move(diagnostic));
+    return all;
+  }
+  join(output, {&preamble, &overrides, &structs, &variables, &p.helpers, &functions});
+  output.enables = std::move(p.enables);
+  return output;
 }
 
 } // namespace weave::wgsl

@@ -1,0 +1,56 @@
+/// Legal, distinct identifiers that stay as close to the source's as they can.
+#pragma once
+
+#include "ir/module.h"
+
+#include <llvm/ADT/StringMap.h>
+#include <llvm/Support/Allocator.h>
+
+namespace weave::wgsl {
+
+/// `text` as an ASCII identifier, which may be a reserved one. Empty if nothing of it is left.
+std::string toIdentifier(std::string_view text);
+
+/// Values without a name are `v` and their id, which no name from here looks like.
+class Names {
+public:
+  explicit Names(const ir::Module& module) : module_(module), indices_(module.bound()) {}
+
+  /// A name that nothing else has or will get. `fallback` is for a `wanted` that has no legal character.
+  std::string_view fresh(std::string_view wanted, std::string_view fallback = "unnamed");
+  /// The name of a declaration at module scope, which is chosen on the first call.
+  std::string_view global(ir::Id id);
+  /// Chooses the name of a parameter, a local variable or a value, if it has an OpName.
+  void declareLocal(ir::Id id);
+  /// Frees the names of the locals so far.
+  void startFunction() { ++function_; }
+
+  /// Empty if none was chosen.
+  std::string_view find(ir::Id id) const { return chosen_[id < indices_.size() ? indices_[id] : 0]; }
+
+  /// Copies `text` to where it lasts as long as this object.
+  std::string_view keep(std::string_view text);
+
+  /// The names of the writer's own functions and structs, by the name they asked for.
+  llvm::StringMap<std::string_view> helpers;
+
+private:
+  static constexpr uint32_t kModuleScope = 0;
+
+  struct Use {
+    uint32_t scope = kModuleScope;
+    uint32_t lastSuffix = 0;
+  };
+
+  std::string_view claim(std::string name, uint32_t scope);
+  void assign(ir::Id id, std::string_view name);
+
+  const ir::Module& module_;
+  llvm::BumpPtrAllocator storage_;
+  llvm::StringMap<Use, llvm::BumpPtrAllocator&> taken_{storage_};
+  std::vector<uint32_t> indices_;
+  std::vector<std::string_view> chosen_{1};
+  uint32_t function_ = 1;
+};
+
+} // namespace weave::wgsl

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "wgsl/outline.h"
+#include "wgsl/printer.h"
+
+namespace weave::wgsl {
+
+/// Prints the statements of a function whose values are planned. `result` is what a `return` without a value gives.
+void printStatements(Printer& p, const ir::Function& function, std::span<const Step> steps, std::string_view result);
+
+} // namespace weave::wgsl

@@ -1,0 +1,50 @@
+#include "wgsl/variables.h"
+
+#include "ir/atomics.h"
+#include "ir/types.h"
+#include "wgsl/constants.h"
+#include "wgsl/types.h"
+#include "wgsl/values.h"
+
+namespace weave::wgsl {
+namespace {
+
+bool isVariableIn(const Inst& inst, spv::StorageClass storage) {
+  return inst.is(Op::OpVariable) && inst[0] == ir::word(storage);
+}
+
+bool isLate(Printer& p, const Inst& inst) {
+  return isVariableIn(inst, spv::StorageClass::Private) && inst[1] && !isConstExpression(p, inst[1]);
+}
+
+} // namespace
+
+void printVariables(Printer& p) {
+  std::string_view gap = "\n";
+  for (const Inst& inst : p.module.globals) {
+    const bool isPrivate = isVariableIn(inst, spv::StorageClass::Private);
+    if ((!isPrivate && !isVariableIn(inst, spv::StorageClass::Workgroup)) || (!p.isUsed(inst.id) && !isLate(p, inst)))
+      continue;
+    const Id type = ir::pointee(p.module, inst.type);
+    (p << std::exchange(gap, "")).line(inst.loc != ir::Loc::None ? inst.loc : p.firstUse(inst.id));
+    p << (isPrivate ? "var<private> " : "var<workgroup> ") << Name{inst.id} << ": ";
+    p.atomics().variable(inst.id) ? p << p.types().atomicName(type) : p << Type{type};
+    if (isPrivate && inst[1] && !isLate(p, inst) && !p.module.def(inst[1]).is(Op::OpConstantNull))
+      p << " = " << Value{inst[1]};
+    p << ';';
+  }
+}
+
+void printLateInitializers(Printer& p) {
+  std::optional<std::vector<const Inst*>>& late = p.values().lateVariables;
+  if (!late) {
+    late.emplace();
+    for (const Inst& inst : p.module.globals)
+      if (isLate(p, inst))
+        late->push_back(&inst);
+  }
+  for (const Inst* variable : *late)
+    p.line(variable->loc) << Name{variable->id} << " = " << Value{(*variable)[1]} << ';';
+}
+
+} // namespace weave::wgsl
