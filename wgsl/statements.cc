@@ -16,8 +16,10 @@ using Kind = Step::Kind;
 
 /// Pairs of integer comparisons, each the other's negation.
 constexpr std::pair<Op, Op> kOpposites[] = {
-    {Op::OpIEqual, Op::OpINotEqual},           {Op::OpULessThan, Op::OpUGreaterThanEqual},
-    {Op::OpUGreaterThan, Op::OpULessThanEqual}, {Op::OpSLessThan, Op::OpSGreaterThanEqual},
+    {Op::OpIEqual, Op::OpINotEqual},
+    {Op::OpULessThan, Op::OpUGreaterThanEqual},
+    {Op::OpUGreaterThan, Op::OpULessThanEqual},
+    {Op::OpSLessThan, Op::OpSGreaterThanEqual},
     {Op::OpSGreaterThan, Op::OpSLessThanEqual},
 };
 
@@ -112,6 +114,11 @@ private:
     return form != Form::None && form != Form::Folded && form != Form::Place && !inst.is(Op::OpPhi);
   }
 
+  /// In WGSL, where an atomic on a texel has none.
+  bool hasResult(const Inst& inst) const {
+    return inst.id && !module_.def(inst.type).is(Op::OpTypeVoid) && !module_.def(inst[0]).is(Op::OpImageTexelPointer);
+  }
+
   void printCode(const Inst& inst) {
     if (!printsStatement(inst))
       return;
@@ -138,7 +145,7 @@ private:
     if (inst.id && formOf(inst.id) != Form::Effect)
       assign(inst, "let ", loc);
     else
-      line(loc) << (inst.id && !module_.def(inst.type).is(Op::OpTypeVoid) ? "_ = " : "");
+      line(loc) << (hasResult(inst) ? "_ = " : "");
     printInstruction(p, inst);
     p << ';';
   }
@@ -238,9 +245,8 @@ private:
     p.close();
     p << " else";
     uint32_t next = index_ + 1;
-    if (steps_[next].kind == Kind::Code && llvm::none_of(*steps_[next].block, [&](const Inst& inst) {
-          return inst.next() && printsStatement(inst);
-        }))
+    if (steps_[next].kind == Kind::Code &&
+        llvm::none_of(*steps_[next].block, [&](const Inst& inst) { return inst.next() && printsStatement(inst); }))
       ++next;
     if (steps_[next].kind != Kind::If || steps_[next].end + 1 != step.end)
       return p.open();
@@ -263,7 +269,8 @@ private:
     p.open();
   }
 
-  /// `break if` must come last, so the copies of the back edge precede it, and are guarded where the exit would see them.
+  /// `break if` must come last, so the copies of the back edge precede it, and are guarded where the exit would see
+  /// them.
   void printBreakIf(const Step& step) {
     const Id condition = step.block->terminator()[0];
     const Loc loc = branchLocation(step);

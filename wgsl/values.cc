@@ -2,6 +2,7 @@
 #include "wgsl/values.h"
 
 #include "ir/decorations.h"
+#include "ir/images.h"
 #include "ir/operands.h"
 #include "ir/types.h"
 
@@ -151,7 +152,7 @@ private:
       plan.form = Form::Place;
       site = user;
       site.depth = std::min(site.depth, kMaxDepth);
-      site.pinned = !alone || type != Op::OpTypePointer;
+      site.pinned = !alone || type != Op::OpTypePointer || inst.is(Op::OpImageTexelPointer);
     } else if (alone && plan.root && isInsertion(inst.op)) {
       plan.form = Form::Shared;
     } else if (alone && plan.depth < kMaxDepth && mayFold(inst, plan.writesAfter == site.writesAfter)) {
@@ -206,6 +207,9 @@ private:
   void useOperands(const Inst& inst, Site site) {
     site.pinned |= inst.is(Op::OpVectorShuffle) && shuffleReads(module_, inst, 0) && shuffleReads(module_, inst, 1);
     forEachPrinted(inst, [&](Id id) { use(id, site); });
+    // WGSL takes the layer as an argument of its own.
+    if (isBetween(inst.op, Op::OpImageSampleImplicitLod, Op::OpImageWrite) && hasLayerCoordinate(module_, inst))
+      use(inst[1], site);
   }
 
   Values& values_;
