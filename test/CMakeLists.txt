@@ -2,6 +2,7 @@ add_test(NAME python COMMAND ${Python3_EXECUTABLE} -m pytest -q WORKING_DIRECTOR
 set_tests_properties(python PROPERTIES LABELS python ENVIRONMENT SPIRV_WEAVE=${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/spirv-weave)
 
 find_package(GTest)
+add_subdirectory(fuzz)
 if(NOT GTest_FOUND)
   message(STATUS "GoogleTest was not found: the golden and unit tests are not built")
   return()

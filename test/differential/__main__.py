@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from harness import HarnessError, assemble
+from harness import HarnessError, assemble, compile_glsl
 
 from .modules.compare import compare_module
 from .programs.batch import LARGEST_BATCH, Batch
@@ -34,7 +34,13 @@ def _map(function: Callable[[_Task], list[Verdict]], tasks: Iterable[_Task], pro
 
 
 def _compare_file(convert: Converter, seeds: int, path: Path) -> list[Verdict]:
-    data = assemble(path.read_text(encoding="utf-8")) if path.suffix == ".spvasm" else path.read_bytes()
+    match path.suffix:
+        case ".spvasm":
+            data = assemble(path.read_text(encoding="utf-8"))
+        case ".comp" | ".vert" | ".frag":
+            data = compile_glsl(path)
+        case _:
+            data = path.read_bytes()
     return compare_module(str(path), data, convert, range(seeds))
 
 
@@ -91,7 +97,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(required=True)
 
     modules = commands.add_parser("modules", help="compare existing modules on seeded inputs")
-    modules.add_argument("paths", nargs="+", type=Path, help=".spv or .spvasm files, or folders of .spv files")
+    modules.add_argument("paths", nargs="+", type=Path, help="SPIR-V or GLSL files, or folders of .spv files")
     modules.add_argument("--seeds", type=_positive, default=6, help="inputs for each entry point (default: 6)")
     modules.add_argument("--every", type=_positive, default=1, metavar="N", help="take only every Nth file")
     modules.set_defaults(action=_modules)

@@ -25,6 +25,9 @@ class Assembly:
         self._variables: list[str] = []
         self._names: dict[Hashable, str] = {}
 
+    def require(self, *capabilities: str) -> None:
+        self._capabilities.update(capabilities)
+
     def declare(self, definition: str, name: str | None = None) -> str:
         name = name or f"%g{len(self._declarations)}"
         self._declarations.append(f"{name} = {definition}")

@@ -7,7 +7,7 @@ from .dawn import run_on_dawn
 from .errors import HarnessError, MissingTool, Rejected, RunnerDied
 from .job import Buffer, Job, Outputs, Scalar
 from .judges import naga, spirv_val, tint
-from .tools import ROOT, Translation, assemble, disassemble, transform, translate, weave, weave_path
+from .tools import ROOT, Translation, assemble, compile_glsl, disassemble, transform, translate, weave, weave_path
 from .vulkan import run_on_vulkan
 
 __all__ = [
@@ -22,6 +22,7 @@ __all__ = [
     "Scalar",
     "Translation",
     "assemble",
+    "compile_glsl",
     "disassemble",
     "naga",
     "run_on_dawn",

@@ -67,7 +67,7 @@ def pack(scalar_type: str, values: Sequence[float]) -> bytes:
     return struct.pack(f"<{len(values)}{SCALAR_FORMATS[scalar_type]}", *values)
 
 
-def unpack(scalar_type: str, data: bytes) -> list[float]:
+def unpack(scalar_type: str, data: bytes | bytearray) -> list[float]:
     return [value for (value,) in struct.iter_unpack("<" + SCALAR_FORMATS[scalar_type], data)]
 
 

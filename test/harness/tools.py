@@ -49,6 +49,14 @@ def disassemble(binary: bytes) -> str:
     return run_tool([find_tool("spirv-dis"), "-"], binary).decode()
 
 
+def compile_glsl(path: Path) -> bytes:
+    """The stage is the file's extension: `.comp`, `.vert` or `.frag`."""
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder, "output.spv")
+        run_tool([find_tool("glslangValidator"), "--target-env", "vulkan1.1", path, "-o", output])
+        return output.read_bytes()
+
+
 def weave_path() -> Path:
     path = Path(os.environ.get("SPIRV_WEAVE") or ROOT / "build/bin/spirv-weave").absolute()
     if not path.is_file():

@@ -8,8 +8,8 @@ from functools import cache
 from .job import Job, Outputs
 from .worker import Worker
 
-DRIVER_ENVIRONMENT = {"LP_NUM_THREADS": "1", "MESA_SHADER_CACHE_DISABLE": "true"}
-"""On one thread lavapipe runs workgroups in order, so a run can be repeated."""
+DRIVER_ENVIRONMENT = {"LP_NUM_THREADS": "1", "MESA_SHADER_CACHE_DISABLE": "true", "GALLIVM_PERF": "nopt"}
+"""On one thread lavapipe runs workgroups in order, so a run can be repeated. Most of its time goes into compiling."""
 
 
 @cache

@@ -13,9 +13,8 @@ class Unsupported(Exception):
 
 class Op(IntEnum):
     Undef = 1
-    Extension = 10
-    ExtInstImport = 11
     ExtInst = 12
+    MemoryModel = 14
     EntryPoint = 15
     TypeVoid = 19
     TypeBool = 20

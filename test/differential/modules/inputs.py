@@ -26,8 +26,8 @@ from harness.job import (
     level_size,
 )
 
-from ..types import F32, Array, Numeric, Struct, Type, fields
 from ..subjects import Hints
+from ..types import F32, Array, Numeric, Struct, Type, fields
 from .interface import EntryPoint, ImageType, Varying
 from .partners import POSITION, fragment_partner, position_location, vertex_partner
 
@@ -59,11 +59,11 @@ class Column:
 
     type: Numeric
     on_diagonal: bool | None
-    bytes: NDArray[np.intp]
+    offsets: NDArray[np.intp]
     """A row for each scalar, with the offsets of its bytes."""
 
     def read(self, data: bytes) -> NDArray[Any]:
-        return np.frombuffer(data, np.uint8)[self.bytes].view(dtype(self.type.name)).ravel()
+        return np.frombuffer(data, np.uint8)[self.offsets].view(dtype(self.type.name)).ravel()
 
 
 def dtype(scalar_type: str) -> np.dtype[Any]:
@@ -90,7 +90,7 @@ def buffer_layout(kind: str, block: Type) -> tuple[int, list[Column]]:
         Column(of, on_diagonal, np.add.outer(np.array(starts), np.arange(of.width // 8)))
         for (of, on_diagonal), starts in offsets.items()
     ]
-    end = max((int(column.bytes.max()) + 1 for column in columns), default=1)
+    end = max((int(column.offsets.max()) + 1 for column in columns), default=1)
     return end + -end % 16, columns
 
 
@@ -108,7 +108,7 @@ class Inputs:
     def _nudged(self, values: NDArray[Any]) -> NDArray[Any]:
         if self._nudges is None:
             return values
-        return values * (1 + self._nudges.integers(-4, 5, values.shape) * 2.0**-23)
+        return np.asarray(values * (1 + self._nudges.integers(-4, 5, values.shape) * 2.0**-23))
 
     def _numbers(self, of: str, count: int, is_parameter: bool = True, on_diagonal: bool | None = None) -> NDArray[Any]:
         if of.startswith("f"):
@@ -123,8 +123,8 @@ class Inputs:
         size, columns = buffer_layout(kind, block)
         data = np.full(size, 0xCD, np.uint8)
         for column in columns:
-            values = self._numbers(column.type.name, len(column.bytes), kind != "storage", column.on_diagonal)
-            data[column.bytes] = values.view(np.uint8).reshape(column.bytes.shape)
+            values = self._numbers(column.type.name, len(column.offsets), kind != "storage", column.on_diagonal)
+            data[column.offsets] = values.view(np.uint8).reshape(column.offsets.shape)
         return data.tobytes()
 
     def _texels(self, texel_format: str, size: tuple[int, int, int]) -> bytes:

@@ -116,14 +116,15 @@ class Interface:
         if any(decorations.get(packed, (0,)) != (0,) for packed in (Decoration.Component, Decoration.Index)):
             raise Unsupported("variables that share a location")
         location = decorations.get(Decoration.Location, (location,))[0]
-        inherited = {key: () for key in INTERPOLATIONS if key in decorations}
+        interpolation = tuple(key for key in INTERPOLATIONS if key in decorations)
         of = self._type(type_id)
         if isinstance(of, Numeric):
             if of.width != 32:
                 raise Unsupported("a stage input or output that is not 32 bits wide")
-            yield Varying(location, of, tuple(inherited))
+            yield Varying(location, of, interpolation)
             return
         members = self._types[type_id].operands[1:]
+        inherited: Decorations = dict.fromkeys(interpolation, ())
         for index in range(len(parts(of))):
             part = members[index] if isinstance(of, Struct) else members[0]
             for varying in self._varyings(part, {**inherited, **self._decorations[type_id, index]}, location):

@@ -24,6 +24,8 @@ _ZEROED = (Storage.Function, Storage.Private, Storage.Workgroup, Storage.Output)
 _DIVISIONS = (Op.UDiv, Op.SDiv, Op.UMod, Op.SRem, Op.SMod)
 _SHIFTS = (Op.ShiftRightLogical, Op.ShiftRightArithmetic, Op.ShiftLeftLogical)
 _LISTS_ALL_GLOBALS = 0x10400
+_VULKAN_MEMORY_MODEL = 3
+_DEVICE, _QUEUE_FAMILY = 1, 5
 
 
 class _Rewriter:
@@ -131,15 +133,16 @@ class _Rewriter:
                 zero = self._declare(Op.ConstantNull, of)
                 self._flag(Faults.DIVISION_BY_ZERO, self._emit(Op.IEqual, self._bool, divisor, zero))
         elif opcode in _SHIFTS:
-            of = self._types[operands[0]]
-            width = (self._types[of.operands[1]] if of.opcode == Op.TypeVector else of).operands[1]
+            result = self._types[operands[0]]
+            width = (self._types[result.operands[1]] if result.opcode == Op.TypeVector else result).operands[1]
             self._require_below(Faults.OVERSIZED_SHIFT, operands[3], self._number(width))
 
     def _write_report(self) -> None:
         pointer = self._type(Op.TypePointer, Storage.StorageBuffer, self._u32)
         word = self._emit(Op.AccessChain, pointer, self._report, self._number(0))
-        device, relaxed = self._number(1), self._number(0)
-        self._emit(Op.AtomicOr, self._u32, word, device, relaxed, self._emit(Op.Load, self._u32, self._faults))
+        has_vulkan_model = self._binary.all(Op.MemoryModel)[0][1] == _VULKAN_MEMORY_MODEL
+        scope, relaxed = self._number(_QUEUE_FAMILY if has_vulkan_model else _DEVICE), self._number(0)
+        self._emit(Op.AtomicOr, self._u32, word, scope, relaxed, self._emit(Op.Load, self._u32, self._faults))
 
     def _is_data(self, type_id: int) -> bool:
         of = self._types[type_id]

@@ -41,7 +41,7 @@ def _arrays(entry: EntryPoint, job: Job, outputs: Outputs) -> Iterator[tuple[str
             size, columns = buffer_layout(kind, block)
             is_padding = np.ones(size, bool)
             for column in columns:
-                is_padding[column.bytes] = False
+                is_padding[column.offsets] = False
                 yield f"buffer {slot} {column.type.name}", column.read(outputs[slot])
             yield f"buffer {slot} padding", np.frombuffer(outputs[slot], np.uint8)[is_padding]
 

@@ -9,7 +9,7 @@ from harness.job import unpack
 from ..assembly import Assembly
 from ..types import U32, Array, Member, Struct, fields
 from .choices import Choices
-from .memory import WORKGROUP_SIZE
+from .cooperation import WORKGROUP_SIZE
 from .program import INVOCATIONS, WORKGROUPS, Program
 
 LARGEST_BATCH = 8
@@ -108,7 +108,7 @@ class Batch:
             (tag, expected), (other_tag, actual) = left[at], right[at]
             if tag != other_tag:
                 following = instructions[other_tag] if other_tag < len(instructions) else "?"
-                return f"invocation {invocation}: the input goes on to `{instructions[tag]}`, and the output to `{following}`"
+                return f"invocation {invocation}: goes on to `{following}`, not `{instructions[tag]}`"
             lines = [f"invocation {invocation}: `{instructions[tag]}` gives {actual:#x}, not {expected:#x}"]
             for operand in instructions[tag].split()[4:]:
                 words = [f"{word:#x}" for t, word in left[:at] if instructions[t].startswith(operand + " ")]

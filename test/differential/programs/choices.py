@@ -21,6 +21,10 @@ FEATURE_ODDS = {
     "barriers": 0.15,
     "overrides": 0.2,
     "unstructured": 0.25,
+    "pointers": 0.25,
+    "subgroups": 0.08,
+    "early-exits": 0.3,
+    "deep": 0.015,
 }
 
 

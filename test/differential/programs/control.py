@@ -14,6 +14,8 @@ from .memory import ACCESSES
 from .operations import OPERATIONS, condition
 
 _DEEPEST = 4
+_DEEP_NEST = range(44, 64)
+"""Deeper than our WGSL may be, and not as deep as lavapipe's limit of 80."""
 
 
 @dataclass(frozen=True)
@@ -118,6 +120,34 @@ class Flow:
                 size -= 1
                 self._simple_statement(scope)
         return True
+
+    def early_exit(self) -> None:
+        """Some invocations return, as behind a failed bounds check."""
+        leave, rest = self._block(), self._block()
+        self._branch_if(condition(self._f), leave, rest, f"OpSelectionMerge {rest.label} None")
+        self._enter(leave)
+        self.finish()
+        self._enter(rest)
+
+    def deep_nest(self) -> None:
+        """Selections within selections, as in an else-if chain. A few invocations turn off at each level."""
+        f, merges = self._f, []
+        depth = self._choices.choice(_DEEP_NEST)
+        selector = f.step(U32, "OpUMod", f.get(U32), f.literal(U32, depth + 8))
+        for level in range(depth):
+            side, inner, merge = (self._block() for _ in range(3))
+            has_side = self._choices.chance(0.3)
+            test = f.step(BOOL, "OpIEqual", selector, f.literal(U32, level))
+            self._branch_if(test, side if has_side else merge, inner, f"OpSelectionMerge {merge.label} None")
+            if has_side:
+                self._arm(side, Scope(0, _DEEPEST), 1, merge)
+            self._enter(inner)
+            merges.append(merge)
+        for merge in reversed(merges):
+            if self._choices.chance(0.2):
+                self._simple_statement(Scope(0, _DEEPEST))
+            self._branch(merge)
+            self._enter(merge)
 
     def _simple_statement(self, scope: Scope) -> None:
         exits = [*scope.exits(), *filter(None, [scope.selection_merge])]

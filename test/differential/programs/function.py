@@ -35,7 +35,8 @@ class Signature:
     name: str
     result: Type | None
     values: tuple[Type, ...]
-    pointers: tuple[Type, ...]
+    pointers: tuple[tuple[str, Type], ...]
+    """The storage class and the type that each points to."""
 
 
 @dataclass

@@ -1,14 +1,15 @@
 """Random statements that touch memory or call a function. An invocation writes only what is its own."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
-from ..types import U32, Array, Numeric, Struct, parts, scalar_paths
-from .function import Function, Place, Value
+from ..types import BOOL, U32, Matrix, Numeric, Struct, Type, parts, scalar_paths
+from .function import Function, Place
 from .operations import Statement
 
-WORKGROUP_SIZE = 8
 _LARGEST_ACCESS = 16
 """In scalars. Larger ones only make the driver slow."""
+_ATOMICS = "Load Store IIncrement IDecrement IAdd ISub UMin UMax SMin SMax And Or Xor Exchange CompareExchange"
 
 
 def _inner(f: Function, place: Place, index: int) -> Place:
@@ -39,6 +40,54 @@ def address(f: Function, place: Place) -> str:
     return name
 
 
+def parts_to_point_at(of: Type, in_buffer: bool) -> Iterator[tuple[tuple[int, ...], Type]]:
+    """The parts of a type, and their indices. In a buffer, a pointer's type would not tell a matrix's layout."""
+    if not in_buffer or isinstance(of, Numeric):
+        yield (), of
+    if not in_buffer or not isinstance(of, Matrix):
+        for index, part in enumerate(parts(of)):
+            for path, inner in parts_to_point_at(part, in_buffer):
+                yield (index, *path), inner
+
+
+def _pointer_to(f: Function, storage: str, of: Type) -> str:
+    """Without the feature "pointers", only a whole variable."""
+    place, path = f.choices.choice(
+        [
+            (place, path)
+            for place in f.places
+            if place.writable and place.storage == storage
+            for path, part in parts_to_point_at(place.type, storage == "StorageBuffer")
+            if part == of and (not path or "pointers" in f.choices.features)
+        ]
+    )
+    for index in path:
+        place = _inner(f, place, index)
+    return address(f, place)
+
+
+def _own_record(f: Function) -> Place:
+    return next(place for place in f.places if place.storage == "StorageBuffer" and place.writable and place.indices)
+
+
+def chosen_pointer(f: Function) -> None:
+    """Reads and writes through one of two pointers."""
+    _, of = f.choices.choice(list(parts_to_point_at(_own_record(f).type, in_buffer=True)))
+    first, second = (_pointer_to(f, "StorageBuffer", of) for _ in range(2))
+    test, value, name = f.get(BOOL), f.get(of), f.fresh()
+    f.assembly.require("VariablePointers")
+    f.lines.append(f"{name} = OpSelect {f.assembly.pointer('StorageBuffer', of)} {test} {first} {second}")
+    f.emit(of, "OpLoad", name)
+    f.lines.append(f"OpStore {name} {value}")
+
+
+def copy(f: Function) -> None:
+    target = _descend(f, f.choices.choice([place for place in f.places if place.storage in ("Function", "Private")]))
+    source = _pointer_to(f, target.storage, target.type)
+    f.lines.append(f"OpCopyMemory {address(f, target)} {source}")
+    f.emit(target.type, "OpLoad", address(f, target))
+
+
 def load(f: Function) -> None:
     place = _descend(f, f.choices.choice(f.places))
     pointer = address(f, place)
@@ -55,14 +104,22 @@ def store(f: Function) -> None:
 
 
 def atomic(f: Function) -> None:
-    place = next(place for place in f.places if place.writable and place.storage == "StorageBuffer")
+    place = _own_record(f)
     path, of = f.choices.choice([(p, t) for p, t in scalar_paths(place.type) if t.is_integer and t.width == 32])
     for index in path:
         place = _inner(f, place, index)
-    name = f.choices.choice("Load IIncrement IDecrement IAdd ISub UMin UMax SMin SMax And Or Xor Exchange".split())
-    operands = [] if name in ("Load", "IIncrement", "IDecrement") else [f.get(of)]
-    device, relaxed = f.literal(U32, 1), f.literal(U32, 0)
-    f.emit(of, f"OpAtomic{name}", address(f, place), device, relaxed, *operands)
+    pointer, device, relaxed = address(f, place), f.literal(U32, 1), f.literal(U32, 0)
+    match name := f.choices.choice(_ATOMICS.split()):
+        case "Store":
+            value = f.get(of)
+            f.lines.append(f"OpAtomicStore {pointer} {device} {relaxed} {value}")
+        case "CompareExchange":
+            comparator = f.step(of, "OpLoad", pointer) if f.choices.chance(0.5) else f.get(of)
+            f.emit(of, "OpAtomicCompareExchange", pointer, device, relaxed, relaxed, f.get(of), comparator)
+        case "Load" | "IIncrement" | "IDecrement":
+            f.emit(of, f"OpAtomic{name}", pointer, device, relaxed)
+        case _:
+            f.emit(of, f"OpAtomic{name}", pointer, device, relaxed, f.get(of))
 
 
 def call(f: Function) -> None:
@@ -70,25 +127,18 @@ def call(f: Function) -> None:
         return
     callee = f.choices.choice(f.shared.callees)
     arguments = [f.get(of).name for of in callee.values]
-    for of in callee.pointers:
-        arguments.append(f.choices.choice([p for p in f.places if p.storage == "Function" and p.type == of]).variable)
+    arguments += [_pointer_to(f, storage, of) for storage, of in callee.pointers]
     if callee.result is None:
         f.lines.append(" ".join([f.fresh(), "= OpFunctionCall", f.assembly.type(None), callee.name, *arguments]))
     else:
         f.emit(callee.result, "OpFunctionCall", callee.name, *arguments)
 
 
-def exchange(f: Function, invocation: Value) -> None:
-    """Passes a value to another invocation of the workgroup. Every invocation must get here."""
-    of = f.choices.numeric()
-    variable = f.assembly.variable("Workgroup", Array(of, WORKGROUP_SIZE))
-    size = f.literal(U32, WORKGROUP_SIZE)
-    own, other = f.step(U32, "OpUMod", invocation, size), f.index(WORKGROUP_SIZE)
-    value = f.get(of)
-    f.lines.append(f"OpStore {address(f, Place(variable, 'Workgroup', of, indices=(own.name,)))} {value}")
-    workgroup, acquire_release_workgroup_memory = f.literal(U32, 2), f.literal(U32, 0x108)
-    f.lines.append(f"OpControlBarrier {workgroup} {workgroup} {acquire_release_workgroup_memory}")
-    f.emit(of, "OpLoad", address(f, Place(variable, "Workgroup", of, indices=(other.name,))))
-
-
-ACCESSES: list[Statement] = [(load, 8, None), (store, 6, None), (atomic, 3, "atomics"), (call, 3, "calls")]
+ACCESSES: list[Statement] = [
+    (load, 8, None),
+    (store, 6, None),
+    (atomic, 3, "atomics"),
+    (call, 3, "calls"),
+    (chosen_pointer, 1, "pointers"),
+    (copy, 1, "pointers"),
+]

@@ -6,6 +6,8 @@ from ..types import BOOL, F32, U32, Matrix, Member, Numeric, Struct, Type, parts
 from .choices import TAME_LIMIT
 from .function import Function, Value
 
+_RELATIONS = ("Equal", "NotEqual", "LessThan", "LessThanEqual", "GreaterThan", "GreaterThanEqual")
+
 
 def _any_sign(f: Function, like: Numeric) -> Value:
     """Most integer instructions take either signedness."""
@@ -92,7 +94,7 @@ def integer_conversion(f: Function) -> None:
 def comparison(f: Function, count: int = 0) -> Value:
     of = f.choices.numeric()
     of = of.times(count or of.count)
-    relation = f.choices.choice(("Equal", "NotEqual", "LessThan", "LessThanEqual", "GreaterThan", "GreaterThanEqual"))
+    relation = f.choices.choice(_RELATIONS)
     if of.kind == "f":
         opcode = f"OpF{f.choices.choice(('Ord', 'Unord'))}{relation}"
         return f.emit(of.of_kind("bool"), opcode, f.get(of), f.get(of))
@@ -131,7 +133,8 @@ def float_arithmetic(f: Function) -> None:
 
 def float_function(f: Function) -> None:
     of = f.choices.floating()
-    opcode = f.choices.choice("OpFNegate FAbs FSign Fract FMin FMax NMin NMax Step OpFRem OpFMod".split())
+    opcodes = "OpFNegate FAbs FSign Fract FMin FMax NMin NMax Step OpFRem OpFMod"
+    opcode = f.choices.choice(opcodes.split())
     operands = [f.get(of)]
     if opcode in ("OpFRem", "OpFMod"):
         operands.append(f.literal(of, f.choices.choice((0.5, 2, 8, -1, -4))))
@@ -160,6 +163,39 @@ def float_conversion(f: Function) -> None:
             sign, name = f.choices.choice("US"), f.fresh()
             f.lines.append(f"{name} = OpConvert{sign}ToF {f.assembly.type(F32.times(of.count))} {exact}")
             f.emit(unsigned if sign == "U" else integer, f"OpConvertFTo{sign}", name)
+
+
+def float_parts(f: Function) -> None:
+    of = F32.times(f.choices.count())
+    match f.choices.randrange(3):
+        case 0:
+            pair = f.step(Struct((Member(of), Member(of))), "ModfStruct", f.get(of))
+            f.emit(of, "OpCompositeExtract", pair, f.choices.randrange(2))
+        case 1:
+            integer = of.of_kind("i")
+            _emit_untame(
+                f, of, "Ldexp", f.get(of), f.step(integer, "OpBitwiseAnd", f.get(integer), f.literal(integer, 3))
+            )
+        case _:
+            # Adding to a magnitude keeps a zero's sign out of the bits.
+            halves = F32.times(2)
+            positive = f.step(halves, "OpFAdd", f.step(halves, "FAbs", f.get(halves)), f.literal(halves, 1))
+            _emit_untame(f, halves, "UnpackHalf2x16", f.emit(U32, "PackHalf2x16", positive))
+
+
+def non_finite(f: Function) -> None:
+    """Infinities and NaNs are only tested and compared, never computed with."""
+
+    def operand() -> str:
+        bits = [f.literal(U32, f.choices.choice((0x7F800000, 0xFF800000, 0x7FC00000, 0x3F800000))) for _ in range(2)]
+        chosen, name = f.step(U32, "OpSelect", f.get(BOOL), *bits), f.fresh()
+        f.lines.append(f"{name} = OpBitcast {f.assembly.type(F32)} {chosen}")
+        return name
+
+    if f.choices.chance(0.3):
+        f.emit(BOOL, f.choices.choice(("OpIsNan", "OpIsInf")), operand())
+    else:
+        f.emit(BOOL, f"OpF{f.choices.choice(('Ord', 'Unord'))}{f.choices.choice(_RELATIONS)}", operand(), operand())
 
 
 def linear_algebra(f: Function) -> None:
@@ -202,7 +238,8 @@ def vector_access(f: Function) -> None:
 def composite_access(f: Function) -> None:
     candidates = [value for value in f.pool if parts(value.type)]
     whole = f.pick(candidates) if candidates else f.get(f.choices.value_type())
-    path, of = [], whole.type
+    path: list[int] = []
+    of = whole.type
     while parts(of) and (not path or f.choices.chance(0.6)):
         path.append(f.choices.randrange(len(parts(of))))
         of = parts(of)[path[-1]]
@@ -254,6 +291,8 @@ OPERATIONS: list[Statement] = [
     (float_arithmetic, 2, "floats"),
     (float_function, 2, "floats"),
     (float_conversion, 2, "floats"),
+    (float_parts, 1, "floats"),
+    (non_finite, 1, "floats"),
     (linear_algebra, 1, "floats"),
     (vector_access, 3, "vectors"),
     (composite_access, 5, "composites"),

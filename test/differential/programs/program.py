@@ -6,11 +6,12 @@ from harness import Buffer, Scalar
 from harness.job import pack
 
 from ..assembly import Assembly
-from ..types import U32, Array, Member, Struct, Type, fields
+from ..types import BOOL, U32, Array, Member, Numeric, Struct, Type, fields
 from .choices import Choices, Layouts
 from .control import Flow, Scope
+from .cooperation import WORKGROUP_SIZE, exchange, subgroup_operation
 from .function import Function, Place, Shared, Signature, Value
-from .memory import WORKGROUP_SIZE, address, exchange
+from .memory import address, parts_to_point_at
 
 WORKGROUPS = 2
 INVOCATIONS = WORKGROUP_SIZE * WORKGROUPS
@@ -44,12 +45,22 @@ class Program:
                 name=f"%p{position}_f{len(self.shared.callees)}",
                 result=choices.value_type() if choices.chance(0.8) else None,
                 values=tuple(choices.value_type() for _ in range(choices.randint(0, 2))),
-                pointers=tuple(choices.choice(self._local_types) for _ in range(choices.randint(0, 2))),
+                pointers=tuple(self._pointer_parameter() for _ in range(choices.randint(0, 2))),
             )
             self._write_function(signature, is_root=False)
             self.shared.callees.append(signature)
         self._root = Signature(f"%p{position}_root", None, (), ())
         self._write_function(self._root, is_root=True)
+
+    def _pointer_parameter(self) -> tuple[str, Type]:
+        storage, of = "Function", self._choices.choice(self._local_types)
+        if "pointers" not in self._choices.features:
+            return storage, of
+        self._assembly.require("VariablePointers")
+        storage, of = self._choices.choice(
+            [(storage, of), ("Private", self._private.type), ("StorageBuffer", self._record)]
+        )
+        return storage, self._choices.choice(list(parts_to_point_at(of, storage == "StorageBuffer")))[1]
 
     def _contents(self, of: Type, size: int) -> bytes:
         data = bytearray(self._choices.randbytes(size + -size % 16))
@@ -84,9 +95,32 @@ class Program:
             assembly.decorate(names[-1], f"SpecId {spec_id}")
             if choices.chance(0.5):
                 self.overrides[spec_id] = Scalar(of.name, choices.number(of))
-        opcode = choices.choice(("IAdd", "ISub", "IMul", "BitwiseXor", "BitwiseAnd"))
-        names.append(assembly.declare(f"OpSpecConstantOp {assembly.type(of)} {opcode} {names[0]} {names[1]}"))
+        for _ in range(choices.randint(1, 3)):
+            names.append(self._derive_constant(of, *choices.sample(names, 2)))
         self.shared.constants += [Value(name, of) for name in names]
+        if "vectors" in choices.features:
+            pair = assembly.declare(f"OpSpecConstantComposite {assembly.type(of.times(2))} {names[0]} {names[-1]}")
+            self.shared.constants.append(Value(pair, of.times(2)))
+
+    def _derive_constant(self, of: Numeric, left: str, right: str) -> str:
+        assembly, choices = self._assembly, self._choices
+
+        def derive(result: Numeric, *words: str) -> str:
+            return assembly.declare(" ".join(["OpSpecConstantOp", assembly.type(result), *words]))
+
+        match choices.randrange(6):
+            case 0:
+                return derive(of, choices.choice(("SNegate", "Not")), left)
+            case 1:
+                opcode = choices.choice(("ShiftLeftLogical", "ShiftRightLogical", "ShiftRightArithmetic"))
+                return derive(of, opcode, left, assembly.u32(choices.randrange(32)))
+            case 2:
+                divisor = assembly.constant(of, choices.choice((3, 7, -5)))
+                return derive(of, choices.choice(("SDiv", "SRem", "SMod")), left, divisor)
+            case 3:
+                test = derive(BOOL, choices.choice(("ULessThan", "SLessThan", "IEqual")), left, right)
+                return derive(of, "Select", test, right, left)
+        return derive(of, choices.choice(("IAdd", "ISub", "IMul", "BitwiseXor", "BitwiseAnd")), left, right)
 
     def _own_record(self, f: Function) -> tuple[Value, Place]:
         """The invocation's index, and its record."""
@@ -102,13 +136,13 @@ class Program:
         """Writes the parameters and the variables, and returns the first block's label."""
         assembly = self._assembly
         result = assembly.type(signature.result)
-        pointers = [assembly.pointer("Function", of) for of in signature.pointers]
+        pointers = [assembly.pointer(storage, of) for storage, of in signature.pointers]
         function_type = " ".join(["OpTypeFunction", result, *map(assembly.type, signature.values), *pointers])
         f.lines.append(f"{signature.name} = OpFunction {result} None {assembly.intern(function_type)}")
         for of in signature.values:
             f.lines.append(f"{f.offer(Value(f.fresh(), of))} = OpFunctionParameter {assembly.type(of)}")
-        for of, pointer in zip(signature.pointers, pointers, strict=True):
-            f.places.append(Place(f.fresh(), "Function", of))
+        for (storage, of), pointer in zip(signature.pointers, pointers, strict=True):
+            f.places.append(Place(f.fresh(), storage, of))
             f.lines.append(f"{f.places[-1].variable} = OpFunctionParameter {pointer}")
             assembly.decorate(f.places[-1].variable, "Aliased")
         label = f.fresh()
@@ -119,6 +153,18 @@ class Program:
             f.lines.append(f"{f.places[-1].variable} = OpVariable {pointer} Function {f.constant(of)}")
         return label
 
+    def _write_prologue(self, f: Function, flow: Flow, invocation: Value) -> None:
+        """What cannot stand just anywhere in a function."""
+        features = self._choices.features
+        if features & {"subgroups", "barriers"}:
+            flow.sequence(Scope(loops_allowed=1, may_return=False), 5)
+        for _ in range(2 if "subgroups" in features else 0):
+            subgroup_operation(f)
+        if "barriers" in features:
+            exchange(f, invocation, flow.early_exit if "early-exits" in features else lambda: None)
+        if "deep" in features:
+            flow.deep_nest()
+
     def _write_function(self, signature: Signature, is_root: bool) -> None:
         f = Function(self.shared)
         label = self._open_function(f, signature)
@@ -128,9 +174,8 @@ class Program:
         f.pool += [key, f.step(U32, "OpIMul", f.step(U32, "OpIAdd", key, invocation), f.literal(U32, 0x9E3779B1))]
 
         flow = Flow(f, label, signature.result)
-        if is_root and "barriers" in self._choices.features:
-            flow.sequence(Scope(loops_allowed=1, may_return=False), 5)
-            exchange(f, invocation)
+        if is_root:
+            self._write_prologue(f, flow, invocation)
         if flow.sequence(Scope(loops_allowed=2 if is_root else 1), self._choices.randint(12, 24) if is_root else 5):
             flow.finish()
         if "unstructured" in self._choices.features:

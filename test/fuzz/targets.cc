@@ -1,0 +1,152 @@
+#include "targets.h"
+
+#include "pipeline/pass_table.h"
+#include "weave/weave.hpp"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/JSON.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
+#include <iostream>
+#include <string>
+#include <vector>
+
+namespace weave::fuzz {
+namespace {
+
+void require(bool holds, std::string_view promise, std::string_view detail = {}) {
+  if (holds)
+    return;
+  std::cerr << "broken promise: " << promise << "\n" << detail << "\n";
+  std::abort();
+}
+
+bool isJson(const std::string& text) { return !llvm::errorToBool(llvm::json::parse(text).takeError()); }
+
+struct Configuration {
+  Configuration(const std::vector<std::string>& flags, Request wanted)
+      : name(llvm::join(flags, " ")), request(std::move(wanted)) {
+    require(!translator.registerFlags(flags), "the pass table's flags are accepted", name);
+  }
+
+  std::string name;
+  Translator translator;
+  Request request;
+};
+
+struct Configurations {
+  /// From the input to WGSL, through every pass that it needs.
+  std::vector<Configuration> recipes;
+  /// Each pass alone, with each of its values, and no pass at all.
+  std::vector<Configuration> passes;
+};
+
+Configurations listConfigurations() {
+  Configurations all;
+  const Request everything{.sourceMap = true, .reflection = true, .html = true};
+  all.recipes.push_back({{}, {.reflection = true}});
+  all.recipes.push_back({{"--wgsl-target=wgpu", "--push-constants=immediate"}, {.reflection = true}});
+  all.recipes.push_back({{"--flip-y", "--ignore-point-size", "--storage-format=rgba8unorm"}, everything});
+  all.recipes.push_back({{"--draw-parameters=zero", "--no-source-text"}, {.sourceMap = true, .keepGoing = true}});
+
+  all.passes.push_back({{}, {.format = Format::Spirv}});
+  for (const pipeline::PassInfo& pass : pipeline::passTable()) {
+    const std::string flag = (pass.promised ? "--" : "--pass=") + std::string(pass.name);
+    if (!pass.valueRequired)
+      all.passes.push_back({{flag}, {.format = Format::Spirv}});
+    for (const llvm::StringRef value : llvm::split(pass.values, '|')) {
+      if (!value.empty())
+        all.passes.push_back({{flag + "=" + value.str()}, {.format = Format::Spirv}});
+    }
+  }
+  return all;
+}
+
+const Configurations& configurations() {
+  static const Configurations all = listConfigurations();
+  return all;
+}
+
+void checkDiagnostics(const std::vector<Diagnostic>& diagnostics) {
+  for (const Diagnostic& diagnostic : diagnostics) {
+    const std::string text = render(diagnostic, MessageStyle::Plain);
+    require(!diagnostic.message.empty(), "a diagnostic has a message", text);
+    require(llvm::json::isUTF8(text) && text.find('\x1b') == std::string::npos, "a diagnostic is plain UTF-8", text);
+    require(isJson(render(diagnostic, MessageStyle::Json)), "a diagnostic can be JSON", text);
+  }
+}
+
+void check(const Configuration& configuration, std::string_view input) {
+  const Request& request = configuration.request;
+  const std::string& flags = configuration.name;
+  const Result result = configuration.translator.run(input, request);
+  checkDiagnostics(result.diagnostics);
+  const bool hasError = std::ranges::count(result.diagnostics, Severity::Error, &Diagnostic::severity) > 0;
+  require(result.ok != hasError, "a run fails if and only if it reports an error", flags);
+  if (!result.ok)
+    return;
+
+  if (request.format == Format::Spirv) {
+    const Result again = configurations().passes.front().translator.run(result.words, request);
+    require(again.ok, "we can read what we write", again.ok ? "" : flags + "\n" + render(again.diagnostics.front()));
+    return;
+  }
+  require(llvm::isASCII(result.text), "WGSL is ASCII", flags);
+  require(!request.reflection || isJson(result.reflection), "the reflection file is JSON", flags);
+  require(!request.sourceMap || isJson(result.sourceMap), "the source map is JSON", flags);
+  require(llvm::json::isUTF8(result.html), "the page is UTF-8", flags);
+}
+
+/// Clears the selector of a binary, and returns it. Text is left alone.
+uint32_t takeSelector(std::string& module) {
+  constexpr size_t kOffset = kSelectorWord * sizeof(uint32_t);
+  uint32_t selector = 0;
+  if (module.size() >= kOffset + sizeof(selector) && module.starts_with("\x03\x02\x23\x07")) {
+    std::memcpy(&selector, &module[kOffset], sizeof(selector));
+    std::memset(&module[kOffset], 0, sizeof(selector));
+  }
+  return selector;
+}
+
+template <std::vector<Configuration> Configurations::* List>
+void runSelected(std::string_view input) {
+  const std::vector<Configuration>& list = configurations().*List;
+  std::string module(input);
+  const uint32_t selector = takeSelector(module);
+  check(list[selector % list.size()], module);
+}
+
+template <std::vector<Configuration> Configurations::* List>
+void runAll(std::string_view input) {
+  std::string module(input);
+  takeSelector(module);
+  for (const Configuration& configuration : configurations().*List)
+    check(configuration, module);
+}
+
+/// Reads text, in any encoding, and disassembles the module again.
+void runAssembly(std::string_view input) {
+  const Configuration& noPass = configurations().passes.front();
+  check(noPass, input);
+  checkDiagnostics(noPass.translator.run(input, {.format = Format::Assembly}).diagnostics);
+}
+
+constexpr Target kTargets[] = {
+    {"passes", runSelected<&Configurations::passes>, runAll<&Configurations::passes>},
+    {"wgsl", runSelected<&Configurations::recipes>, runAll<&Configurations::recipes>},
+    {"assembly", runAssembly, runAssembly},
+};
+
+} // namespace
+
+std::span<const Target> targets() { return kTargets; }
+
+const Target* findTarget(std::string_view name) {
+  const auto* found = std::ranges::find(kTargets, name, &Target::name);
+  return found == std::end(kTargets) ? nullptr : found;
+}
+
+} // namespace weave::fuzz
