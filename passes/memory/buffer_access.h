@@ -25,6 +25,7 @@ public:
 
   /// `user` is a load, a store, an atomic or OpArrayLength, whose pointer has these `indices` in the declared type.
   llvm::Error rewrite(ir::Inst& user, const BufferView& view, ir::Words indices);
+  bool isExhausted() const { return values_.isExhausted(); }
   void finish() { values_.finish(); }
 
 private:

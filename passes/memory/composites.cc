@@ -79,9 +79,10 @@ bool isUnrolled(const Module& module, Id type) {
   return !module.def(type).is(Op::OpTypeArray) || elementCount(module, type) == 1U || spend(module, type, budget);
 }
 
-bool Composites::isExhausted() {
+/// False past the limit.
+bool Composites::spendPart() {
   exhausted_ |= ++parts_ > limits::kAddedInstructions || module_.bound() - firstId_ > limits::kAddedInstructions;
-  return exhausted_;
+  return !exhausted_;
 }
 
 llvm::Error Composites::checkGrowth(const Inst& at) const {
@@ -107,21 +108,21 @@ Id Composites::part(Builder& b, Id value, uint32_t index) {
 }
 
 Id Composites::build(Builder& b, Id type, Words captured, MakePart make) {
-  if (!isUnrolled(module_, type) && !isExhausted()) {
+  if (!isUnrolled(module_, type) && spendPart()) {
     const LoopFunction loop(module_, "load_array", type, captured, b.loc);
     collect(loop, type, [&](Builder& body, Id index) { return make(body, loop.parameters, index); });
     return callFunction(b, loop.function.id(), captured);
   }
   llvm::SmallVector<Id, 8> parts;
-  for (uint32_t index = 0, count = elementCount(module_, type).value_or(0); index < count && !isExhausted(); ++index)
+  for (uint32_t index = 0, count = elementCount(module_, type).value_or(0); index < count && spendPart(); ++index)
     parts.push_back(make(b, captured, b.u32(index)));
   return parts.empty() || exhausted_ ? nullConstant(module_, type) : b.construct(type, parts);
 }
 
 void Composites::takeApart(Builder& b, Id value, Words captured, UsePart use) {
   const Id type = module_.typeOf(value);
-  if (isUnrolled(module_, type) || isExhausted()) {
-    for (uint32_t index = 0, count = elementCount(module_, type).value_or(0); index < count && !isExhausted(); ++index)
+  if (isUnrolled(module_, type) || !spendPart()) {
+    for (uint32_t index = 0, count = elementCount(module_, type).value_or(0); index < count && spendPart(); ++index)
       use(b, captured, b.u32(index), part(b, value, index));
     return;
   }
@@ -140,7 +141,7 @@ void Composites::takeApart(Builder& b, Id value, Words captured, UsePart use) {
 }
 
 Id Composites::convert(Builder& b, Id value, Id type, ConvertPart convertPart) {
-  if (isUnrolled(module_, type) || isExhausted())
+  if (isUnrolled(module_, type) || !spendPart())
     return build(b, type, {}, [&](Builder& same, Words, Id index) {
       const auto position = static_cast<uint32_t>(constantValue(module_, index).value_or(0));
       return convertPart(same, part(same, value, position), elementType(module_, type, position));

@@ -95,10 +95,15 @@ llvm::Error fixBufferLayouts(ir::Module& module, ir::WgslTarget target) {
     retype(module, buffer);
 
   BufferAccess access(module, plan.shapes());
+  llvm::Error failures = llvm::Error::success();
   for (Inst* user : paths.users()) {
     const PointerPath& path = *paths.find((*user)[0]);
-    if (llvm::Error failure = access.rewrite(*user, views.find(path.variable)->second, path.indices))
-      return failure;
+    if (llvm::Error failure = access.rewrite(*user, views.find(path.variable)->second, path.indices)) {
+      failures = llvm::joinErrors(std::move(failures), std::move(failure));
+      if (access.isExhausted())
+        return failures;
+      dropAccess(module, *user);
+    }
   }
   paths.eraseChains(module);
   access.finish();
@@ -109,7 +114,7 @@ llvm::Error fixBufferLayouts(ir::Module& module, ir::WgslTarget target) {
         module.erase(module.def(alias));
     completeInterfaces(module);
   }
-  return llvm::Error::success();
+  return failures;
 }
 
 bool needsBufferLayouts(const ir::Module& module, const ir::Features& features, ir::WgslTarget target) {

@@ -88,4 +88,11 @@ void PointerPaths::eraseChains(Module& module) const {
     module.erase(*chain);
 }
 
+void dropAccess(Module& module, Inst& access) {
+  if (access.id)
+    module.rewrite(access, Op::OpUndef, {});
+  else
+    module.erase(access);
+}
+
 } // namespace weave::passes

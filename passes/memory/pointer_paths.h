@@ -37,4 +37,7 @@ private:
   std::vector<ir::Inst*> users_;
 };
 
+/// Takes out an access that has been reported as an error, so that the others can still be looked at.
+void dropAccess(ir::Module& module, ir::Inst& access);
+
 } // namespace weave::passes

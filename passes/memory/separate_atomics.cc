@@ -21,9 +21,12 @@ bool isShared(spv::StorageClass storage) {
   return storage == spv::StorageClass::StorageBuffer || storage == spv::StorageClass::Workgroup;
 }
 
-bool isPrivateOrConstant(spv::StorageClass storage) {
-  return storage == spv::StorageClass::Function || storage == spv::StorageClass::Private ||
-         storage == spv::StorageClass::PushConstant;
+/// Whether the storage class rules out that another invocation writes what `atomic` reaches.
+bool isAlone(const Module& module, const Inst& atomic) {
+  const spv::StorageClass storage = storageClass(module, module.typeOf(atomic[0]));
+  if (storage == spv::StorageClass::Uniform || storage == spv::StorageClass::PushConstant)
+    return atomic.is(Op::OpAtomicLoad);
+  return storage == spv::StorageClass::Function || storage == spv::StorageClass::Private;
 }
 
 /// A part of a variable that is an atomic place, or holds some.
@@ -74,19 +77,17 @@ private:
       if (isAtomic(inst.op))
         atomics.push_back(&inst);
     });
+    llvm::Error failures = llvm::Error::success();
     for (Inst* atomic : atomics) {
       const PointerPath* path = paths.find((*atomic)[0]);
-      const Id pointerType = module_.typeOf((*atomic)[0]);
-      const spv::StorageClass storage = storageClass(module_, pointerType);
-      if (storage == spv::StorageClass::Uniform && !atomic->is(Op::OpAtomicLoad))
-        return error(*atomic, "an atomic operation writes to a uniform buffer").help("make it a storage buffer");
-      if (storage == spv::StorageClass::Uniform || isPrivateOrConstant(storage) ||
-          (path && !written.contains(path->variable)))
+      if (path ? !written.contains(path->variable) : isAlone(module_, *atomic)) {
         demoteAtomic(module_, *atomic);
-      else if (llvm::Error failure = path ? addPlace(*atomic, *path) : llvm::Error::success())
-        return failure;
+      } else if (llvm::Error failure = addPlace(*atomic, path)) {
+        failures = llvm::joinErrors(std::move(failures), std::move(failure));
+        dropAccess(module_, *atomic);
+      }
     }
-    return llvm::Error::success();
+    return failures;
   }
 
   llvm::DenseSet<Id> writtenVariables(const PointerPaths& paths) const {
@@ -104,11 +105,18 @@ private:
     return module_.def(part.type).is(Op::OpTypeStruct) ? constantValue(module_, index).value_or(0) : 0;
   }
 
-  llvm::Error addPlace(const Inst& atomic, const PointerPath& path) {
-    const auto partOf = [&](Part*& slot, Id type) { return slot ? slot : slot = &parts_.emplace_back(Part{.type = type}); };
-    const Id variableType = module_.typeOf(path.variable);
-    Part* part = partOf(roots_[path.variable], pointee(module_, variableType));
-    for (const Id index : path.indices) {
+  llvm::Error addPlace(const Inst& atomic, const PointerPath* path) {
+    if (!path) {
+      if (storageClass(module_, module_.typeOf(atomic[0])) == spv::StorageClass::Image)
+        return llvm::Error::success();
+      return error(atomic, "an atomic operation must reach a storage buffer or workgroup memory by an access chain");
+    }
+    const auto partOf = [&](Part*& slot, Id type) {
+      return slot ? slot : slot = &parts_.emplace_back(Part{.type = type});
+    };
+    const Id variableType = module_.typeOf(path->variable);
+    Part* part = partOf(roots_[path->variable], pointee(module_, variableType));
+    for (const Id index : path->indices) {
       if (module_.def(part->type).is(Op::OpTypeMatrix) &&
           storageClass(module_, variableType) == spv::StorageClass::StorageBuffer)
         return error(atomic, "an atomic operation reaches into a matrix").help("run --pass=fix-buffer-layouts first");

@@ -2,6 +2,7 @@
 #include "passes/memory/expand_logical_copies.h"
 #include "passes/memory/fix_buffer_layouts.h"
 #include "passes/memory/separate_atomics.h"
+#include "passes/memory/strip_stale_layouts.h"
 #include "passes/memory/upgrade_buffer_blocks.h"
 #include "pipeline/pass_table.h"
 
@@ -9,6 +10,9 @@ namespace weave::pipeline {
 
 std::vector<PassInfo> memoryRows() {
   return {
+      {.name = "strip-stale-layouts",
+       .help = "remove offsets and strides where Vulkan forbids them",
+       .run = plain<passes::stripStaleLayouts>},
       {.name = "upgrade-buffer-blocks",
        .help = "turn Uniform variables of a BufferBlock into StorageBuffer ones",
        .run = plain<passes::upgradeBufferBlocks>,
