@@ -1,0 +1,249 @@
+#include "report/source_map.h"
+
+#include "ir/debug/frames.h"
+#include "ir/decorations.h"
+#include "report/own_code.h"
+#include "report/text.h"
+#include "report/vlq.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/STLExtras.h>
+
+#include <charconv>
+#include <utility>
+
+namespace weave::report {
+namespace {
+
+using ir::Loc;
+
+/// An index that names nothing.
+constexpr int32_t kNone = -1;
+constexpr int32_t kUnset = -2;
+
+/// Starts the next element of the JSON array that `list` holds without its brackets.
+std::string& nextElement(std::string& list) { return list.empty() ? list : list += ','; }
+
+template <size_t Count>
+void appendNumbers(std::string& list, const int64_t (&numbers)[Count]) {
+  char buffer[Count * 12 + 3];
+  char* end = buffer;
+  if (!list.empty())
+    *end++ = ',';
+  if (Count > 1)
+    *end++ = '[';
+  for (const int64_t number : numbers) {
+    end = std::to_chars(end, end + 11, number).ptr;
+    *end++ = ',';
+  }
+  end[-1] = ']';
+  list.append(buffer, Count > 1 ? end : end - 1);
+}
+
+class MapWriter {
+public:
+  MapWriter(const ir::Module& module, const Sources& sources)
+      : module_(module), sources_(sources), frames_(module), own_(module, sources),
+        resolved_(module.locations.locationCount()), sourceIndices_(module.locations.fileCount(), kUnset) {}
+
+  std::string write(const wgsl::Output& output, std::string_view fileName) {
+    mappings_.reserve(output.mappings.size() * 6 + output.text.size() / 16);
+    llvm::ArrayRef<wgsl::Mapping> rest = output.mappings;
+    const std::string_view text = output.text;
+    for (size_t start = 0, line = 0; start < text.size(); ++line) {
+      const size_t end = std::min(text.find('\n', start), text.size());
+      const auto here = rest.take_while([&](const wgsl::Mapping& mapping) { return mapping.offset <= end; });
+      rest = rest.drop_front(here.size());
+      addLine(here, start, end);
+      if (text.substr(start).starts_with("fn "))
+        addFunction(here, line);
+      start = end + 1;
+    }
+    return assemble(fileName);
+  }
+
+private:
+  /// A location in the map's terms: lines and columns from 0, and columns in UTF-16 code units.
+  struct Position {
+    int32_t source = kUnset;
+    uint32_t line = 0;
+    uint32_t column = 0;
+    int32_t frame = kNone;
+  };
+
+  void addLine(llvm::ArrayRef<wgsl::Mapping> mappings, size_t start, size_t end) {
+    int64_t lastColumn = 0;
+    Loc current = Loc::None;
+    bool first = true;
+    for (const wgsl::Mapping& mapping : mappings) {
+      const bool isEmpty = mapping.offset == (&mapping == &mappings.back() ? end : (&mapping)[1].offset);
+      const Loc loc = module_.locations[mapping.loc].span.line ? mapping.loc : Loc::None;
+      if (isEmpty || (loc == current && (!mapping.named || loc == Loc::None)))
+        continue;
+      current = loc;
+      char buffer[5 * kMostVlqDigits + 1];
+      char* out = buffer;
+      if (!std::exchange(first, false))
+        *out++ = ',';
+      out = writeDelta(out, lastColumn, mapping.offset - start);
+      if (loc != Loc::None)
+        out = writeOrigin(out, loc, mapping.named);
+      mappings_.append(buffer, out);
+    }
+    mappings_ += ';';
+  }
+
+  static char* writeDelta(char* out, int64_t& last, int64_t value) { return writeVlq(out, value - std::exchange(last, value)); }
+
+  char* writeOrigin(char* out, Loc loc, ir::Id named) {
+    const Position& position = resolve(loc);
+    out = writeDelta(out, last_.source, position.source);
+    out = writeDelta(out, last_.line, position.line);
+    out = writeDelta(out, last_.column, position.column);
+    if (const int32_t name = named ? nameIndex(ir::nameOf(module_, named)) : kNone; name != kNone)
+      out = writeDelta(out, last_.name, name);
+    // A plain position has no frame, and a module of OpLines needs no table of them.
+    const ir::Location& location = module_.locations[loc];
+    const bool isPlain = location.inlinedAt == Loc::None && location.scope == ir::ScopeId::None && !location.span.endLine;
+    segmentFrames_.push_back(isPlain ? kNone : frameIndex(loc));
+    return out;
+  }
+
+  void addFunction(llvm::ArrayRef<wgsl::Mapping> mappings, size_t line) {
+    const auto* declaration = llvm::find_if(
+        mappings, [&](const wgsl::Mapping& mapping) { return module_.def(mapping.named).is(spv::Op::OpFunction); });
+    const ir::Id id = declaration == mappings.end() ? 0 : declaration->named;
+    appendNumbers(functions_, {static_cast<int64_t>(line), id ? nameIndex(frames_.functionName(id)) : kNone,
+                               id && sources_.anyLibrary() ? frameIndex(own_.caller(id)) : kNone});
+  }
+
+  Position& resolve(Loc loc) {
+    Position& position = resolved_[ir::word(loc)];
+    if (position.source == kUnset) {
+      ir::Span start = module_.locations[loc].span;
+      start.endLine = start.endColumn = 0;
+      start = frames_.inBytes(start);
+      position = {start.line ? sourceIndex(start.file) : kNone, start.line ? start.line - 1 : 0,
+                  utf16Column(start.file, start.line, start.column)};
+    }
+    return position;
+  }
+
+  uint32_t utf16Column(ir::FileId file, uint32_t line, uint32_t byteColumn) {
+    if (byteColumn <= 1)
+      return 0;
+    const std::string_view before = frames_.lineText(file, line).value_or("").substr(0, byteColumn - 1);
+    return byteColumn - 1 - before.size() + utf16Length(before);
+  }
+
+  /// Adds the frame after those of its callers.
+  int32_t frameIndex(Loc loc) {
+    llvm::SmallVector<Loc, 8> missing;
+    for (; loc != Loc::None && resolve(loc).frame == kNone; loc = module_.locations[loc].inlinedAt)
+      missing.push_back(loc);
+    int32_t caller = loc == Loc::None ? kNone : resolve(loc).frame;
+    for (const Loc inner : llvm::reverse(missing)) {
+      const auto [span, function] = frames_.innermost(inner);
+      Position& position = resolve(inner);
+      const bool hasEnd = span.endLine && span.endColumn;
+      appendNumbers(frameTable_, {position.source, position.line, position.column, hasEnd ? span.endLine - 1 : position.line,
+                                  hasEnd ? utf16Column(span.file, span.endLine, span.endColumn) : position.column,
+                                  nameIndex(function), caller});
+      caller = position.frame = frameCount_++;
+    }
+    return caller;
+  }
+
+  int32_t sourceIndex(ir::FileId file) {
+    int32_t& index = sourceIndices_[ir::word(file)];
+    if (index == kUnset) {
+      index = files_.size();
+      files_.push_back(file);
+    }
+    return index;
+  }
+
+  int32_t nameIndex(llvm::StringRef name) {
+    if (name.empty())
+      return kNone;
+    const auto [entry, isNew] = nameIndices_.try_emplace(name, nameIndices_.size());
+    if (isNew)
+      appendJsonString(nextElement(names_), name);
+    return entry->second;
+  }
+
+  std::string assemble(std::string_view fileName) const {
+    std::string paths, libraries, segments;
+    size_t textBytes = 0;
+    for (const ir::FileId& file : files_) {
+      appendJsonString(nextElement(paths), sources_.path(file));
+      if (sources_.isLibrary(file))
+        appendNumbers(libraries, {&file - files_.data()});
+      textBytes += module_.locations[file].text.size();
+    }
+    if (llvm::any_of(segmentFrames_, [](int32_t frame) { return frame != kNone; }))
+      for (const int32_t frame : segmentFrames_)
+        appendNumbers(segments, {frame});
+
+    std::string json;
+    json.reserve(512 + paths.size() + names_.size() + mappings_.size() + frameTable_.size() + segments.size() +
+                 functions_.size() + textBytes + textBytes / 8);
+    const auto array = [&](std::string_view key, std::string_view elements) {
+      json.append(",\n\"").append(key).append("\":[").append(elements) += ']';
+    };
+    json += "{\"version\":3";
+    if (!fileName.empty())
+      appendJsonString(json += ",\"file\":", fileName);
+    array("sources", paths);
+    array("ignoreList", libraries);
+    array("names", names_);
+    json.append(",\n\"mappings\":\"").append(mappings_).append("\",\n\"").append(kExtensionKey);
+    json.append("\":{\"version\":").append(std::to_string(kExtensionVersion));
+    array("frames", frameTable_);
+    array("segments", segments);
+    array("functions", functions_);
+    json += '}';
+    if (sources_.options().text)
+      appendTexts(json);
+    json += "}\n";
+    return json;
+  }
+
+  void appendTexts(std::string& json) const {
+    json += ",\n\"sourcesContent\":[";
+    for (const ir::FileId file : files_) {
+      if (file != files_.front())
+        json += ",\n";
+      if (const std::string_view text = module_.locations[file].text; text.empty())
+        json += "null";
+      else
+        appendJsonString(json, text);
+    }
+    json += ']';
+  }
+
+  const ir::Module& module_;
+  const Sources& sources_;
+  ir::Frames frames_;
+  OwnCode own_;
+  std::vector<Position> resolved_;
+  std::vector<int32_t> sourceIndices_;
+  std::vector<ir::FileId> files_;
+  llvm::DenseMap<llvm::StringRef, int32_t> nameIndices_;
+  std::vector<int32_t> segmentFrames_;
+  int32_t frameCount_ = 0;
+  /// The fields of the previous segment.
+  struct {
+    int64_t source = 0, line = 0, column = 0, name = 0;
+  } last_;
+  std::string mappings_, names_, frameTable_, functions_;
+};
+
+} // namespace
+
+std::string writeSourceMap(const ir::Module& module, const Sources& sources, const wgsl::Output& output,
+                           std::string_view fileName) {
+  return MapWriter(module, sources).write(output, fileName);
+}
+
+} // namespace weave::report

@@ -1,0 +1,118 @@
+#include "commands.h"
+#include "files.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallString.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Program.h>
+
+namespace weave::tool {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+bool isError(const Diagnostic& diagnostic) { return diagnostic.severity == Severity::Error; }
+
+/// `command` with `file` in place of each `{}`, or at its end.
+std::vector<std::string> withFile(std::vector<std::string> command, const std::string& file) {
+  bool placed = false;
+  for (std::string& argument : llvm::drop_begin(command)) {
+    for (size_t at = argument.find("{}"); at != std::string::npos; at = argument.find("{}", at + file.size())) {
+      argument.replace(at, 2, file);
+      placed = true;
+    }
+  }
+  if (!placed)
+    command.push_back(file);
+  return command;
+}
+
+struct Verdict {
+  /// Negative if it did not exit by itself.
+  int status = 0;
+  /// Standard output and standard error together.
+  std::string log;
+};
+
+std::optional<Diagnostic> runIn(const std::string& folder, const std::string& program, const CommandLine& line,
+                                const OutputFile& wgsl, Verdict& verdict) {
+  const OutputFile copy{folder + "/" + wgsl.path, wgsl.bytes};
+  if (std::optional<Diagnostic> problem = writeFiles({&copy, 1}))
+    return problem;
+  const std::vector<std::string> command = withFile(line.validator, copy.path);
+  const std::string log = folder + "/log";
+  std::string reason;
+  verdict.status = llvm::sys::ExecuteAndWait(program, std::vector<llvm::StringRef>(command.begin(), command.end()), {},
+                                             {llvm::StringRef(), llvm::StringRef(log), llvm::StringRef(log)}, 0, 0, &reason);
+  std::optional<Diagnostic> problem = readFile(log, verdict.log);
+  verdict.log += verdict.status < 0 ? reason : "";
+  return problem;
+}
+
+/// Runs `program` on the WGSL, and returns what it says in terms of the source.
+std::vector<Diagnostic> consult(const std::string& program, const CommandLine& line, const Result& translation,
+                                const std::string& fileName) {
+  llvm::SmallString<128> folder;
+  if (const std::error_code error = fs::createUniqueDirectory("spirv-weave", folder))
+    return {{.message = "cannot create a temporary folder: " + error.message()}};
+  Verdict verdict;
+  const std::optional<Diagnostic> problem = runIn(folder.str().str(), program, line, {fileName, translation.text}, verdict);
+  std::ignore = fs::remove_directories(folder);
+  if (problem)
+    return {*problem};
+
+  Result explained = line.translator.explain(translation.sourceMap, verdict.log);
+  std::vector<Diagnostic> diagnostics = explained.ok ? std::move(explained.diagnostics) : std::vector<Diagnostic>();
+  if (verdict.status != 0 && llvm::none_of(diagnostics, isError)) {
+    diagnostics.push_back({.message = "`" + line.validator.front() + "` failed" +
+                                      (verdict.status > 0 ? " with exit status " + std::to_string(verdict.status) : "")});
+    if (const llvm::StringRef said = llvm::StringRef(verdict.log).trim(); !said.empty())
+      diagnostics.back().notes.push_back(said.str());
+  }
+  return diagnostics;
+}
+
+} // namespace
+
+ExitStatus check(const CommandLine& line, Console& errors) {
+  std::string program;
+  if (!line.validator.empty()) {
+    const std::string& name = line.validator.front();
+    const llvm::ErrorOr<std::string> found = name.empty() ? name : llvm::sys::findProgramByName(name);
+    if (!found || !fs::can_execute(*found)) {
+      errors.print({.message = "cannot find the program `" + name + "`",
+                    .help = "no shell runs it: give the program and each argument as words of their own"});
+      return kWrongCommandLine;
+    }
+    program = *found;
+  }
+
+  const std::string& input = line.operands.front();
+  std::string bytes;
+  if (const std::optional<Diagnostic> problem = readFile(input, bytes)) {
+    errors.print(*problem);
+    return kFailed;
+  }
+  const std::string fileName = (input == "-" ? "shader" : llvm::sys::path::stem(input).str()) + ".wgsl";
+  Result result = line.translator.run(bytes, {.sourceMap = !program.empty(),
+                                              .keepGoing = true,
+                                              .inputName = inputName(input),
+                                              .outputName = fileName,
+                                              .trace = [&](std::string_view text) { errors.write(text); }});
+  if (result.ok && !program.empty()) {
+    std::vector<Diagnostic> verdict = consult(program, line, result, fileName);
+    // Advice on the map is of no use if there is nothing to look up in it.
+    if (verdict.empty())
+      std::erase_if(result.diagnostics, [](const Diagnostic& each) { return each.severity == Severity::Note; });
+    llvm::append_range(result.diagnostics, verdict);
+  }
+  errors.print(result.diagnostics);
+  const size_t count = llvm::count_if(result.diagnostics, isError);
+  if (count > 1 && !line.json)
+    errors.print({.severity = Severity::Note, .message = "found " + std::to_string(count) + " errors in `" + inputName(input) + "`"});
+  return count == 0 ? kDone : kFailed;
+}
+
+} // namespace weave::tool
