@@ -2,10 +2,24 @@
 
 #include "pipeline/driver.h"
 #include "pipeline/flags.h"
+#include "report/explain.h"
 #include "report/render.h"
 #include "report/reporter.h"
 
 namespace weave {
+
+namespace {
+
+template <class Work>
+Result guarded(const Work& work) {
+  try {
+    return work();
+  } catch (const std::bad_alloc&) {
+    return {.diagnostics = {{.message = "out of memory"}}};
+  }
+}
+
+} // namespace
 
 struct Translator::State {
   pipeline::Options options;
@@ -25,15 +39,19 @@ std::optional<Diagnostic> Translator::registerFlags(const std::vector<std::strin
 }
 
 Result Translator::run(std::string_view input, const Request& request) const {
-  try {
-    return pipeline::run(input, state_->options, request);
-  } catch (const std::bad_alloc&) {
-    return {.diagnostics = {{.message = "out of memory"}}};
-  }
+  return guarded([&] { return pipeline::run(input, state_->options, request); });
 }
 
 Result Translator::run(std::span<const uint32_t> words, const Request& request) const {
   return run(std::string_view(reinterpret_cast<const char*>(words.data()), words.size_bytes()), request);
+}
+
+Result Translator::explain(std::string_view sourceMap, uint32_t line, uint32_t column) const {
+  return guarded([&] { return report::explainPosition(sourceMap, {line, column}, state_->options.sources); });
+}
+
+Result Translator::explain(std::string_view sourceMap, std::string_view log) const {
+  return guarded([&] { return report::explainLog(sourceMap, log, state_->options.sources); });
 }
 
 std::string render(const Diagnostic& diagnostic, MessageStyle style) { return report::render(diagnostic, style); }

@@ -1,0 +1,316 @@
+// Text from the module reaches the document through textContent alone. Lines and columns start at 0.
+"use strict";
+
+const LINE_HEIGHT = 19;
+const CHUNK_LINES = 128;
+const NONE = -1;
+
+const byId = (id) => document.getElementById(id);
+const { wgsl, map } = JSON.parse(byId("data").textContent);
+const extension = map.x_spirv_weave;
+const libraries = new Set(map.ignoreList);
+
+function element(tag, className, text = "") {
+  return Object.assign(document.createElement(tag), { className, textContent: text });
+}
+
+/** Replaces what would break or reorder a line, and keeps every column. */
+function visible(text) {
+  return text
+    .replace(/[\0-\x08\x0b-\x1f]/g, (c) => String.fromCharCode(0x2400 + c.charCodeAt(0)))
+    .replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, "\ufffd");
+}
+
+function splitLines(text) {
+  return visible(text.replaceAll("\r\n", "\n")).replace(/\n$/, "").split("\n");
+}
+
+// The map
+
+const frames = extension.frames.map(([source, line, column, endLine, endColumn, name, caller]) => (
+  { source, line, column, endLine, endColumn, name, caller }
+));
+
+function decodeNumbers(text) {
+  const digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  const numbers = [];
+  let value = 0;
+  let scale = 1;
+  for (const character of text) {
+    const digit = digits.indexOf(character);
+    value += (digit % 32) * scale;
+    scale *= 32;
+    if (digit < 32) {
+      numbers.push(value % 2 ? (1 - value) / 2 : value / 2);
+      [value, scale] = [0, 1];
+    }
+  }
+  return numbers;
+}
+
+/** For each line of the WGSL, its mapped stretches. A plain position gets a frame here. */
+function decodeSegments() {
+  const origin = { source: 0, line: 0, column: 0 };
+  let count = 0;
+  return map.mappings.split(";").map((line) => {
+    const segments = [];
+    let column = 0;
+    for (const [delta, ...rest] of line ? line.split(",").map(decodeNumbers) : []) {
+      column += delta;
+      if (segments.at(-1)?.end === Infinity) segments.at(-1).end = column;
+      if (rest.length === 0) continue;
+      origin.source += rest[0];
+      origin.line += rest[1];
+      origin.column += rest[2];
+      let frame = extension.segments[count++] ?? NONE;
+      if (frame === NONE) {
+        frame = frames.push({ ...origin, endLine: origin.line, endColumn: origin.column, name: NONE, caller: NONE }) - 1;
+      }
+      segments.push({ column, end: Infinity, frame });
+    }
+    return segments;
+  });
+}
+
+const segments = decodeSegments();
+const isOwn = (frame) => frame.source !== NONE && !libraries.has(frame.source);
+const functionAt = (line) => extension.functions.findLast(([first]) => first <= line) ?? [0, NONE, NONE];
+
+function stackOf(segment) {
+  const stack = [];
+  for (let index = segment.frame; index !== NONE; index = frames[index].caller) stack.push(frames[index]);
+  return stack;
+}
+
+/** For code that only library frames hold: the user's nearest in the same function, or else near a call to it. */
+function guessOwnFrame(line) {
+  const [first, , caller] = functionAt(line);
+  const end = extension.functions.find(([start]) => start > line)?.[0] ?? segments.length;
+  const own = (at) => segments[at].flatMap(stackOf).find(isOwn);
+  for (let at = line; at >= first; --at) if (own(at)) return own(at);
+  for (let at = line + 1; at < end; ++at) if (own(at)) return own(at);
+  return frames[caller];
+}
+
+/** The lines of the WGSL that come from a source line, or from code that was inlined there. */
+function partnersOf(source, line) {
+  const hits = [];
+  for (const frame of frames) hits.push((frame.source === source && frame.line === line) || hits[frame.caller]);
+  return segments.flatMap((row, at) => {
+    const segment = row.find(({ frame }) => hits[frame]);
+    return segment ? [{ line: at, segment }] : [];
+  });
+}
+
+// The two panes
+
+class Pane {
+  constructor(id, choose) {
+    this.id = id;
+    this.view = byId(id);
+    this.lines = [];
+    this.current = 0;
+    this.view.addEventListener("click", (event) => {
+      if (!this.sheet.contains(event.target) || !getSelection().isCollapsed) return;
+      const line = Math.floor((event.clientY - this.sheet.getBoundingClientRect().top) / LINE_HEIGHT);
+      choose(line, this.columnAt(line, event.clientX));
+    });
+    this.view.addEventListener("keydown", (event) => {
+      const line = this.current + { ArrowUp: -1, ArrowDown: 1 }[event.key];
+      if (!(line in this.lines)) return;
+      event.preventDefault();
+      choose(line, 0);
+    });
+  }
+
+  show(lines, hasPartners, notice) {
+    this.lines = lines;
+    this.texts = [];
+    this.marks = element("div", "marks");
+    this.sheet = element("div", "sheet");
+    this.sheet.append(this.marks);
+    // Wide characters and tabs take more than one cell.
+    const cells = (line) => line.length + 3 * (line.match(/[^ -~]/g)?.length ?? 0);
+    this.sheet.style.width = `${12 + lines.reduce((most, line) => Math.max(most, cells(line)), 0)}ch`;
+    for (let first = 0; first < lines.length; first += CHUNK_LINES) {
+      const part = lines.slice(first, first + CHUNK_LINES);
+      const numbers = part.map((_, index) => `${first + index + 1} ${hasPartners(first + index) ? "\u2022" : " "}`);
+      const chunk = element("div", "chunk");
+      chunk.style.height = `${part.length * LINE_HEIGHT}px`;
+      chunk.append(element("pre", "numbers", numbers.join("\n")), element("pre", "text", part.join("\n") + "\n"));
+      this.texts.push(chunk.lastChild.firstChild);
+      this.sheet.append(chunk);
+    }
+    this.view.replaceChildren(...(notice ? [element("p", "missing", notice)] : []), this.sheet);
+  }
+
+  range(line, start, end) {
+    const first = line - (line % CHUNK_LINES);
+    const offset = this.lines.slice(first, line).reduce((sum, text) => sum + text.length + 1, 0);
+    const range = new Range();
+    range.setStart(this.texts[first / CHUNK_LINES], offset + Math.min(start, this.lines[line].length));
+    range.setEnd(this.texts[first / CHUNK_LINES], offset + Math.min(end, this.lines[line].length));
+    return range;
+  }
+
+  /** Exact for ASCII, which is all that the WGSL holds. */
+  columnAt(line, x) {
+    const { left, width } = this.range(line, 0, Infinity).getBoundingClientRect();
+    return width ? Math.floor(((x - left) / width) * this.lines[line].length) : 0;
+  }
+
+  /** Marks `partners`, and marks and reveals `line` with its columns from `start` to `end`. */
+  mark({ line, start = 0, end = 0, partners = [] }) {
+    const bar = (className, at) => {
+      const mark = element("div", `mark ${className}`);
+      mark.dataset.line = at + 1;
+      mark.style.top = `${at * LINE_HEIGHT}px`;
+      return mark;
+    };
+    this.marks.replaceChildren();
+    CSS.highlights?.delete(this.id);
+    for (const at of partners) this.marks.append(bar("partner", at));
+    if (!(line in this.lines)) return;
+    this.current = line;
+    this.marks.append(bar("chosen", line));
+    CSS.highlights?.set(this.id, new Highlight(this.range(line, start, end)));
+    const top = this.marks.lastChild.getBoundingClientRect().top - this.view.getBoundingClientRect().top;
+    if (top < 0 || top > this.view.clientHeight - LINE_HEIGHT) this.view.scrollTop += top - this.view.clientHeight / 3;
+  }
+}
+
+const sourcePane = new Pane("source", (line) => chooseSource(line));
+const wgslPane = new Pane("wgsl", (line, column) => chooseWgsl(line, column));
+
+// What is chosen
+
+let shownSource = NONE;
+let partners = [];
+/** Moves among the partners. */
+let step = () => {};
+
+function showSource(source) {
+  if (source === shownSource) return;
+  shownSource = byId("files").value = source;
+  const used = new Set(frames.filter((frame) => frame.source === source).map((frame) => frame.line));
+  const text = map.sourcesContent?.[source];
+  const lines = text ? splitLines(text) : [];
+  // Text may be missing or cut short, and its lines can be chosen all the same.
+  const mostLines = 100000;
+  for (const line of used) while (lines.length <= Math.min(line, mostLines)) lines.push("");
+  sourcePane.show(lines, (line) => used.has(line), text ? "" : "The page does not hold the text of this file.");
+}
+
+function showFrame(frame) {
+  showSource(frame.source);
+  const text = sourcePane.lines[frame.line] ?? "";
+  const word = text.slice(frame.column).match(/^(%?[\p{L}\p{N}_]+|.)/u)?.[0].length ?? 0;
+  const end = frame.endLine > frame.line ? Infinity : frame.endColumn > frame.column ? frame.endColumn : frame.column + word;
+  sourcePane.mark({ line: frame.line, start: frame.column, end });
+}
+
+function showStack(line, segment, current) {
+  const stack = stackOf(segment);
+  const rows = stack.map((frame, depth) => {
+    const name = map.names[frame.name === NONE && frame.caller === NONE ? functionAt(line)[1] : frame.name];
+    return [frame, depth === 0 ? (name ? `in ${name}` : "at") : `inlined into ${name ?? "a function"}`];
+  });
+  const guess = stack.some(isOwn) ? undefined : guessOwnFrame(line);
+  if (guess) rows.push([guess, "the nearest code of your own (a guess)"]);
+
+  const list = byId("stack");
+  list.replaceChildren();
+  for (const [frame, label] of rows) {
+    const button = element("button", "", `${visible(label)}  `);
+    button.ariaCurrent = String(frame === current);
+    button.disabled = frame.source === NONE;
+    if (!button.disabled) {
+      button.append(element("span", "place", `${visible(map.sources[frame.source])}:${frame.line + 1}:${frame.column + 1}`));
+    }
+    button.addEventListener("click", () => {
+      for (const other of list.querySelectorAll("button")) other.ariaCurrent = String(other === button);
+      showFrame(frame);
+    });
+    list.appendChild(element("li", "")).append(button);
+  }
+}
+
+function showNothing(status) {
+  partners = [];
+  byId("status").textContent = status;
+  byId("steps").hidden = true;
+  byId("stack").replaceChildren();
+}
+
+/** Shows one of the WGSL lines that belong to `sourceLine`. */
+function showPartner(index, sourceLine) {
+  index = (index + partners.length) % partners.length;
+  const { line, segment } = partners[index];
+  const frame = stackOf(segment).find((each) => each.source === shownSource && each.line === sourceLine);
+  wgslPane.mark({ line, start: segment.column, end: segment.end, partners: partners.map((each) => each.line) });
+  showFrame(frame);
+  showStack(line, segment, frame);
+  byId("status").textContent = `Line ${sourceLine + 1} gives WGSL line ${line + 1}` +
+    (partners.length > 1 ? ` (${index + 1} of ${partners.length})` : "");
+  byId("steps").hidden = partners.length < 2;
+  const source = shownSource;
+  step = (delta) => {
+    showSource(source);
+    showPartner(index + delta, sourceLine);
+  };
+}
+
+function chooseSource(line) {
+  partners = partnersOf(shownSource, line);
+  if (partners.length > 0) return showPartner(0, line);
+  sourcePane.mark({ line });
+  wgslPane.mark({});
+  showNothing(`Line ${line + 1} gives no WGSL.`);
+}
+
+function chooseWgsl(line, column) {
+  const segment = segments[line].findLast((each) => each.column <= column) ?? segments[line][0];
+  if (!segment) {
+    wgslPane.mark({ line });
+    sourcePane.mark({});
+    return showNothing(`WGSL line ${line + 1} has no source location.`);
+  }
+  const frame = frames[segment.frame];
+  showSource(frame.source);
+  partners = partnersOf(frame.source, frame.line);
+  const index = partners.findIndex((each) => each.line === line);
+  partners[index].segment = segment;
+  showPartner(index, frame.line);
+}
+
+function chooseFromAddress() {
+  const [, line, column = 1] = location.hash.match(/^#(\d+)(?::(\d+))?$/) ?? [];
+  if (line - 1 in wgslPane.lines) chooseWgsl(line - 1, column - 1);
+}
+
+function start() {
+  document.title = byId("name").textContent = visible(map.file ?? "WGSL");
+  const order = [...map.sources.keys()].sort((a, b) => libraries.has(a) - libraries.has(b));
+  for (const source of order) {
+    // The end of a path says most, and a long one is cut off on the right.
+    const [, folder, name] = visible(map.sources[source]).match(/^(.*?)((?:[^/\\]*[/\\]){0,2}[^/\\]*)$/s);
+    byId("files").append(new Option(folder ? `${name}  (in ${folder})` : name, source));
+  }
+  wgslPane.show(splitLines(wgsl), (line) => segments[line].length > 0);
+  if (order.length > 0) showSource(order[0]);
+  else sourcePane.show([], () => false, "No line of the WGSL has a source location.");
+
+  const move = (delta) => partners.length > 0 && step(delta);
+  byId("files").addEventListener("change", (event) => showSource(Number(event.target.value)));
+  byId("previous").addEventListener("click", () => move(-1));
+  byId("next").addEventListener("click", () => move(1));
+  addEventListener("keydown", (event) => {
+    if (event.target !== byId("files") && !event.ctrlKey && !event.metaKey && /^[np]$/.test(event.key)) {
+      move(event.key === "n" ? 1 : -1);
+    }
+  });
+  addEventListener("hashchange", chooseFromAddress);
+  chooseFromAddress();
+}
+
+start();
