@@ -106,5 +106,14 @@ def generate(grammar: Json) -> str:
     )
 
 
+def load(core: Path) -> Json:
+    """The core grammar, with the instructions of GLSL.std.450 as its last kind of enumerant."""
+    grammar: Json = json.loads(core.read_text(encoding="utf-8"))
+    glsl = json.loads(core.with_name("extinst.glsl.std.450.grammar.json").read_text(encoding="utf-8"))
+    enumerants = [{"enumerant": each["opname"], "value": each["opcode"]} for each in glsl["instructions"]]
+    grammar["operand_kinds"].append({"category": "ValueEnum", "kind": "GLSLstd450", "enumerants": enumerants})
+    return grammar
+
+
 if __name__ == "__main__":
-    Path(sys.argv[2]).write_text(generate(json.loads(Path(sys.argv[1]).read_text(encoding="utf-8"))), encoding="utf-8")
+    Path(sys.argv[2]).write_text(generate(load(Path(sys.argv[1]))), encoding="utf-8")

@@ -1,40 +1,17 @@
 #include "ir/grammar.h"
 
+#include "ir/grammar_tables.h"
+
 #include <algorithm>
 #include <bit>
 
 namespace weave::ir {
+namespace grammar {
 namespace {
 
-enum class Form : uint8_t { Id, Literal, String, Number, Opcode, Case, IdLiteral, Enum, Mask };
-
-struct Operand {
-  Form form;
-  bool repeats;
-  /// For Enum and Mask, an index into kEnumKinds.
-  uint8_t kind;
-};
-
-/// A run of kOperands.
-struct OperandList {
-  uint16_t first;
-  uint16_t size;
-};
-
-struct Opcode {
-  uint32_t value;
-  const char* name;
-  OperandList operands;
-};
-
-struct Enumerant {
-  uint8_t kind;
-  uint32_t value;
-  const char* name;
-  OperandList parameters;
-};
-
 #include "grammar_tables.inc"
+
+} // namespace
 
 const Opcode* findOpcode(uint32_t value) {
   const auto* found = std::ranges::lower_bound(kOpcodes, value, {}, &Opcode::value);
@@ -47,6 +24,16 @@ const Enumerant* findEnumerant(size_t kind, uint32_t value) {
   return found != std::end(kEnumerants) && key(*found) == std::pair(kind, value) ? found : nullptr;
 }
 
+size_t glslKind() { return std::size(kEnumKinds) - 1; }
+
+std::span<const Operand> operandsOf(OperandList list) { return std::span(kOperands).subspan(list.first, list.size); }
+
+} // namespace grammar
+
+using namespace grammar;
+
+namespace {
+
 struct IdWalker {
   Words words;
   uint32_t caseWords;
@@ -54,7 +41,7 @@ struct IdWalker {
   uint32_t at = 0;
 
   void walk(OperandList list) {
-    for (const Operand& operand : std::span(kOperands).subspan(list.first, list.size))
+    for (const Operand& operand : operandsOf(list))
       for (bool more = true; more && at < words.size(); more = operand.repeats)
         step(operand);
   }

@@ -1,0 +1,45 @@
+/// The rows that generate_grammar.py writes, for code that walks operands. Passes use grammar.h and operands.h.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+namespace weave::ir::grammar {
+
+enum class Form : uint8_t { Id, Literal, String, Number, Opcode, Case, IdLiteral, Enum, Mask };
+
+struct Operand {
+  Form form;
+  bool repeats;
+  /// For Enum and Mask, an index into kEnumKinds.
+  uint8_t kind;
+};
+
+/// A run of kOperands.
+struct OperandList {
+  uint16_t first;
+  uint16_t size;
+};
+
+struct Opcode {
+  uint32_t value;
+  const char* name;
+  OperandList operands;
+};
+
+struct Enumerant {
+  uint8_t kind;
+  uint32_t value;
+  const char* name;
+  OperandList parameters;
+};
+
+/// Null if the grammar does not have it.
+const Opcode* findOpcode(uint32_t value);
+const Enumerant* findEnumerant(size_t kind, uint32_t value);
+/// The `kind` of the enumerants that are GLSL.std.450's instructions.
+size_t glslKind();
+
+std::span<const Operand> operandsOf(OperandList list);
+
+} // namespace weave::ir::grammar
