@@ -94,7 +94,7 @@ private:
 
   void line(Inst& inst, bool locate) {
     if (locate)
-      inst.loc = module_.locations.append({.span = {.file = file_, .line = line_, .column = 1}});
+      inst.loc = module_.locations.intern({.span = {.file = file_, .line = line_, .column = 1}});
     makeRoom(inst.size());
     if (inst.id) {
       put("%");

@@ -1,17 +1,31 @@
 #include "pipeline/driver.h"
 
 #include "ir/binary_writer.h"
+#include "ir/listing.h"
 #include "ir/load.h"
 #include "ir/spirv_tools.h"
 #include "pipeline/pass_manager.h"
+#include "report/page.h"
+#include "report/source_map.h"
 #include "wgsl/reflection.h"
 #include "wgsl/writer.h"
+
+#include <llvm/Support/Path.h>
 
 namespace weave::pipeline {
 namespace {
 
 /// How many errors, and how many warnings, a run reports unless it is to list them all.
 constexpr size_t kMostDiagnostics = 20;
+
+bool hasLines(const ir::Module& module) {
+  for (const ir::Function* function : module.functions)
+    for (const ir::Block* block : function->blocks)
+      for (const ir::Inst& inst : *block)
+        if (module.locations[inst.loc].span.line)
+          return true;
+  return false;
+}
 
 /// One run, on a module that has been read.
 class Driver {
@@ -22,8 +36,11 @@ public:
 
   /// `finished` is the binary to deliver if spirv-opt has already made it.
   Result run(llvm::Error reading, std::optional<std::vector<uint32_t>> finished) {
-    if (reporter_.add(std::move(reading)) && (finished || (prepare() && passes_.run())) && validate())
-      reporter_.add(request_.format == Format::Wgsl ? writeWgsl() : writeSpirv(std::move(finished)));
+    if (reporter_.add(std::move(reading))) {
+      prepare();
+      if ((finished || passes_.run()) && validate())
+        reporter_.add(request_.format == Format::Wgsl ? writeWgsl() : writeSpirv(std::move(finished)));
+    }
     if (reporter_.failed())
       result_ = {};
     result_.ok = !reporter_.failed();
@@ -32,7 +49,16 @@ public:
   }
 
 private:
-  bool prepare() { return true; }
+  bool wantsMap() const { return request_.sourceMap || request_.html; }
+
+  void prepare() {
+    if (!wantsMap() || hasLines(module_))
+      return;
+    const std::string input = llvm::sys::path::filename(request_.inputName).str();
+    reporter_.ignore(ir::locateInListing(module_, (input.empty() ? "module" : input) + ".dis"));
+    mapsToListing_ = true;
+    timer_.lap("(disassemble)");
+  }
 
   bool validate() {
     if (!options_.validate)
@@ -56,7 +82,7 @@ private:
 
   llvm::Error writeWgsl() {
     const Context& context = passes_.context();
-    llvm::Expected<wgsl::Output> output = wgsl::write(module_, context.wgsl, context.host, request_.sourceMap || request_.html);
+    llvm::Expected<wgsl::Output> output = wgsl::write(module_, context.wgsl, context.host, wantsMap());
     if (!output || reporter_.failed())
       return output.takeError();
     timer_.lap("(write WGSL)");
@@ -64,8 +90,26 @@ private:
       result_.reflection = wgsl::reflect(module_, context.wgsl, context.host, *output);
       timer_.lap("(reflection)");
     }
+    if (wantsMap())
+      writeMap(*output);
     result_.text = std::move(output->text);
     return llvm::Error::success();
+  }
+
+  void writeMap(const wgsl::Output& output) {
+    std::string map = report::writeSourceMap(module_, sources_, output, llvm::sys::path::filename(request_.outputName));
+    timer_.lap("(source map)");
+    if (request_.html) {
+      result_.html = report::writePage(output.text, map);
+      timer_.lap("(page)");
+    }
+    if (request_.sourceMap)
+      result_.sourceMap = std::move(map);
+    if (mapsToListing_)
+      module_.warnings.push_back(
+          {.severity = ir::Severity::Note,
+           .message = "the module has no source lines, so the map points into its disassembly",
+           .advice = "rust-gpu keeps lines with `SpirvBuilder::spirv_metadata(SpirvMetadata::Full)`, and glslang with `-g`"});
   }
 
   ir::Module& module_;
@@ -75,6 +119,7 @@ private:
   report::Sources sources_;
   report::Reporter reporter_;
   PassManager passes_;
+  bool mapsToListing_ = false;
   Result result_;
 };
 
