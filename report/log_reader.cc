@@ -1,6 +1,5 @@
 #include "report/log_reader.h"
 
-#include "ir/input.h"
 #include "report/text.h"
 
 #include <llvm/ADT/ArrayRef.h>
@@ -130,8 +129,9 @@ private:
 
   static size_t asciiTailStart(StringRef text) {
     size_t end = text.size();
- while (end > 0 && llvm::isASCII(text[end - 1])) --end;
- return end;
+    while (end > 0 && llvm::isASCII(text[end - 1]))
+      --end;
+    return end;
   }
 
   void readLabels(StringRef body) {
@@ -194,7 +194,7 @@ std::optional<LogMessage> takeNagaMessage(StringRef title, llvm::ArrayRef<String
 } // namespace
 
 std::vector<LogMessage> readLog(std::string_view bytes) {
-  const std::string text = withoutColor(ir::decodeText(bytes));
+  const std::string text = withoutColor(std::string(bytes));
   const std::vector<StringRef> lines = splitLines(text);
   std::vector<LogMessage> messages;
   StringRef title;

@@ -1,7 +1,6 @@
 #include "report/map_reader.h"
 
 #include "ir/diagnostic.h"
-#include "ir/input.h"
 #include "report/source_map.h"
 #include "report/sources.h"
 #include "report/vlq.h"
@@ -22,7 +21,9 @@ ir::Diagnostic notAMap(const llvm::Twine& reason) {
   return ir::error("the file is not a source map: " + reason).help("`--source-map` writes one as OUTPUT.map");
 }
 
-ir::Diagnostic malformed(const llvm::Twine& key) { return ir::error("the source map is damaged: `" + key + "` is malformed"); }
+ir::Diagnostic malformed(const llvm::Twine& key) {
+  return ir::error("the source map is damaged: `" + key + "` is malformed");
+}
 
 /// LLVM's parser recurses.
 bool nestsTooDeeply(std::string_view text) {
@@ -171,7 +172,7 @@ llvm::Error readMappings(std::string_view text, llvm::ArrayRef<uint32_t> segment
 } // namespace
 
 llvm::Expected<SourceMap> readSourceMap(std::string_view bytes) {
-  const std::string text = ir::decodeText(bytes);
+  const std::string text = std::string(bytes);
   if (nestsTooDeeply(text))
     return notAMap("it nests too deeply");
   llvm::Expected<json::Value> parsed = json::parse(text);
