@@ -1,7 +1,42 @@
+#include "passes/constants/fix_spec_constants.h"
+#include "passes/constants/lower_spec_constant_ops.h"
+#include "passes/constants/make_overrides.h"
 #include "pipeline/pass_table.h"
 
 namespace weave::pipeline {
+namespace {
 
-std::vector<PassInfo> pointersRows() { return {}; }
+using ir::Op;
+
+bool hasSpecConstants(const Survey& survey) {
+  return survey.features.hasBetween(Op::OpSpecConstantTrue, Op::OpSpecConstantOp);
+}
+
+bool hasSpecOperations(const Survey& survey) {
+  return survey.features.hasBetween(Op::OpSpecConstantComposite, Op::OpSpecConstantOp);
+}
+
+} // namespace
+
+std::vector<PassInfo> pointersRows() {
+  return {
+      {.name = "fix-spec-constants",
+       .help = "give its default to each specialization constant that WGSL cannot leave overridable",
+       .run = [](const Invocation& call) { return passes::fixSpecConstants(call.module, call.context.wgsl.target); },
+       .stage = Stage::Constants,
+       .needed = hasSpecConstants},
+      {.name = "make-overrides",
+       .help = "leave one constant for each SpecId, of a type that a WGSL override can have",
+       .run = plain<passes::makeOverrides>,
+       .stage = Stage::Constants,
+       .needed = hasSpecConstants},
+      {.name = "lower-spec-constant-ops",
+       .promised = true,
+       .help = "leave no OpSpecConstantOp that can be ordinary code",
+       .run = plain<passes::lowerSpecConstantOps>,
+       .stage = Stage::Constants,
+       .needed = hasSpecOperations},
+  };
+}
 
 } // namespace weave::pipeline

@@ -1,0 +1,32 @@
+/// Which operations an OpSpecConstantOp may hold, and where their results must stay constants.
+#pragma once
+
+#include "ir/module.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+namespace weave::passes {
+
+/// Whether `op` is one of the operations that work on each component of a vector by itself.
+bool isComponentwise(ir::Op op);
+
+/// Whether `inst` is an OpSpecConstantOp or an OpSpecConstantComposite that an ordinary instruction can compute.
+bool isComputable(const ir::Inst& inst);
+
+/// Checks the operands of the OpSpecConstantOp `inst`, if it is computable.
+llvm::Error checkSpecOp(const ir::Module& module, const ir::Inst& inst);
+
+/// Whether operand `index` of `inst`, an instruction in a function, must be a constant.
+bool needsConstant(const ir::Module& module, const ir::Inst& inst, uint32_t index);
+
+/// The specialization constants among `root` and all that it is computed from, operands first. It leaves out those in
+/// `seen`, and adds the rest to it.
+std::vector<ir::Inst*> specDependencies(const ir::Module& module, ir::Id root, llvm::DenseSet<ir::Id>& seen);
+
+/// A new OpSpecConstantOp just before the global `before`, with its location.
+ir::Id insertSpecOp(ir::Module& module, ir::Inst& before, ir::Op op, ir::Id type, ir::Words operands);
+
+/// Makes the global `inst` an OpSpecConstantOp.
+void rewriteAsSpecOp(ir::Module& module, ir::Inst& inst, ir::Op op, ir::Words operands);
+
+} // namespace weave::passes
