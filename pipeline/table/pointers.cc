@@ -1,6 +1,7 @@
 #include "passes/constants/fix_spec_constants.h"
 #include "passes/constants/lower_spec_constant_ops.h"
 #include "passes/constants/make_overrides.h"
+#include "passes/pointers/flatten_pointer_structs.h"
 #include "pipeline/pass_table.h"
 
 namespace weave::pipeline {
@@ -36,6 +37,12 @@ std::vector<PassInfo> pointersRows() {
        .run = plain<passes::lowerSpecConstantOps>,
        .stage = Stage::Constants,
        .needed = hasSpecOperations},
+      {.name = "flatten-pointer-structs",
+       .promised = true,
+       .help = "leave no composite that holds a logical pointer, and no pointer that is chosen at run time",
+       .run = plain<passes::flattenPointerStructs>,
+       .stage = Stage::Pointers,
+       .needed = [](const Survey& survey) { return passes::hasPointersToFlatten(survey.module); }},
   };
 }
 

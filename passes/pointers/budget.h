@@ -1,0 +1,30 @@
+#pragma once
+
+#include "ir/diagnostic.h"
+#include "ir/limits.h"
+
+namespace weave::passes {
+
+/// Counts what a pass adds to a module, so that a small input cannot make it run for ever.
+class Budget {
+public:
+  /// `activity` is the subject of the error message, such as "inlining".
+  explicit Budget(const char* activity) : activity_(activity) {}
+
+  void spend(size_t instructions) { spent_ += instructions; }
+  bool isSpent() const { return spent_ > ir::limits::kAddedInstructions; }
+
+  llvm::Error check(const ir::Inst& at) const {
+    if (!isSpent())
+      return llvm::Error::success();
+    return ir::error(at, llvm::Twine(activity_) + " would add more than " +
+                             llvm::Twine(ir::limits::kAddedInstructions) + " instructions")
+        .help("pass indices around in place of references");
+  }
+
+private:
+  const char* activity_;
+  size_t spent_ = 0;
+};
+
+} // namespace weave::passes
