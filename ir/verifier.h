@@ -8,7 +8,8 @@ namespace weave::ir {
 /// blocks and phis are well formed, operand types fit, types nest within the limit, and no function recurses.
 ///
 /// It is not spirv-val. It accepts what rust-gpu ships and dumps: missing merge instructions, duplicate types, pointers
-/// in composites, stale decorations, and capabilities that do not match what is used.
+/// in composites, stale decorations, and capabilities that do not match what is used. Blocks that stand before their
+/// dominators, as they may in a dump, are put in order.
 llvm::Error verify(const Module& module);
 
 } // namespace weave::ir

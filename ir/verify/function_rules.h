@@ -1,0 +1,20 @@
+#pragma once
+
+#include "ir/verify/type_rules.h"
+
+namespace weave::ir {
+
+/// "the module is invalid: OpIAdd `sum` PROBLEM", at `inst`.
+llvm::Error invalid(const Module& module, const Inst& inst, const llvm::Twine& problem);
+
+/// What is wrong with a global or local OpVariable, or null.
+const char* checkVariable(const Module& module, const TypeRules& rules, const Inst& variable);
+
+/// How far the verifier has come, for each id.
+enum class Seen : uint8_t { No, Global, Local };
+
+/// Checks one function's signature, blocks and instructions, and lists its calls.
+llvm::Error verifyFunction(const Module& module, const TypeRules& rules, std::vector<Seen>& seen, Function& function,
+                           std::vector<const Inst*>& calls);
+
+} // namespace weave::ir

@@ -1,0 +1,344 @@
+#include "ir/constants.h"
+#include "ir/types.h"
+#include "ir/verify/type_rules.h"
+
+#include <spirv/unified1/GLSL.std.450.h>
+
+namespace weave::ir {
+namespace {
+
+/// For each instruction of GLSL.std.450, a letter for each operand: `f` for floats of the result's shape, `i` for
+/// integers of that shape, `n` for any scalar or vector of numbers, `m` for a square matrix and `p` for a pointer.
+constexpr std::string_view kGlslOperands[GLSLstd450Count] = {
+    "?",  "f",  "f",   "f",   "f",   "i",   "f",   "i",  "f",   "f",   "f", "f", "f", "f",  "f",  "f",  "f",
+    "f",  "f",  "f",   "f",   "f",   "f",   "f",   "f",  "ff",  "ff",  "f", "f", "f", "f",  "f",  "f",  "m",
+    "m",  "fp", "n",   "ff",  "ii",  "ii",  "ff",  "ii", "ii",  "fff", "iii", "iii", "fff", "?", "ff", "fff", "fff",
+    "fp", "n",  "fn",  "n",   "n",   "n",   "n",   "n",  "n",   "n",   "n", "n", "n", "n",  "n",  "n",  "nn",
+    "ff", "f",  "fff", "ff",  "ffn", "i",   "i",   "i",  "p",   "pn",  "pn", "ff", "ff", "fff"};
+
+} // namespace
+
+class TypeRules::Operation {
+public:
+  Operation(const TypeRules& rules, Op op, Id type, Words operands)
+      : rules_(rules), module_(rules.module_), op_(op), type_(type), operands_(operands), result_(rules.shape(type)) {}
+
+  bool fits() const {
+    if (op_ < Op::OpVectorExtractDynamic)
+      return fitsMemory();
+    if (op_ <= Op::OpTranspose)
+      return fitsComposite();
+    if (op_ < Op::OpConvertFToU)
+      return fitsImage();
+    if (op_ <= Op::OpBitcast)
+      return fitsConversion();
+    if (op_ <= Op::OpSMulExtended)
+      return fitsArithmetic();
+    if (op_ <= Op::OpFwidthCoarse)
+      return fitsLogic();
+    return fitsOther();
+  }
+
+  bool hasForeignType() const {
+    return result_.kind == Kind::Foreign || (!operands_.empty() && shape(0).kind == Kind::Foreign);
+  }
+
+private:
+  Id typeOf(size_t index) const { return index < operands_.size() ? module_.typeOf(operands_[index]) : 0; }
+  Shape shape(size_t index) const { return rules_.shape(typeOf(index)); }
+  const Inst& declaration(size_t index) const { return module_.def(typeOf(index)); }
+  bool is(size_t index, Id type) const { return type != 0 && rules_.same(typeOf(index), type); }
+  bool isResult(Id type) const { return rules_.same(type, type_); }
+  bool isIndex(size_t index) const { return shape(index).isScalar(Kind::Int); }
+  Id target(size_t index) const { return pointee(module_, typeOf(index)); }
+
+  /// The result and the first `count` operands are of `kind`, and alike but for their signs.
+  bool alike(Kind kind, size_t count) const {
+    return result_.kind == kind && shape(0).matches(result_) && (count == 1 || shape(1).matches(result_));
+  }
+  bool converts(Kind from, Kind to) const {
+    return shape(0).kind == from && result_.kind == to && shape(0).count == result_.count;
+  }
+  bool compares(Kind kind) const { return converts(kind, Kind::Bool) && shape(1).matches(shape(0)); }
+
+  bool fitsMemory() const {
+    switch (op_) {
+    case Op::OpExtInst: return fitsGlsl();
+    case Op::OpLoad: return isResult(target(0));
+    case Op::OpStore: return is(1, target(0));
+    case Op::OpCopyMemory: return target(0) && rules_.same(target(0), target(1));
+    case Op::OpAccessChain:
+    case Op::OpInBoundsAccessChain: return fitsChain(1);
+    case Op::OpPtrAccessChain:
+    case Op::OpInBoundsPtrAccessChain: return isIndex(1) && fitsChain(2);
+    case Op::OpImageTexelPointer:
+      return isPointer(module_, type_) && module_.def(target(0)).is(Op::OpTypeImage) && shape(1).kind == Kind::Int;
+    case Op::OpArrayLength: {
+      const Inst& block = module_.def(target(0));
+      return result_.isScalar(Kind::Int) && block.is(Op::OpTypeStruct) &&
+             module_.def(block[operands_[1]]).is(Op::OpTypeRuntimeArray);
+    }
+    default: return true;
+    }
+  }
+
+  bool fitsChain(size_t first) const {
+    Id type = target(0);
+    for (size_t index = first; index < operands_.size() && type; ++index) {
+      if (rules_.shape(type).kind == Kind::Foreign)
+        return true;
+      if (!isIndex(index))
+        return false;
+      const Inst& inst = module_.def(type);
+      if (!inst.is(Op::OpTypeStruct))
+        type = elementType(module_, type);
+      else
+        type = inst[std::min<uint64_t>(constantValue(module_, operands_[index]).value_or(UINT32_MAX), UINT32_MAX)];
+    }
+    const spv::StorageClass from = storageClass(module_, typeOf(0));
+    const spv::StorageClass to = storageClass(module_, type_);
+    return type && rules_.same(type, pointee(module_, type_)) &&
+           (from == to || from == spv::StorageClass::Generic || to == spv::StorageClass::Generic);
+  }
+
+  bool fitsGlsl() const {
+    if (operands_[1] >= GLSLstd450Count || kGlslOperands[operands_[1]].size() + 2 != operands_.size())
+      return false;
+    size_t index = 2;
+    return llvm::all_of(kGlslOperands[operands_[1]], [&](char letter) { return fitsLetter(letter, index++); });
+  }
+
+  bool fitsLetter(char letter, size_t index) const {
+    switch (letter) {
+    case 'f': return result_.kind == Kind::Float && shape(index).matches(result_);
+    case 'i': return result_.kind == Kind::Int && shape(index).kind == Kind::Int && shape(index).count == result_.count;
+    case 'n': return shape(index).isNumeric() && (result_.isNumeric() || isPair(shape(index).count));
+    case 'm': return columns(typeOf(index)) != 0 && columns(typeOf(index)) == rows(typeOf(index));
+    case 'p': return rules_.shape(target(index)).isNumeric();
+    default: return false;
+    }
+  }
+
+  /// The result is a struct of two numbers or vectors of `count`.
+  bool isPair(uint32_t count) const {
+    const Inst& pair = module_.def(type_);
+    return pair.is(Op::OpTypeStruct) && pair.size() == 2 && llvm::all_of(pair.operands(), [&](Id member) {
+             return rules_.shape(member).isNumeric() && rules_.shape(member).count == count;
+           });
+  }
+
+  /// The type at the end of the literal indices from `first` on, or 0.
+  Id walk(Id type, size_t first) const {
+    for (const uint32_t index : operands_.drop_front(first)) {
+      if (index >= elementCount(module_, type).value_or(UINT32_MAX) || module_.def(type).is(Op::OpTypeRuntimeArray))
+        return 0;
+      type = elementType(module_, type, index);
+    }
+    return type;
+  }
+
+  bool fitsComposite() const {
+    switch (op_) {
+    case Op::OpVectorExtractDynamic: return shape(0).count > 1 && isResult(declaration(0)[0]) && isIndex(1);
+    case Op::OpVectorInsertDynamic: return result_.count > 1 && is(0, type_) && is(1, declaration(0)[0]) && isIndex(2);
+    case Op::OpVectorShuffle: return fitsShuffle();
+    case Op::OpCompositeConstruct: return fitsConstruct();
+    case Op::OpCompositeExtract: return isResult(walk(typeOf(0), 1));
+    case Op::OpCompositeInsert: return is(1, type_) && is(0, walk(type_, 2));
+    case Op::OpCopyObject: return is(0, type_);
+    case Op::OpTranspose: return columns(type_) && isMatrix(typeOf(0), rows(type_), columns(type_));
+    default: return true;
+    }
+  }
+
+  bool fitsShuffle() const {
+    const uint32_t available = shape(0).count + shape(1).count;
+    const Id component = elementType(module_, type_);
+    return result_.count > 1 && shape(0).count > 1 && shape(1).count > 1 && operands_.size() == result_.count + 2U &&
+           rules_.same(declaration(0)[0], component) && rules_.same(declaration(1)[0], component) &&
+           llvm::all_of(operands_.drop_front(2), [&](uint32_t at) { return at < available || at == UINT32_MAX; });
+  }
+
+  bool fitsConstruct() const {
+    const Inst& type = module_.def(type_);
+    size_t count = 0;
+    for (size_t index = 0; index < operands_.size(); ++index) {
+      const bool spread = type.is(Op::OpTypeVector) && shape(index).count > 1;
+      const Id wanted = elementType(module_, type_, index);
+      if (!wanted || !rules_.same(spread ? declaration(index)[0] : typeOf(index), wanted))
+        return false;
+      count += spread ? shape(index).count : 1;
+    }
+    const std::optional<uint32_t> wanted = elementCount(module_, type_);
+    return wanted ? *wanted == count : type.is(Op::OpTypeArray);
+  }
+
+  bool fitsImage() const {
+    const Inst& first = declaration(0);
+    const bool image = first.is(Op::OpTypeImage);
+    const bool sampled = first.is(Op::OpTypeSampledImage);
+    switch (op_) {
+    case Op::OpSampledImage:
+      return image && declaration(1).is(Op::OpTypeSampler) && module_.def(type_).is(Op::OpTypeSampledImage);
+    case Op::OpImage: return sampled && module_.def(type_).is(Op::OpTypeImage);
+    case Op::OpImageFetch:
+    case Op::OpImageRead: return image && shape(1).isNumeric() && result_.isNumeric();
+    case Op::OpImageWrite: return image && shape(1).isNumeric() && shape(2).isNumeric();
+    case Op::OpImageQuerySizeLod: return image && result_.kind == Kind::Int && isIndex(1);
+    default:
+      if (op_ >= Op::OpImageQueryFormat && op_ != Op::OpImageQueryLod)
+        return image && result_.kind == Kind::Int;
+      return sampled && shape(1).isNumeric() && result_.isNumeric();
+    }
+  }
+
+  bool fitsConversion() const {
+    switch (op_) {
+    case Op::OpConvertFToU:
+    case Op::OpConvertFToS: return converts(Kind::Float, Kind::Int);
+    case Op::OpConvertSToF:
+    case Op::OpConvertUToF: return converts(Kind::Int, Kind::Float);
+    case Op::OpUConvert:
+    case Op::OpSConvert: return converts(Kind::Int, Kind::Int);
+    case Op::OpFConvert: return converts(Kind::Float, Kind::Float);
+    case Op::OpQuantizeToF16: return alike(Kind::Float, 1);
+    case Op::OpConvertPtrToU: return target(0) && result_.isScalar(Kind::Int);
+    case Op::OpConvertUToPtr: return isPointer(module_, type_) && isIndex(0);
+    case Op::OpBitcast:
+      if (target(0) || isPointer(module_, type_))
+        return typeOf(0) != 0;
+      return result_.isNumeric() && shape(0).isNumeric() &&
+             result_.width * result_.count == shape(0).width * shape(0).count;
+    default: return true;
+    }
+  }
+
+  uint32_t columns(Id type) const { return module_.def(type).is(Op::OpTypeMatrix) ? module_.def(type)[1] : 0; }
+  uint32_t rows(Id type) const { return rules_.shape(module_.def(type)[0]).count; }
+  bool isMatrix(Id type, uint32_t columnCount, uint32_t rowCount) const {
+    return columnCount != 0 && columns(type) == columnCount && rows(type) == rowCount &&
+           bitWidth(module_, type) == bitWidth(module_, type_);
+  }
+  bool isFloatVector(Shape shape) const {
+    return shape.kind == Kind::Float && shape.count > 1 && shape.width == bitWidth(module_, type_);
+  }
+
+  bool fitsArithmetic() const {
+    switch (op_) {
+    case Op::OpSNegate: return alike(Kind::Int, 1);
+    case Op::OpFNegate: return alike(Kind::Float, 1);
+    case Op::OpFAdd:
+    case Op::OpFSub:
+    case Op::OpFMul:
+    case Op::OpFDiv:
+    case Op::OpFRem:
+    case Op::OpFMod: return alike(Kind::Float, 2);
+    case Op::OpVectorTimesScalar: return isFloatVector(result_) && is(0, type_) && is(1, declaration(0)[0]);
+    case Op::OpMatrixTimesScalar: return columns(type_) && is(0, type_) && is(1, scalarOf(module_, type_).id);
+    case Op::OpVectorTimesMatrix:
+      return isFloatVector(result_) && isFloatVector(shape(0)) && isMatrix(typeOf(1), result_.count, shape(0).count);
+    case Op::OpMatrixTimesVector:
+      return isFloatVector(result_) && isFloatVector(shape(1)) && isMatrix(typeOf(0), shape(1).count, result_.count);
+    case Op::OpMatrixTimesMatrix:
+      return isMatrix(typeOf(0), columns(typeOf(0)), rows(type_)) &&
+             isMatrix(typeOf(1), columns(type_), columns(typeOf(0)));
+    case Op::OpOuterProduct:
+      return isFloatVector(shape(0)) && isFloatVector(shape(1)) && isMatrix(type_, shape(1).count, shape(0).count);
+    case Op::OpDot: return result_.isScalar(Kind::Float) && isFloatVector(shape(0)) && shape(1).matches(shape(0));
+    case Op::OpIAddCarry:
+    case Op::OpISubBorrow:
+    case Op::OpUMulExtended:
+    case Op::OpSMulExtended:
+      return shape(0).kind == Kind::Int && shape(1).matches(shape(0)) && isPair(shape(0).count) &&
+             llvm::all_of(module_.def(type_).operands(), [&](Id part) { return rules_.shape(part).matches(shape(0)); });
+    default: return alike(Kind::Int, 2);
+    }
+  }
+
+  bool fitsLogic() const {
+    switch (op_) {
+    case Op::OpAny:
+    case Op::OpAll: return result_.isScalar(Kind::Bool) && shape(0).kind == Kind::Bool;
+    case Op::OpLogicalNot: return alike(Kind::Bool, 1);
+    case Op::OpSelect:
+      return is(1, type_) && is(2, type_) && shape(0).kind == Kind::Bool &&
+             (shape(0).count == 1 || shape(0).count == result_.count);
+    case Op::OpNot:
+    case Op::OpBitReverse: return alike(Kind::Int, 1);
+    case Op::OpBitFieldInsert: return alike(Kind::Int, 2) && isIndex(2) && isIndex(3);
+    case Op::OpBitFieldSExtract:
+    case Op::OpBitFieldUExtract: return alike(Kind::Int, 1) && isIndex(1) && isIndex(2);
+    case Op::OpBitCount: return converts(Kind::Int, Kind::Int);
+    default: break;
+    }
+    if (op_ <= Op::OpSignBitSet)
+      return converts(Kind::Float, Kind::Bool);
+    if (isBetween(op_, Op::OpLogicalEqual, Op::OpLogicalAnd))
+      return alike(Kind::Bool, 2);
+    if (op_ <= Op::OpFUnordGreaterThanEqual)
+      return compares(isBetween(op_, Op::OpIEqual, Op::OpSLessThanEqual) ? Kind::Int : Kind::Float);
+    if (op_ <= Op::OpShiftLeftLogical)
+      return alike(Kind::Int, 1) && shape(1).kind == Kind::Int && shape(1).count == result_.count;
+    return op_ <= Op::OpBitwiseAnd ? alike(Kind::Int, 2) : alike(Kind::Float, 1);
+  }
+
+  bool fitsAtomic() const {
+    const Id type = target(0);
+    const bool swaps = op_ == Op::OpAtomicCompareExchange || op_ == Op::OpAtomicCompareExchangeWeak;
+    const Shape place = rules_.shape(type);
+    const bool integral = op_ > Op::OpAtomicExchange && op_ <= Op::OpAtomicXor;
+    for (size_t index = 1; index < operands_.size(); ++index)
+      if (index < (swaps ? 4U : 3U) ? !isIndex(index) : !is(index, type))
+        return false;
+    return (integral ? place.isScalar(Kind::Int) : place.isNumeric()) && (op_ == Op::OpAtomicStore || isResult(type));
+  }
+
+  bool fitsSubgroup() const {
+    switch (op_) {
+    case Op::OpGroupNonUniformElect: return result_.isScalar(Kind::Bool);
+    case Op::OpGroupNonUniformAll:
+    case Op::OpGroupNonUniformAny: return result_.isScalar(Kind::Bool) && is(1, type_);
+    case Op::OpGroupNonUniformAllEqual: return result_.isScalar(Kind::Bool) && shape(1).count != 0;
+    case Op::OpGroupNonUniformBallot: return result_.matches({Kind::Int, 32, 4}) && shape(1).isScalar(Kind::Bool);
+    default: break;
+    }
+    if (isBetween(op_, Op::OpGroupNonUniformInverseBallot, Op::OpGroupNonUniformBallotFindMSB))
+      return result_.count == 1 && shape(op_ == Op::OpGroupNonUniformBallotBitCount ? 2 : 1).matches({Kind::Int, 32, 4});
+    const size_t value = isBetween(op_, Op::OpGroupNonUniformIAdd, Op::OpGroupNonUniformLogicalXor) ? 2 : 1;
+    return result_.count != 0 && is(value, type_) && (operands_.size() == value + 1 || shape(value + 1).kind == Kind::Int);
+  }
+
+  bool fitsOther() const {
+    if (isAtomic(op_))
+      return fitsAtomic();
+    if (isBetween(op_, Op::OpGroupNonUniformElect, Op::OpGroupNonUniformQuadSwap))
+      return isIndex(0) && fitsSubgroup();
+    if (isBetween(op_, Op::OpSDot, Op::OpSUDotAccSat))
+      return result_.isScalar(Kind::Int) && shape(0).kind == Kind::Int && shape(1).matches(shape(0)) &&
+             (op_ < Op::OpSDotAccSat || is(2, type_));
+    switch (op_) {
+    case Op::OpControlBarrier:
+    case Op::OpMemoryBarrier: return isIndex(0) && isIndex(1) && isIndex(operands_.size() - 1);
+    case Op::OpBranchConditional: return shape(0).isScalar(Kind::Bool);
+    case Op::OpCopyLogical: return declaration(0).op == module_.def(type_).op && result_.kind == Kind::Other;
+    case Op::OpPtrEqual:
+    case Op::OpPtrNotEqual: return result_.isScalar(Kind::Bool) && target(0) && is(1, typeOf(0));
+    case Op::OpPtrDiff: return result_.isScalar(Kind::Int) && target(0) && is(1, typeOf(0));
+    default: return true;
+    }
+  }
+
+  const TypeRules& rules_;
+  const Module& module_;
+  Op op_;
+  Id type_;
+  Words operands_;
+  Shape result_;
+};
+
+const char* TypeRules::check(Op op, Id type, Words operands) const {
+  const Operation operation(*this, op, type, operands);
+  return operation.fits() || operation.hasForeignType() ? nullptr : "has operands or a result of the wrong type";
+}
+
+} // namespace weave::ir

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "ir/module.h"
+
+namespace weave::ir {
+
+/// Whether the operands of an instruction have types that fit it. Its ids must be known to be defined.
+///
+/// Each check returns what is wrong, as a predicate for the instruction's name, or null.
+class TypeRules {
+public:
+  explicit TypeRules(const Module& module) : module_(module), shapes_(module.bound()) {}
+
+  /// Checks a type, whose operands were declared before it, and records what the other checks need.
+  const char* declare(const Inst& type);
+  const char* checkConstant(const Inst& inst) const;
+  /// For an instruction, or for the operation of an OpSpecConstantOp.
+  const char* check(Op op, Id type, Words operands) const;
+
+  bool isType(Id id) const { return shape(id).kind != Kind::None; }
+  /// Duplicates of types that may not repeat count as the same.
+  bool same(Id a, Id b) const { return a == b || areDuplicates(a, b); }
+  bool hasType(Id value, Id type) const { return same(module_.typeOf(value), type); }
+
+private:
+  enum class Kind : uint8_t {
+    None,
+    Bool,
+    Int,
+    Float,
+    /// The other core types.
+    Other,
+    /// An extension's type, about which we know too little to judge.
+    Foreign,
+  };
+
+  /// Scalars and vectors have a width and a count.
+  struct Shape {
+    Kind kind = Kind::None;
+    uint8_t width = 0;
+    uint8_t count = 0;
+    uint8_t depth = 0;
+
+    bool isNumeric() const { return kind == Kind::Int || kind == Kind::Float; }
+    bool isScalar(Kind wanted) const { return kind == wanted && count == 1; }
+    bool matches(Shape other) const { return kind == other.kind && width == other.width && count == other.count; }
+  };
+
+  class Operation;
+
+  Shape shape(Id type) const { return shapes_[type < shapes_.size() ? type : 0]; }
+  bool areDuplicates(Id a, Id b) const;
+  bool isData(Id type) const;
+  const char* checkType(const Inst& type, Shape& result) const;
+
+  const Module& module_;
+  std::vector<Shape> shapes_;
+};
+
+} // namespace weave::ir
