@@ -1,0 +1,16 @@
+#pragma once
+
+#include "ir/host_interface.h"
+#include "ir/module.h"
+
+namespace weave::passes {
+
+/// Splits each combined image sampler into an image, which keeps the binding, and a sampler at the slot that
+/// `planBindings` set aside. Moves the samplers that share a binding with another resource, or that a flag places.
+///
+///   %si = OpLoad %sampled_image %albedo   ->   %i = OpLoad %image %albedo
+///                                              %s = OpLoad %sampler %albedo_sampler
+///                                              %si = OpSampledImage %sampled_image %i %s
+llvm::Error splitSamplers(ir::Module& module, const ir::WgslOptions& options, ir::HostChanges& host);
+
+} // namespace weave::passes
