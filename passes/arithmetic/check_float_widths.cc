@@ -1,0 +1,89 @@
+#include "passes/arithmetic/check_float_widths.h"
+
+#include "ir/decorations.h"
+#include "ir/operands.h"
+#include "ir/types.h"
+
+#include <set>
+
+namespace weave::passes {
+namespace {
+
+using namespace ir;
+
+class FloatCheck {
+public:
+  FloatCheck(const Module& module, WgslTarget target) : module_(module), culprits_(module.bound()) {
+    for (const Inst& inst : module.globals) {
+      if (inst.is(Op::OpTypeFloat) && (inst.size() > 1 || (inst[0] == 64 && target == WgslTarget::Web)))
+        culprits_[inst.id] = inst.id;
+      else if (isTypeDeclaration(inst.op))
+        forEachId(module, inst, [&](Id part) { culprits_[inst.id] = std::max(culprits_[inst.id], culprit(part)); });
+    }
+  }
+
+  llvm::Error run() {
+    module_.forEachBodyInst([&](const Inst& inst) {
+      if (!module_.isDebugRecord(inst))
+        report(inst, computesWith(inst));
+    });
+    // A declaration alone says less than a use, so it is named only if there is none.
+    if (reported_.empty())
+      checkDeclarations();
+    return std::move(failure_);
+  }
+
+private:
+  Id culprit(Id type) const { return type < culprits_.size() ? culprits_[type] : 0; }
+
+  /// Only scalars, vectors and matrices count: a struct that is passed along says nothing about the source's floats.
+  Id computesWith(const Inst& inst) const {
+    Id found = culprit(inst.type) ? scalarCulprit(inst.type) : 0;
+    forEachId(module_, inst, [&](Id id) { found = std::max(found, scalarCulprit(module_.typeOf(id))); });
+    return found;
+  }
+
+  Id scalarCulprit(Id type) const { return isFloat(module_, type) ? culprit(type) : 0; }
+
+  void checkDeclarations() {
+    for (const Inst& inst : module_.globals)
+      if (inst.is(Op::OpVariable) || isSpecConstant(inst.op))
+        report(inst, culprit(inst.type));
+    if (!reported_.empty())
+      return;
+    for (const Function* function : module_.functions) {
+      report(function->def(), culprit(function->def()[1]));
+      function->forEachInst([&](const Inst& inst) { report(inst, culprit(inst.type)); });
+    }
+  }
+
+  void report(const Inst& inst, Id type) {
+    if (!type)
+      return;
+    Diagnostic diagnostic =
+        module_.def(type).size() > 1
+            ? error(inst, "WGSL has no floats with the encoding " + enumName("FPEncoding", module_.def(type)[1]))
+                  .help("use f16 or f32")
+            : error(inst, "WGSL has no 64-bit floats")
+                  .help("use f32 in place of f64, or pass --wgsl-target=wgpu if this only runs natively");
+    const Span& span = module_.locations[diagnostic.loc].span;
+    const Id owner = inst.function() ? inst.function()->id() : inst.id;
+    if (!reported_.emplace(word(span.file), span.line, span.column, span.line ? 0 : owner).second)
+      return;
+    if (!inst.function())
+      diagnostic.notes.push_back("in the type of " + describe(module_, inst.id));
+    failure_ = llvm::joinErrors(std::move(failure_), std::move(diagnostic));
+  }
+
+  const Module& module_;
+  /// For each type, a float type in it that the target lacks.
+  std::vector<Id> culprits_;
+  std::set<std::tuple<uint32_t, uint32_t, uint32_t, Id>> reported_;
+  llvm::Error failure_ = llvm::Error::success();
+};
+
+} // namespace
+
+llvm::Error checkFloatWidths(const Module& module, WgslTarget target) { return FloatCheck(module, target).run(); }
+
+} // namespace weave::passes
