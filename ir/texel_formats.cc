@@ -8,7 +8,7 @@ namespace {
 using Format = spv::ImageFormat;
 using enum TexelFormat::Channel;
 
-constexpr std::string_view kTier1 = "texture-formats-tier1";
+constexpr std::string_view kTier1 = kTier1Formats;
 constexpr std::string_view kTier2 = "texture-formats-tier2";
 
 constexpr TexelFormat kFormats[] = {

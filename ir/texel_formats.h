@@ -21,6 +21,7 @@ struct TexelFormat {
   std::string_view readWriteFeature;
 };
 
+constexpr std::string_view kTier1Formats = "texture-formats-tier1";
 /// wgpu's feature that allows whatever the adapter can do with a format.
 constexpr std::string_view kAdapterFormats = "texture-adapter-specific-format-features";
 

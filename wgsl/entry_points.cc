@@ -143,7 +143,9 @@ private:
     constexpr std::string_view kInterpolations[] = {"perspective", "linear", "flat"};
     constexpr std::string_view kSamplings[] = {"", ", centroid", ", sample"};
     if (slot.builtIn) {
-      if (!slot.builtIn->enable.empty())
+      // wgpu has subgroups without a directive, and refuses one.
+      if (!slot.builtIn->enable.empty() &&
+          (slot.builtIn->enable != "subgroups" || p_.options.target != ir::WgslTarget::Wgpu))
         p_.enable(slot.builtIn->enable);
       p_ << "@builtin(" << slot.builtIn->name << (slot.invariant ? ") @invariant " : ") ");
       return;
@@ -263,7 +265,7 @@ private:
 } // namespace
 
 void printEntryPoints(Printer& p, llvm::ArrayRef<std::string> names) {
-  const ir::VariableUses uses(p.module);
+  const ir::VariableUses& uses = p.variableUses();
   const auto parameters = parameterInputs(p.module, uses);
   // For the web, the support check lets early tests through only where they make no difference.
   llvm::SmallDenseSet<Id> testEarly;

@@ -3,6 +3,7 @@
 #include "ir/atomics.h"
 #include "ir/decorations.h"
 #include "ir/layout.h"
+#include "ir/variable_uses.h"
 #include "wgsl/names.h"
 #include "wgsl/types.h"
 #include "wgsl/values.h"
@@ -21,8 +22,9 @@ void addOnce(std::vector<std::string>& list, std::string_view item) {
 
 Printer::Printer(const ir::Module& module, const ir::WgslOptions& options, bool recordMappings)
     : module(module), options(options), recordMappings(recordMappings), layouts_(std::make_unique<ir::Layouts>(module)),
-      atomics_(std::make_unique<ir::AtomicPlaces>(module)), names_(std::make_unique<Names>(module)),
-      types_(std::make_unique<Types>(*this)), values_(std::make_unique<Values>(module)) {}
+      atomics_(std::make_unique<ir::AtomicPlaces>(module)), variableUses_(std::make_unique<ir::VariableUses>(module)),
+      names_(std::make_unique<Names>(module)), types_(std::make_unique<Types>(*this)),
+      values_(std::make_unique<Values>(module)) {}
 
 Printer::~Printer() = default;
 

@@ -11,6 +11,7 @@
 namespace weave::ir {
 class AtomicPlaces;
 class Layouts;
+class VariableUses;
 } // namespace weave::ir
 
 namespace weave::wgsl {
@@ -130,6 +131,7 @@ public:
   const ir::Layouts& layouts() const { return *layouts_; }
   ir::Layouts& layouts() { return *layouts_; }
   const ir::AtomicPlaces& atomics() const { return *atomics_; }
+  const ir::VariableUses& variableUses() const { return *variableUses_; }
   Names& names() { return *names_; }
   Types& types() { return *types_; }
   Values& values() { return *values_; }
@@ -146,6 +148,7 @@ private:
 
   std::unique_ptr<ir::Layouts> layouts_;
   std::unique_ptr<ir::AtomicPlaces> atomics_;
+  std::unique_ptr<ir::VariableUses> variableUses_;
   std::unique_ptr<Names> names_;
   std::unique_ptr<Types> types_;
   std::unique_ptr<Values> values_;

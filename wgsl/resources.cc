@@ -1,9 +1,12 @@
 #include "wgsl/resources.h"
 
+#include "ir/atomics.h"
 #include "ir/decorations.h"
 #include "ir/texel_formats.h"
 #include "ir/types.h"
 #include "wgsl/declarations.h"
+
+#include <llvm/ADT/SetVector.h>
 
 #include <algorithm>
 
@@ -65,7 +68,7 @@ void printResource(Printer& p, const ir::Resource& resource, const ir::VariableU
   else if (resource.kind == ResourceKind::UniformBuffer)
     p << "<uniform>";
   else if (resource.kind == ResourceKind::StorageBuffer)
-    p << "<storage, " << kAccessNames[ir::word(bufferAccess(use))] << '>';
+    p << "<storage, " << kAccessNames[ir::word(bufferAccess(p.module, p.atomics(), use))] << '>';
   p << ' ' << Name{resource.id()} << ": ";
   printResourceType(p, resource, use);
   p << ';';
@@ -88,8 +91,22 @@ Access textureAccess(const ir::VariableUse& use) {
   return !use.read ? Access::Write : use.firstWrite ? Access::ReadWrite : Access::Read;
 }
 
-Access bufferAccess(const ir::VariableUse& use) {
-  return use.firstWrite || use.atomic ? Access::ReadWrite : Access::Read;
+Access bufferAccess(const ir::Module& module, const ir::AtomicPlaces& atomics, const ir::VariableUse& use) {
+  if (use.firstWrite || use.atomic)
+    return Access::ReadWrite;
+  llvm::SmallSetVector<Id, 16> types;
+  types.insert(ir::pointee(module, use.variable->type));
+  for (size_t next = 0; next < types.size(); ++next) {
+    const Inst& type = module.def(types[next]);
+    if (ir::isArray(module, type.id))
+      types.insert(type[0]);
+    for (uint32_t member = 0; type.is(Op::OpTypeStruct) && member < type.size(); ++member) {
+      if (atomics.member(type.id, member))
+        return Access::ReadWrite;
+      types.insert(type[member]);
+    }
+  }
+  return Access::Read;
 }
 
 Sign texelSign(const ir::Module& module, const ir::ImageType& image) {
@@ -135,7 +152,7 @@ llvm::SmallPtrSet<const Inst*, 16> parameterInputs(const ir::Module& module, con
 }
 
 void printResources(Printer& p, Output& output) {
-  const ir::VariableUses uses(p.module);
+  const ir::VariableUses& uses = p.variableUses();
   bool isFirst = true;
   const auto start = [&](const Inst& variable) {
     const ir::Loc loc = variable.loc != ir::Loc::None ? variable.loc : p.firstUse(variable.id);

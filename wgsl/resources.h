@@ -15,8 +15,8 @@ enum class Access : uint8_t { Read, Write, ReadWrite, Atomic };
 /// The least access that allows all that the module does with a storage texture.
 Access textureAccess(const ir::VariableUse& use);
 
-/// The same for a storage buffer.
-Access bufferAccess(const ir::VariableUse& use);
+/// The same for a storage buffer. One that holds an atomic must be writable in any case.
+Access bufferAccess(const ir::Module& module, const ir::AtomicPlaces& atomics, const ir::VariableUse& use);
 
 /// The signedness of the texels that WGSL reads from and writes to such a texture.
 Sign texelSign(const ir::Module& module, const ir::ImageType& image);
