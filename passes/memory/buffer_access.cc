@@ -64,7 +64,10 @@ llvm::Error BufferAccess::rewrite(Inst& user, const BufferView& view, Words indi
   if (isAtomic(user.op))
     return rewriteAtomic(user, address);
   Builder b(module_, user);
-  if (isStoredAsItself(address)) {
+  const bool isImmediate = storageClass(module_, module_.typeOf(view.variable)) == spv::StorageClass::PushConstant;
+  if (isImmediate && user.is(Op::OpStore))
+    return error(user, "push constants cannot be written");
+  if (!isImmediate && isStoredAsItself(address)) {
     user.set(0, pointerTo(b, locate(b, address)));
     return llvm::Error::success();
   }
@@ -181,6 +184,8 @@ bool BufferAccess::descendSequence(Builder* b, Place& place) {
   } else {
     return false;
   }
+  if (b && place.shape->isSpread && !constantValue(module_, place.path.indices.back()))
+    place.choice = place.shape;
   place.rest = std::move(within);
   place.shape = place.shape->element;
   return true;
@@ -206,6 +211,19 @@ Id BufferAccess::pointerTo(Builder& b, const Place& place) {
   return b.accessChain(place.path.variable, place.path.indices);
 }
 
+Id BufferAccess::read(Builder& b, Place place) {
+  if (!place.choice)
+    return b.load(pointerTo(b, place));
+  const Id wanted = sum(b, {0, {{place.path.indices.back(), 1, kAnyIndex}}}, 1);
+  Id chosen = 0;
+  for (uint32_t index = 0; index < place.choice->count && values_.spendPart(); ++index) {
+    place.path.indices.back() = b.u32(index);
+    const Id word = b.load(pointerTo(b, place));
+    chosen = chosen ? b.select(b.compare(Op::OpIEqual, wanted, b.u32(index)), word, chosen) : word;
+  }
+  return chosen ? chosen : nullConstant(module_, typeOf(*place.shape));
+}
+
 /// The u32 or vec2<u32> that `address` fills exactly, if it is a 64-bit scalar or a vector of narrow integers.
 const Shape* BufferAccess::wordsFor(const Address& address) {
   const Shape& shape = *address.shape;
@@ -219,7 +237,7 @@ const Shape* BufferAccess::wordsFor(const Address& address) {
 Id BufferAccess::load(Builder& b, const Address& address) {
   const Shape& shape = *address.shape;
   if (isStoredAsItself(address))
-    return b.load(pointerTo(b, locate(b, address)));
+    return read(b, locate(b, address));
   if (shape.transposed)
     return b.emit(Op::OpTranspose, shape.type, {load(b, address.as(*shape.transposed))});
   if (const Shape* words = wordsFor(address))
@@ -261,7 +279,7 @@ Id BufferAccess::bitPosition(Builder& b, Offset withinWord) {
 
 Id BufferAccess::loadScalar(Builder& b, const Address& address) {
   const Place place = locate(b, address);
-  const Id stored = b.load(pointerTo(b, place));
+  const Id stored = read(b, place);
   if (address.shape->extent == place.shape->extent)
     return b.bitcast(typeOf(*address.shape), stored);
   const Id shift = bitPosition(b, place.rest);
@@ -319,7 +337,7 @@ llvm::Error BufferAccess::rewriteLength(Inst& user, Address address) {
 llvm::Error BufferAccess::rewriteAtomic(Inst& user, const Address& address) {
   Builder b(module_, user);
   const Place place = locate(b, address);
-  if (!address.shape->is(Kind::Scalar) || place.shape->extent != address.shape->extent)
+  if (place.choice || !address.shape->is(Kind::Scalar) || place.shape->extent != address.shape->extent)
     return unsupportedAtomic(module_, user);
   if (place.shape == address.shape)
     user.set(0, pointerTo(b, place));

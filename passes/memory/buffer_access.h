@@ -60,6 +60,8 @@ private:
     PointerPath path;
     const Shape* shape;
     Offset rest;
+    /// The spread array of which the last index picks an element, if it does so at run time.
+    const Shape* choice = nullptr;
   };
 
   void step(Address& address, ir::Id index) const;
@@ -71,6 +73,7 @@ private:
   bool isStoredAsItself(const Address& address);
   Place locate(ir::Builder& b, const Address& address);
   ir::Id pointerTo(ir::Builder& b, const Place& place);
+  ir::Id read(ir::Builder& b, Place place);
   ir::Id sum(ir::Builder& b, const Offset& offset, uint32_t unit);
   ir::Id arithmetic(ir::Builder& b, ir::Op op, ir::Id left, ir::Id right = 0);
 

@@ -125,8 +125,10 @@ bool BufferPlan::isOpenEnded(Id variable) {
 
 BufferRules BufferPlan::rulesFor(const PlannedBuffer& buffer) {
   const spv::StorageClass storage = storageOf(module_, buffer.variables[0]);
-  if (storage == spv::StorageClass::Uniform || storage == spv::StorageClass::PushConstant)
+  if (storage == spv::StorageClass::Uniform)
     return BufferRules::Uniform;
+  if (storage == spv::StorageClass::PushConstant)
+    return BufferRules::Immediate;
   const auto hasAtomicComponents = [&](Id variable) { return usage().atomicComponents.contains(variable); };
   return hasAtomics_ && llvm::any_of(buffer.variables, hasAtomicComponents) ? BufferRules::StorageScalars
                                                                            : BufferRules::Storage;

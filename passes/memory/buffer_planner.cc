@@ -21,6 +21,8 @@ constexpr uint32_t kMaxAlign = 32;
 constexpr uint32_t kUniformAlign = 16;
 /// The most members that SPIR-V and WGSL allow a struct.
 constexpr size_t kMaxMembers = 16'383;
+/// More than any device allows. It bounds the choice among the words of a spread array.
+constexpr uint64_t kMaxImmediateArray = 4096;
 /// Names grow with each level of a struct that is spread out. They are only for reading.
 constexpr size_t kMaxNameLength = 64;
 
@@ -47,7 +49,7 @@ const Shape& BufferPlanner::plan(llvm::ArrayRef<const Shape*> views) {
   const Shape& first = *views.front();
   Pieces pieces;
   for (const Shape* view : views) {
-    if (isUniform() && view->isUnbounded())
+    if (!isStorage() && view->isUnbounded())
       shapes_.fail("only a storage buffer can hold a runtime array");
     if (view->is(Kind::Struct))
       placeMembers(*view, {.align = kMaxAlign}, pieces);
@@ -81,15 +83,14 @@ const Shape* BufferPlanner::fit(const Shape& shape, uint32_t align) {
 const Shape* BufferPlanner::fitScalar(const Shape& scalar, uint32_t align) {
   if (scalar.extent > align)
     return nullptr;
-  if (scalar.extent == 4 || isFloat(module_, scalar.type))
-    return scalar.extent > 1 ? &scalar : nullptr;
-  if (scalar.extent < 4)
-    return nullptr;
-  return target_ == WgslTarget::Wgpu ? &scalar : &shapes_.vector(shapes_.word(), 2);
+  const bool isNative = isFloat(module_, scalar.type) ? scalar.extent > 1 : scalar.extent == 8 && target_ == WgslTarget::Wgpu;
+  if (scalar.extent == 4 || (isNative && !isImmediate()))
+    return &scalar;
+  return scalar.extent == 8 ? &shapes_.vector(shapes_.word(), 2) : nullptr;
 }
 
 const Shape* BufferPlanner::fitAsArray(const Shape& shape, uint32_t align) {
-  if (isUniform() && shape.stride % kUniformAlign != 0)
+  if (isImmediate() || (isUniform() && shape.stride % kUniformAlign != 0))
     return nullptr;
   const Shape* element = fitElement(*shape.element, shape.stride, alignAt(align, shape.stride));
   if (!element)
@@ -104,6 +105,13 @@ const Shape* BufferPlanner::fitAsArray(const Shape& shape, uint32_t align) {
 const Shape* BufferPlanner::fitElement(const Shape& element, uint32_t stride, uint32_t align) {
   if (const Shape* whole = fit(element, align); whole && strideOf(*whole) == stride)
     return whole;
+  const auto [entry, isNew] = padded_.try_emplace({&element, stride, align});
+  if (isNew)
+    entry->second = padElement(element, stride, align);
+  return entry->second;
+}
+
+const Shape* BufferPlanner::padElement(const Shape& element, uint32_t stride, uint32_t align) {
   Pieces pieces;
   if (element.is(Kind::Struct))
     placeMembers(element, {.limit = stride, .align = align}, pieces);
@@ -149,7 +157,7 @@ void BufferPlanner::placeParts(const Shape& shape, const Slot& slot, Pieces& pie
   if (shape.is(Kind::Struct))
     return placeMembers(shape, slot, pieces);
   // Words in a storage buffer disturb no neighbour, and members cannot be picked at run time.
-  if (!isUniform() || (shape.is(Kind::Array) && !isUnrolled(module_, shape.type)) || isIndexed_(shape))
+  if (isStorage() || (shape.is(Kind::Array) && !isUnrolled(module_, shape.type)) || isIndexed_(shape))
     return placeWords(shape, slot, pieces);
   for (uint32_t index = 0; index < shape.count; ++index) {
     const uint64_t offset = slot.offset + uint64_t{index} * shape.stride;
@@ -227,6 +235,10 @@ const Shape& BufferPlanner::wordsShape(const Piece& piece) {
   const uint64_t size = piece.end - piece.begin;
   if (size == 4)
     return *piece.word;
+  if (isImmediate() && size > kMaxImmediateArray)
+    shapes_.fail("it holds an array of more than " + std::to_string(kMaxImmediateArray) + " bytes");
+  else if (isImmediate())
+    return shapes_.spreadArray(*piece.word, size / 4);
   return shapes_.array(isUniform() ? shapes_.vector(*piece.word, 4) : *piece.word,
                        piece.end >= Shape::kUnbounded ? 0 : size / wordStride(), wordStride());
 }

@@ -23,6 +23,8 @@ enum class BufferRules : uint8_t {
   StorageScalars,
   /// Arrays, their elements and structs start at multiples of 16.
   Uniform,
+  /// WGSL's push constants, which hold no arrays and only scalars of 32 bits.
+  Immediate,
 };
 
 class BufferPlanner {
@@ -65,6 +67,7 @@ private:
   const Shape* fitScalar(const Shape& scalar, uint32_t align);
   const Shape* fitAsArray(const Shape& shape, uint32_t align);
   const Shape* fitElement(const Shape& element, uint32_t stride, uint32_t align);
+  const Shape* padElement(const Shape& element, uint32_t stride, uint32_t align);
   const Shape* fitStruct(const Shape& shape, uint32_t align);
 
   void place(const Shape& shape, const Slot& slot, Pieces& pieces);
@@ -78,6 +81,8 @@ private:
   const Shape& wordsShape(const Piece& piece);
 
   bool isUniform() const { return rules_ == BufferRules::Uniform; }
+  bool isImmediate() const { return rules_ == BufferRules::Immediate; }
+  bool isStorage() const { return !isUniform() && !isImmediate(); }
   /// The size of an element of an array of plain words.
   uint32_t wordStride() const { return isUniform() ? 16 : 4; }
 
@@ -87,6 +92,7 @@ private:
   ir::WgslTarget target_;
   IsIndexed isIndexed_;
   llvm::DenseMap<std::pair<const Shape*, uint32_t>, const Shape*> fitted_;
+  std::map<std::tuple<const Shape*, uint32_t, uint32_t>, const Shape*> padded_;
   size_t placed_ = 0;
 };
 

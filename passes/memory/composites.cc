@@ -79,7 +79,6 @@ bool isUnrolled(const Module& module, Id type) {
   return !module.def(type).is(Op::OpTypeArray) || elementCount(module, type) == 1U || spend(module, type, budget);
 }
 
-/// False past the limit.
 bool Composites::spendPart() {
   exhausted_ |= ++parts_ > limits::kAddedInstructions || module_.bound() - firstId_ > limits::kAddedInstructions;
   return !exhausted_;

@@ -31,12 +31,14 @@ public:
   void replace(ir::Inst& inst, ir::Id by) { replacements_.replace(inst, by); }
   /// To be called after each rewritten instruction. Past the limit, the functions above give up.
   llvm::Error checkGrowth(const ir::Inst& at) const;
+  /// Counts one more part. False past the limit.
+  bool spendPart();
   bool isExhausted() const { return exhausted_; }
   /// Makes the replacements. An extract from a replaced value takes the part itself, so that the other parts can die.
   void finish();
 
 private:
-  bool spendPart();
+  
   ir::Id knownPart(ir::Id value, uint32_t index);
   ir::Id part(ir::Builder& b, ir::Id value, uint32_t index);
 

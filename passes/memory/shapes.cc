@@ -215,6 +215,15 @@ const Shape& Shapes::array(const Shape& element, uint32_t count, uint32_t stride
   return shape;
 }
 
+const Shape& Shapes::spreadArray(const Shape& scalar, uint32_t count) {
+  Shape& shape = sequence(Kind::Array, scalar, count, scalar.extent);
+  shape.isSpread = true;
+  shape.name = "Words";
+  for (uint32_t index = 0; index < count; ++index)
+    shape.fields.push_back({index * shape.stride, &scalar, "word" + std::to_string(index)});
+  return shape;
+}
+
 const Shape& Shapes::structure(std::vector<Field> fields, std::string name, uint32_t size) {
   Shape shape{.kind = Kind::Struct, .fields = std::move(fields), .name = std::move(name)};
   for (const Field& field : shape.fields)
@@ -234,7 +243,7 @@ Id Shapes::declare(Module& module, const Shape& shape) {
   case Kind::Vector: return shape.type = vectorType(module, declare(module, *shape.element), shape.count);
   case Kind::Matrix:
     return shape.type = module.intern(Op::OpTypeMatrix, 0, {declare(module, *shape.element), shape.count});
-  case Kind::Array: return shape.type = declareArray(module, shape);
+  case Kind::Array: return shape.type = shape.isSpread ? declareStruct(module, shape) : declareArray(module, shape);
   case Kind::Struct: return shape.type = declareStruct(module, shape);
   }
   return 0;

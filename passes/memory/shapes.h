@@ -39,6 +39,8 @@ struct Shape {
   uint32_t stride = 0;
   /// For a row-major matrix: the same bytes as a column-major one.
   const Shape* transposed = nullptr;
+  /// For an array where WGSL allows none: its type is a struct with a member for each element.
+  bool isSpread = false;
 
   std::vector<Field> fields;
   /// For a new struct.
@@ -65,6 +67,7 @@ public:
   const Shape& vector(const Shape& element, uint32_t count);
   /// A count of 0 makes a runtime array.
   const Shape& array(const Shape& element, uint32_t count, uint32_t stride);
+  const Shape& spreadArray(const Shape& scalar, uint32_t count);
   /// `fields` are in order. It is padded to `size`, if that is more than it needs.
   const Shape& structure(std::vector<Field> fields, std::string name, uint32_t size = 0);
 
