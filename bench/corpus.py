@@ -1,8 +1,9 @@
 """Translates every module below FOLDER to WGSL, and reports by group how many Tint and naga accept.
 
 A group is a module's folder. The scope table says what to expect of each module: its lines are MODULE<tab>SCOPE, with
-the module's path below FOLDER. A `web` or `host` module should translate, a `wgpu` one should under
---wgsl-target=wgpu (which naga alone judges), and a `none` one should be refused. Without a table, all are `web`.
+the module's path below FOLDER. A `web` module should translate, a `host` one should given the options that stand for
+the application, a `wgpu` one should under --wgsl-target=wgpu (which naga alone judges), and a `none` one should be
+refused. Without a table, all are `web`.
 The exit status is 1 if any module does otherwise.
 """
 
@@ -25,6 +26,7 @@ from tables import print_table
 import harness
 
 SCOPES = ["web", "host", "wgpu", "none"]
+SCOPE_FLAGS = {"host": ["--ignore-point-size", "--storage-format=rgba8unorm"], "wgpu": ["--wgsl-target=wgpu"]}
 JUDGES = {"Tint": harness.tint, "naga": harness.naga}
 TRANSLATOR = "spirv-weave"
 BATCH_SIZE = 64
@@ -74,7 +76,7 @@ def run_translator(arguments: Sequence[str | Path]) -> str | None:
 
 def translate(batch: Sequence[Module], flags: Sequence[str]) -> None:
     """The modules share a group and a scope. Each that fails is run again alone, so that its fate is its own."""
-    flags = [*flags, "--wgsl-target=wgpu"] if batch[0].scope == "wgpu" else flags
+    flags = [*SCOPE_FLAGS.get(batch[0].scope, []), *flags]
     folder = batch[0].wgsl.parent
     folder.mkdir(parents=True, exist_ok=True)
     for module in batch:

@@ -3,6 +3,7 @@
 #include "passes/interface/infer_depth_textures.h"
 #include "passes/interface/lower_built_ins.h"
 #include "passes/interface/lower_image_operations.h"
+#include "passes/interface/lower_sparse_images.h"
 #include "passes/interface/place_push_constants.h"
 #include "passes/interface/plan_bindings.h"
 #include "passes/interface/select_entry_points.h"
@@ -51,12 +52,21 @@ std::vector<PassInfo> interfaceRows() {
        .help = "keep the entry points that --entry-point names",
        .run = select,
        .stage = Stage::Bindings},
-      // Before the check, so that it sees which members are used.
+      // These two come before the check, so that it sees what is really used.
       {.name = "split-built-in-blocks",
        .help = "make each used member of gl_PerVertex a variable",
        .run = plain<passes::splitBuiltInBlocks>,
        .stage = Stage::Cleanup,
        .needed = when<passes::hasBuiltInBlocks>},
+      {.name = "lower-sparse-images",
+       .help = "make sparse image instructions ordinary ones, if residency is ignored",
+       .run = plain<passes::lowerSparseImages>,
+       .stage = Stage::Cleanup,
+       .needed =
+           [](const Survey& survey) {
+             return survey.features.hasBetween(Op::OpImageSparseSampleImplicitLod, Op::OpImageSparseDrefGather) ||
+                    survey.features.has(Op::OpImageSparseRead);
+           }},
       {.name = "check-support",
        .help = "report the stages, built-ins and resources that the WGSL target lacks",
        .run = withHost<passes::checkSupport>,
