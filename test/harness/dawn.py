@@ -1,6 +1,5 @@
 """Runs WGSL on Dawn, in a Node process. The pipeline is described by the reflection file alone."""
 
-import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
@@ -142,32 +141,9 @@ def _request(reflection: Json, job: Job) -> Json:
     }
 
 
-def _guess_reflection(wgsl: str, jobs: Sequence[Job]) -> Json:
-    """Stands in while --reflect describes nothing."""
-    slots = {buffer.slot for job in jobs for buffer in job.buffers}
-    bindings = []
-    for group, binding, space in re.findall(r"@group\((\d+)\)\s*@binding\((\d+)\)\s*var<([^>]*)>", wgsl):
-        kind = "uniform" if "uniform" in space else "storage" if "write" in space else "read-only-storage"
-        layout = {"binding": int(binding), "visibility": 4, "buffer": {"type": kind}}
-        origin = {} if (int(group), int(binding)) in slots else {"kind": "push-constants"}
-        bindings.append({"group": int(group), "binding": int(binding), "layout": layout, "origin": origin})
-    entries = [
-        {
-            "name": j.entry.replace("::", "_"),
-            "originalName": j.entry,
-            "stage": "compute",
-            "bindings": range(len(bindings)),
-        }
-        for j in jobs
-    ]
-    overrides = [{"id": int(spec_id)} for spec_id in re.findall(r"@id\((\d+)\)", wgsl)]
-    return {"entryPoints": entries, "bindings": bindings, "overrides": overrides, "pushConstants": None}
-
-
 def run_on_dawn(shader: Translation, jobs: Sequence[Job], timeout: float = 120) -> list[Outputs]:
     """Runs each job on fresh resources. Results are keyed by the SPIR-V's slots, wherever the bindings moved."""
-    reflection = shader.reflection if "entryPoints" in shader.reflection else _guess_reflection(shader.wgsl, jobs)
-    request = {"wgsl": shader.wgsl, "jobs": [_request(reflection, job) for job in jobs]}
+    request = {"wgsl": shader.wgsl, "jobs": [_request(shader.reflection, job) for job in jobs]}
     results = []
     for job, written in zip(jobs, dawn_worker("vulkan").call(request, timeout), strict=True):
         outputs = job.initial_contents()

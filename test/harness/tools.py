@@ -107,10 +107,5 @@ def translate(module: Module, flags: Sequence[str] = ()) -> Translation:
     """The WGSL and reflection that spirv-weave makes of `module`."""
     with tempfile.TemporaryDirectory() as folder:
         output, reflection = Path(folder, "output.wgsl"), Path(folder, "output.json")
-        try:
-            _convert(module, [*flags, f"--reflect={reflection}"], output)
-        except Rejected as error:
-            if "reflect" not in str(error):
-                raise
-            _convert(module, flags, output)
-        return Translation(output.read_text(), json.loads(reflection.read_text()) if reflection.exists() else {})
+        _convert(module, [*flags, f"--reflect={reflection}"], output)
+        return Translation(output.read_text(), json.loads(reflection.read_text()))
