@@ -92,27 +92,34 @@ Expr quantize(llvm::ArrayRef<Expr> x) {
   return bitcast(sign | select(bits > infinity, bits, flushed), x[0].type());
 }
 
-/// The members of ModfStruct or FrexpStruct, with an exponent of 32 bits.
-Expr splitFloat(Expr value, GLSLstd450 instruction) {
-  const Id second = instruction == GLSLstd450ModfStruct ? value.type() : intsLike(value, 32, true);
-  return glsl(instruction, {value}, structType(value.module(), {value.type(), second}));
+std::pair<Expr, Expr> splitWhole(Expr value) {
+  const Expr parts = glsl(GLSLstd450ModfStruct, {value}, structType(value.module(), {value.type(), value.type()}));
+  return {parts[0], parts[1]};
 }
 
-template <GLSLstd450 Instruction>
+/// The exponent has 32 bits. For an f16 naga gives it 16, so that is split as an f32.
+std::pair<Expr, Expr> splitExponent(Expr value) {
+  const Expr wide = toFloats(value, std::max(value.width(), 32U));
+  const Expr parts =
+      glsl(GLSLstd450FrexpStruct, {wide}, structType(value.module(), {wide.type(), intsLike(value, 32, true)}));
+  return {toFloats(parts[0], value.width()), parts[1]};
+}
+
+template <std::pair<Expr, Expr> (*Split)(Expr)>
 void splitThroughPointer(const Site& s) {
-  const Expr parts = splitFloat(s[0], Instruction);
+  const auto [fraction, other] = Split(s[0]);
   const Id stored = pointee(s.e.module, s[1].type());
-  s.e.store(s.inst[3], isInt(s.e.module, stored) ? convert(parts[1], stored) : parts[1]);
-  s.replace(parts[0]);
+  s.e.store(s.inst[3], other.isFloat() ? other : convert(other, stored));
+  s.replace(fraction);
 }
 
-void frexpWithOtherWidth(const Site& s) {
-  const Expr parts = splitFloat(s[0], GLSLstd450FrexpStruct);
-  s.replace({parts[0], parts[1]});
+void frexpWithOtherWidths(const Site& s) {
+  const auto [fraction, exponent] = splitExponent(s[0]);
+  s.replace({fraction, exponent});
 }
 
-bool givesOtherExponent(const Module& module, const Inst& inst, WgslTarget) {
-  return bitWidth(module, elementType(module, inst.type, 1)) != 32;
+bool givesOtherWidths(const Module& module, const Inst& inst, WgslTarget) {
+  return bitWidth(module, module.typeOf(inst[2])) < 32 || bitWidth(module, elementType(module, inst.type, 1)) != 32;
 }
 
 bool takesOtherExponent(const Module& module, const Inst& inst, WgslTarget) {
@@ -166,9 +173,9 @@ constexpr Expansion kExpansions[] = {
     {GLSLstd450NMax, [](const Site& s) { s.replace(numberMax(s[0], s[1])); }},
     {GLSLstd450NClamp, [](const Site& s) { s.replace(numberMin(numberMax(s[0], s[1]), s[2])); }},
 
-    {GLSLstd450Modf, splitThroughPointer<GLSLstd450ModfStruct>},
-    {GLSLstd450Frexp, splitThroughPointer<GLSLstd450FrexpStruct>},
-    {GLSLstd450FrexpStruct, frexpWithOtherWidth, givesOtherExponent},
+    {GLSLstd450Modf, splitThroughPointer<splitWhole>},
+    {GLSLstd450Frexp, splitThroughPointer<splitExponent>},
+    {GLSLstd450FrexpStruct, frexpWithOtherWidths, givesOtherWidths},
     {GLSLstd450Ldexp, [](const Site& s) { s.replace(glsl(GLSLstd450Ldexp, {s[0], s[1].asSigned().resized(32)})); },
      takesOtherExponent},
 

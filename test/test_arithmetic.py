@@ -1,0 +1,117 @@
+"""Operations on edge values give what Python computes: as they are on Vulkan, after our passes, and as WGSL on Dawn."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+
+import pytest
+
+from arithmetic import floats, integers
+from arithmetic.kernel import OUTPUT, Kernel, Operation, Row, Shader, job, matches
+from differential.types import F32, Numeric
+from harness import naga, run_on_dawn, run_on_vulkan, spirv_val, transform, translate
+from harness.job import unpack
+
+PASSES = ["--pass=expand-arithmetic", "--pass=widen-narrow-integers", "--pass=split-wide-integers"]
+
+
+def type_name(of: Numeric) -> str:
+    return f"{of.name}x{of.count}"
+
+
+def assert_right(kernel: Kernel, output: bytes) -> None:
+    assert list(itertools.islice(kernel.differences(output), 10)) == []
+
+
+def check_wgsl(kernel: Kernel) -> None:
+    shader = translate(kernel.binary)
+    assert_right(kernel, run_on_dawn(shader, [kernel.job])[0][OUTPUT])
+    assert naga(shader.wgsl) is None
+
+
+def check(operations: Iterable[Operation], rows: Sequence[Row], *, vulkan_has_them: bool = True) -> None:
+    kernel = Kernel(list(operations), rows)
+    if vulkan_has_them:
+        assert_right(kernel, run_on_vulkan(kernel.binary, [kernel.job])[0][OUTPUT])
+    assert spirv_val(transform(kernel.binary, PASSES), "vulkan1.3") is None
+    check_wgsl(kernel)
+    assert naga(translate(kernel.binary, ["--wgsl-target=wgpu"]).wgsl) is None
+
+
+@pytest.mark.parametrize("width", integers.WIDTHS)
+@pytest.mark.parametrize(("signs", "count"), [("uuu", 1), ("iii", 1), ("uiu", 2), ("iui", 1)])
+def test_integers(width: int, signs: str, count: int) -> None:
+    check(integers.arithmetic(*(Numeric(sign, width, count) for sign in signs)), integers.rows(width))
+
+
+@pytest.mark.parametrize("width", integers.WIDTHS)
+def test_bit_operations(width: int) -> None:
+    operations = [*integers.bit_operations(Numeric("u", width)), *integers.bit_operations(Numeric("i", width, 2))]
+    check(operations, integers.rows(width), vulkan_has_them=width == 32)
+
+
+def test_packed_dot_products() -> None:
+    check(integers.packed_dot_products(), integers.rows(32), vulkan_has_them=False)
+
+
+@pytest.mark.parametrize("of", [F32, F32.times(2), floats.F16], ids=type_name)
+def test_floats(of: Numeric) -> None:
+    check(floats.operations(of), floats.rows(), vulkan_has_them=False)
+
+
+@pytest.mark.parametrize("constants", [(0, 1, 2, 3), (1, 2, 3)], ids=["all", "all but the first"])
+@pytest.mark.parametrize("of", [Numeric("i", 8), Numeric("i", 32), Numeric("u", 32, 2), Numeric("u", 64)], ids=type_name)
+def test_integer_constants(of: Numeric, constants: Sequence[int]) -> None:
+    """WGSL would reject overflow, a zero divisor, a shift past the width, and bounds or a bit field out of range."""
+    top = 1 << (of.width - 1)
+    rows = [
+        {"a": top, "b": -1, "c": -5, "n": of.width - 1, "m": 1, "p": 1},
+        {"a": top - 1, "b": 0, "c": top, "n": of.width, "m": 9, "p": 0},
+        {"a": -77, "b": 5, "c": 4, "n": 3, "m": 0, "p": 1},
+    ]
+    kernel = Kernel([*integers.arithmetic(of, of, of), *integers.bit_operations(of)], rows, constants)
+    check_wgsl(kernel)
+    assert naga(translate(kernel.binary, ["--wgsl-target=wgpu"]).wgsl) is None
+
+
+@pytest.mark.parametrize("constants", [(0, 1, 2), (0, 1), (1, 2)], ids=str)
+@pytest.mark.parametrize("of", [F32, floats.F16], ids=type_name)
+def test_float_constants(of: Numeric, constants: Sequence[int]) -> None:
+    """WGSL would reject what is not finite, bounds out of order, and a large exponent."""
+    rows = [
+        {"x": 3e38, "y": 3e38, "z": -1.0, "e": 200, "a": 2**31 - 1},
+        {"x": -2.5, "y": 0.0, "z": 0.5, "e": 3, "a": -9},
+        {"x": float("nan"), "y": 1.0, "z": float("inf"), "e": 17, "a": 5},
+    ]
+    check_wgsl(Kernel(list(floats.operations(of)), rows, constants))
+
+
+@pytest.mark.parametrize("size", [16, 32, 48, 64, 128])
+def test_bitcasts_between_all_types_of_a_size(size: int) -> None:
+    scalars = [Numeric(kind, width) for kind in "ui" for width in integers.WIDTHS] + [floats.F16, F32]
+    types = [of.times(size // of.width) for of in scalars if size % of.width == 0 and size // of.width <= 4]
+    # No part of it is a NaN or a subnormal, which a float need not keep.
+    bits = 0x8123_C567_49AB_CDEF_BEDC_3A98_F654_B210
+
+    def parts(of: Numeric) -> list[int]:
+        return [bits >> at & ((1 << of.width) - 1) for at in range(0, size, of.width)]
+
+    shader = Shader()
+    inputs: list[int] = []
+    expected: list[tuple[Numeric, int]] = []
+    for source in types:
+        read = [shader.read(source.scalar, shader.u32(len(inputs)), at) for at in range(source.count)]
+        value = read[0] if source.count == 1 else shader.emit("OpCompositeConstruct", source, *read)
+        inputs += parts(source)
+        for target in types:
+            components = shader.components(target, shader.emit("OpBitcast", target, value))
+            for component, part in zip(components, parts(target), strict=True):
+                shader.write(target.scalar, component, shader.u32(len(expected)), 0)
+                expected.append((target.of_kind("u") if target.kind == "f" else target, part))
+
+    binary = shader.binary(1)
+    assert spirv_val(transform(binary, PASSES), "vulkan1.3") is None
+    wgsl = translate(binary)
+    found = unpack("u64", run_on_dawn(wgsl, [job(inputs, len(expected))])[0][OUTPUT])
+    assert all(matches(of, part, int(word)) for (of, part), word in zip(expected, found, strict=True))
+    assert naga(wgsl.wgsl) is None
+    assert naga(translate(binary, ["--wgsl-target=wgpu"]).wgsl) is None
