@@ -70,10 +70,16 @@ def folds(of: Numeric) -> Iterator[Check]:
     if of.kind == "bool":
         table = [(f"Logical{name}", combine, identity & 1) for name, combine, identity in bitwise]
     elif of.kind == "f":
-        table = [("FAdd", operator.add, 0), ("FMul", operator.mul, 1), ("FMin", min, math.inf), ("FMax", max, -math.inf)]
+        table = [
+            ("FAdd", operator.add, 0),
+            ("FMul", operator.mul, 1),
+            ("FMin", min, math.inf),
+            ("FMax", max, -math.inf),
+        ]
     else:
         table = [(f"Bitwise{name}", combine, identity) for name, combine, identity in bitwise]
-        table += [("IAdd", operator.add, 0), ("IMul", operator.mul, 1), ("UMin", min, 2 * top - 1), ("UMax", max, 0)]
+        table += [("IAdd", operator.add, 0), ("IMul", operator.mul, 1)]
+        table += [("UMin", min, 2 * top - 1), ("UMax", max, 0)] if of.kind == "u" else []
         table += [("SMin", min, top - 1), ("SMax", max, -top)]
     ranges = {
         "Reduce {x}": lambda other, lane: True,
@@ -102,8 +108,12 @@ def votes() -> Iterator[Check]:
     yield Check("BallotFindLSB {ballot}", U32, lambda values, _: min(voters(values), default=None))
     yield Check("BallotFindMSB {ballot}", U32, lambda values, _: max(voters(values), default=None))
     yield Check("BallotBitCount Reduce {ballot}", U32, lambda values, _: len(voters(values)))
-    yield Check("BallotBitCount InclusiveScan {ballot}", U32, lambda values, lane: sum(v <= lane for v in voters(values)))
-    yield Check("BallotBitCount ExclusiveScan {ballot}", U32, lambda values, lane: sum(v < lane for v in voters(values)))
+    yield Check(
+        "BallotBitCount InclusiveScan {ballot}", U32, lambda values, lane: sum(v <= lane for v in voters(values))
+    )
+    yield Check(
+        "BallotBitCount ExclusiveScan {ballot}", U32, lambda values, lane: sum(v < lane for v in voters(values))
+    )
 
 
 def build(of: Numeric, checks: Sequence[Check]) -> bytes:
@@ -141,7 +151,9 @@ def differences(checks: Sequence[Check], operands: Sequence[Any], output: bytes)
                     yield f"{check.instruction} in invocation {index} gave {found:#x}, not {expected}"
 
 
-@pytest.mark.parametrize("of", [BOOL, F32, I32, Numeric("u", 8), Numeric("i", 16), Numeric("u", 64)], ids=lambda of: of.name)
+@pytest.mark.parametrize(
+    "of", [BOOL, F32, I32, Numeric("u", 8), Numeric("i", 16), Numeric("u", 64)], ids=lambda of: of.name
+)
 def test_subgroup_operations(of: Numeric) -> None:
     checks = [*moves(of), *folds(of), *(votes() if of == BOOL else ())]
     binary = build(of, checks)
@@ -151,7 +163,10 @@ def test_subgroup_operations(of: Numeric) -> None:
     values = [generator.choice(choices) for _ in range(INVOCATIONS)]
     masks = [[True] * INVOCATIONS, [generator.random() < 0.6 for _ in range(INVOCATIONS)]]
     jobs = [
-        job([word for pair in zip(values, mask, strict=True) for word in (to_bits(of, pair[0]), pair[1])] + [2], INVOCATIONS * (len(checks) + 1))
+        job(
+            [word for pair in zip(values, mask, strict=True) for word in (to_bits(of, pair[0]), pair[1])] + [2],
+            INVOCATIONS * (len(checks) + 1),
+        )
         for mask in masks
     ]
 
