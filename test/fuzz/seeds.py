@@ -2,12 +2,14 @@
 
 import argparse
 import hashlib
+import json
 import struct
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from differential.programs.batch import Batch
-from harness import ROOT, Rejected, assemble, transform
+from harness import ROOT, Rejected, assemble, naga, tint, transform, weave
 
 _LARGEST_BYTES = 16384
 _RANDOM_PROGRAMS = 40
@@ -15,6 +17,13 @@ _SELECTOR_OFFSET = 16
 """Of kSelectorWord in targets.h."""
 _SELECTORS = {"wgsl": 4, "passes": 64}
 """No fewer than the target has configurations. libFuzzer drops the seeds that add nothing."""
+_WRONG_WGSL = [
+    "fn f() {\n  let x = ;\n}",
+    "fn f() {\n  let x = 1;\n  let x = 2;\n}",
+    "fn f(a: u32) -> f32 {\n  return a\n    + 1.5;\n}",
+    "@compute @workgroup_size(1)\nfn f(@builtin(local_invocation_index) i: u32) {\n"
+    "  if i > 0 { workgroupBarrier(); }\n}",
+]
 
 
 def _sources() -> list[Path]:
@@ -36,7 +45,23 @@ def _binaries() -> Iterator[bytes]:
         yield Batch([seed]).input_binary
 
 
+def _maps() -> Iterator[bytes]:
+    with tempfile.TemporaryDirectory() as folder:
+        for source in _sources():
+            if weave(source, "-o", "shader.wgsl", "--source-map", cwd=Path(folder)).returncode == 0:
+                yield Path(folder, "shader.wgsl.map").read_bytes()
+
+
+def _logs() -> Iterator[bytes]:
+    for wgsl in _WRONG_WGSL:
+        for log in (f"shader.wgsl:{tint(wgsl)}", str(naga(wgsl))):
+            yield from (log.encode(), log.encode("utf-16"), json.dumps(log, ensure_ascii=False).encode())
+            yield log.replace("error", "\x1b[1;31merror\x1b[0m").encode()
+
+
 def _seeds() -> Iterator[tuple[str, bytes]]:
+    yield from (("map", data) for data in _maps())
+    yield from (("log", data) for data in _logs())
     for binary in _binaries():
         for target, count in _SELECTORS.items():
             for selector in range(count):

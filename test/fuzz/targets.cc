@@ -134,10 +134,54 @@ void runAssembly(std::string_view input) {
   checkDiagnostics(noPass.translator.run(input, {.format = Format::Assembly}).diagnostics);
 }
 
+void checkExplanation(const Result& result) {
+  require(!result.diagnostics.empty(), "explain says something");
+  checkDiagnostics(result.diagnostics);
+}
+
+void runMap(std::string_view map) {
+  const Translator translator;
+  for (const auto& [line, column] : {std::pair{1u, 0u}, {4u, 3u}, {12u, 0u}, {20u, 17u}, {UINT32_MAX, UINT32_MAX}})
+    checkExplanation(translator.explain(map, line, column));
+  checkExplanation(translator.explain(map, "a.wgsl:7:3 error: first\na.wgsl:15:9 note: second\n"));
+}
+
+constexpr std::string_view kMappedModule = R"(
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint Fragment %main "main" %color
+OpExecutionMode %main OriginUpperLeft
+%file = OpString "a.frag"
+OpSource GLSL 450 %file "void main() {
+  color = 1.0;
+}"
+OpDecorate %color Location 0
+%void = OpTypeVoid
+%signature = OpTypeFunction %void
+%float = OpTypeFloat 32
+%pointer = OpTypePointer Output %float
+%color = OpVariable %pointer Output
+%one = OpConstant %float 1
+%main = OpFunction %void None %signature
+%entry = OpLabel
+OpLine %file 2 3
+OpStore %color %one
+OpReturn
+OpFunctionEnd
+)";
+
+void runLog(std::string_view log) {
+  static const Result mapped = Translator().run(kMappedModule, {.sourceMap = true, .outputName = "shader.wgsl"});
+  require(mapped.ok, "the module that the logs are about translates");
+  checkExplanation(Translator().explain(mapped.sourceMap, log));
+}
+
 constexpr Target kTargets[] = {
     {"passes", runSelected<&Configurations::passes>, runAll<&Configurations::passes>},
     {"wgsl", runSelected<&Configurations::recipes>, runAll<&Configurations::recipes>},
     {"assembly", runAssembly, runAssembly},
+    {"map", runMap, runMap},
+    {"log", runLog, runLog},
 };
 
 } // namespace
