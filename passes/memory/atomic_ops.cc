@@ -86,6 +86,11 @@ std::optional<bool> neededSignedness(Op op) {
   return op == Op::OpAtomicSMin || op == Op::OpAtomicSMax;
 }
 
+Id castBits(Builder& b, Id type, Id value) {
+  const std::optional<uint64_t> bits = constantValue(b.module, value);
+  return bits ? constant(b.module, type, *bits) : b.bitcast(type, value);
+}
+
 Id emitRelaxed(Builder& b, Op op, Id pointer, Words values) {
   llvm::SmallVector<Id, 6> operands{pointer, b.u32(word(scopeOf(b.module, pointer)))};
   operands.resize(firstValueIndex(op), b.u32(0));
@@ -124,7 +129,7 @@ void AtomicMover::move(Inst& atomic, const PointerPath& place) {
   Builder b(module_, atomic);
   atomic.set(0, b.accessChain(place.variable, place.indices));
   for (uint32_t index = firstValueIndex(atomic.op); index < atomic.size(); ++index)
-    atomic.set(index, b.bitcast(placeType, atomic[index]));
+    atomic.set(index, castBits(b, placeType, atomic[index]));
   if (atomic.id && placeType != valueType)
     module_.rewrite(atomic, Op::OpBitcast, {b.emit(atomic.op, placeType, atomic.operands())});
 }
@@ -168,7 +173,8 @@ Id AtomicMover::makeRetryLoop(const Inst& atomic, PointerPath place, Words argum
   header.emit(Op::OpBranch, {loop.body.id});
 
   Builder body = loop.in(loop.body);
-  const Id updated = body.bitcast(expected.type, apply(body, update, body.bitcast(atomic.type, expected.id), *parameter));
+  const Id updated =
+      body.bitcast(expected.type, apply(body, update, body.bitcast(atomic.type, expected.id), *parameter));
   const Id found = emitRelaxed(body, Op::OpAtomicCompareExchange, pointer, {updated, expected.id});
   setName(module_, found, "found");
   expected.set(2, found);

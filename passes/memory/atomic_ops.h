@@ -14,6 +14,9 @@ ir::Id atomicValueType(const ir::Module& module, const ir::Inst& atomic);
 /// The signedness that WGSL needs of the place, for the instructions where it matters.
 std::optional<bool> neededSignedness(ir::Op op);
 
+/// A scalar as another of the same width. A constant stays one.
+ir::Id castBits(ir::Builder& b, ir::Id type, ir::Id value);
+
 /// An atomic instruction that orders no other access. `values` follow the scope and the semantics.
 ir::Id emitRelaxed(ir::Builder& b, ir::Op op, ir::Id pointer, ir::Words values);
 
@@ -27,8 +30,8 @@ class AtomicMover {
 public:
   explicit AtomicMover(ir::Module& module) : module_(module) {}
 
-  /// Values are cast to the type of `place`. An operation that WGSL lacks on that type becomes a call of a function that
-  /// retries a compare-exchange.
+  /// Values are cast to the type of `place`. An operation that WGSL lacks on that type becomes a call of a function
+  /// that retries a compare-exchange.
   void move(ir::Inst& atomic, const PointerPath& place);
 
 private:

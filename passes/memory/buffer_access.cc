@@ -32,6 +32,8 @@ Id fromLowBits(Builder& b, Id type, Id bits) {
 Id toLowBits(Builder& b, Id value) {
   Module& module = b.module;
   const Id type = module.typeOf(value);
+  if (const std::optional<uint64_t> bits = constantValue(module, value))
+    return b.u32(*bits);
   if (isBool(module, type))
     return b.select(value, b.u32(1), b.u32(0));
   if (isFloat(module, type))
@@ -201,7 +203,8 @@ bool BufferAccess::isStoredAsItself(const Address& address) {
 
 /// The part that `address` is stored as, if it is stored as itself, and else the scalar in which it starts.
 BufferAccess::Place BufferAccess::locate(Builder& b, const Address& address) {
-  Place place{{address.view->variable, {address.binding.begin(), address.binding.end()}}, address.view->stored, address.at};
+  Place place{
+      {address.view->variable, {address.binding.begin(), address.binding.end()}}, address.view->stored, address.at};
   while (place.shape != address.shape && descend(&b, place)) {
   }
   return place;
@@ -290,7 +293,7 @@ void BufferAccess::storeScalar(Builder& b, const Address& address, Id value) {
   const Place place = locate(b, address);
   const Id pointer = pointerTo(b, place);
   if (address.shape->extent == place.shape->extent)
-    return b.store(pointer, b.bitcast(typeOf(*place.shape), value));
+    return b.store(pointer, castBits(b, typeOf(*place.shape), value));
   // Other invocations may be writing the rest of the word. Neither step moves a bit away from its new value, so several
   // that write the same value here do not disturb each other either.
   const uint32_t ones = (1U << 8 * address.shape->extent) - 1;
@@ -298,9 +301,9 @@ void BufferAccess::storeScalar(Builder& b, const Address& address, Id value) {
   const Id shift = bitPosition(b, place.rest);
   if (shift)
     bits = b.binary(Op::OpShiftLeftLogical, bits, shift);
-  const Id others = place.rest.terms.empty() ? b.u32(~(ones << 8 * (place.rest.offset % 4)))
-                                             : b.emit(Op::OpNot, intType(module_),
-                                                      {b.binary(Op::OpShiftLeftLogical, b.u32(ones), shift)});
+  const Id others = place.rest.terms.empty()
+                        ? b.u32(~(ones << 8 * (place.rest.offset % 4)))
+                        : b.emit(Op::OpNot, intType(module_), {b.binary(Op::OpShiftLeftLogical, b.u32(ones), shift)});
   emitRelaxed(b, Op::OpAtomicAnd, pointer, {b.binary(Op::OpBitwiseOr, bits, others)});
   emitRelaxed(b, Op::OpAtomicOr, pointer, {bits});
 }

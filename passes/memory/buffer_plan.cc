@@ -131,14 +131,15 @@ BufferRules BufferPlan::rulesFor(const PlannedBuffer& buffer) {
     return BufferRules::Immediate;
   const auto hasAtomicComponents = [&](Id variable) { return usage().atomicComponents.contains(variable); };
   return hasAtomics_ && llvm::any_of(buffer.variables, hasAtomicComponents) ? BufferRules::StorageScalars
-                                                                           : BufferRules::Storage;
+                                                                            : BufferRules::Storage;
 }
 
 llvm::Error BufferPlan::plan(PlannedBuffer& buffer) {
   const auto check = [&](Id variable) -> llvm::Error {
     if (shapes_.failure().empty())
       return llvm::Error::success();
-    return error(module_.def(variable), "cannot lay out buffer " + describe(module_, variable) + ": " + shapes_.failure());
+    return error(module_.def(variable),
+                 "cannot lay out buffer " + describe(module_, variable) + ": " + shapes_.failure());
   };
   for (const Id variable : buffer.variables) {
     const Id block = blockType(module_, variable);

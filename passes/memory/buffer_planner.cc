@@ -83,7 +83,8 @@ const Shape* BufferPlanner::fit(const Shape& shape, uint32_t align) {
 const Shape* BufferPlanner::fitScalar(const Shape& scalar, uint32_t align) {
   if (scalar.extent > align)
     return nullptr;
-  const bool isNative = isFloat(module_, scalar.type) ? scalar.extent > 1 : scalar.extent == 8 && target_ == WgslTarget::Wgpu;
+  const bool isNative =
+      isFloat(module_, scalar.type) ? scalar.extent > 1 : scalar.extent == 8 && target_ == WgslTarget::Wgpu;
   if (scalar.extent == 4 || (isNative && !isImmediate()))
     return &scalar;
   return scalar.extent == 8 ? &shapes_.vector(shapes_.word(), 2) : nullptr;
@@ -117,9 +118,8 @@ const Shape* BufferPlanner::padElement(const Shape& element, uint32_t stride, ui
     placeMembers(element, {.limit = stride, .align = align}, pieces);
   else
     place(element, {.limit = stride, .align = align, .name = "value"}, pieces);
-  const Shape& padded = shapes_.structure(arrange(std::move(pieces)),
-                                          element.is(Kind::Struct) ? element.name : "Stride" + std::to_string(stride),
-                                          stride);
+  const Shape& padded = shapes_.structure(
+      arrange(std::move(pieces)), element.is(Kind::Struct) ? element.name : "Stride" + std::to_string(stride), stride);
   if (padded.layout.align > align || padded.layout.size != stride)
     return nullptr;
   const Shape& first = *padded.fields.front().shape;

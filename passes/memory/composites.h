@@ -38,7 +38,6 @@ public:
   void finish();
 
 private:
-  
   ir::Id knownPart(ir::Id value, uint32_t index);
   ir::Id part(ir::Builder& b, ir::Id value, uint32_t index);
 

@@ -5,14 +5,15 @@
 
 namespace weave::passes {
 
-/// Gives each uniform buffer, storage buffer and block of push constants a type that WGSL allows, with the attributes of
-/// `ir::Layouts`, and in which every byte is where it was. A type that already fits is kept.
+/// Gives each uniform buffer, storage buffer and block of push constants a type that WGSL allows, with the attributes
+/// of `ir::Layouts`, and in which every byte is where it was. A type that already fits is kept.
 ///
 ///   %a = OpTypeArray %f32 %8   ; in a uniform, ArrayStride 4   ->   OpTypeArray %vec4f %2   ; ArrayStride 16
 ///   %p = OpAccessChain %ptr %buffer %0 %i                      ->   OpAccessChain %ptr %buffer %0 (%i / 4) (%i % 4)
 ///
 /// Afterwards:
-///  - no buffer holds a bool, an empty struct, or an integer of 8, 16 or (but for wgpu) 64 bits. A store to part of a word
+///  - no buffer holds a bool, an empty struct, or an integer of 8, 16 or (but for wgpu) 64 bits. A store to part of a
+///  word
 ///    is atomic, and leaves the rest alone;
 ///  - no atomic instruction reaches into a vector in a buffer;
 ///  - a storage buffer that ended in an array of length 1, and indexed past that, ends in a runtime array;

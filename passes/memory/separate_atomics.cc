@@ -227,7 +227,7 @@ private:
       });
     const Id pointer = b.accessChain(path.variable, path.indices);
     if (part)
-      emitRelaxed(b, Op::OpAtomicStore, pointer, {b.bitcast(pointee(module_, module_.typeOf(pointer)), value)});
+      emitRelaxed(b, Op::OpAtomicStore, pointer, {castBits(b, pointee(module_, module_.typeOf(pointer)), value)});
     else
       b.store(pointer, value);
   }

@@ -6,8 +6,8 @@
 namespace weave::passes {
 
 /// Makes atomicity a property of a type, as WGSL has it. Afterwards each place that `ir::AtomicPlaces` names is an
-/// integer under structs and arrays only, is reached by atomic instructions alone, and has the signedness that they need.
-/// The structs around it are used for nothing else.
+/// integer under structs and arrays only, is reached by atomic instructions alone, and has the signedness that they
+/// need. The structs around it are used for nothing else.
 ///
 ///   %n = OpAtomicIAdd %u32 %hits ...           %n = OpAtomicIAdd %u32 %hits ...
 ///   %v = OpLoad %Bin %bin                ->    %v = OpCompositeConstruct %Bin (OpAtomicLoad %hits) (OpLoad %weight)

@@ -69,7 +69,8 @@ Id declareArray(Module& module, const Shape& shape) {
 } // namespace
 
 Shapes::Shapes(const Module& module)
-    : module_(module), layouts_(module), word_(&shapes_.emplace_back(Shape{.extent = 4, .layout = {4, 4}, .grain = 4})) {}
+    : module_(module), layouts_(module),
+      word_(&shapes_.emplace_back(Shape{.extent = 4, .layout = {4, 4}, .grain = 4})) {}
 
 void Shapes::fail(std::string reason) {
   if (failure_.empty())
@@ -159,7 +160,8 @@ const Shape& Shapes::describeArray(Id type, Setting setting) {
 const Shape& Shapes::describeStruct(Id type, bool openEnded) {
   const std::vector<Member> list = members(module_, type);
   const size_t last = lastMember(list);
-  Shape shape{.kind = Kind::Struct, .type = type, .layout = layouts_.of(type), .name = std::string(nameOf(module_, type))};
+  Shape shape{
+      .kind = Kind::Struct, .type = type, .layout = layouts_.of(type), .name = std::string(nameOf(module_, type))};
   for (const Member& member : list) {
     const Shape& inner =
         describe(member.type, {member.matrixStride, member.rowMajor, openEnded && &member == &list[last]});

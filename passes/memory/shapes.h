@@ -1,5 +1,5 @@
-/// Types with the place of every byte. The same form describes what a SPIR-V buffer declares, and the WGSL type that will
-/// hold those bytes. Where the declared type can stay, the two are one object.
+/// Types with the place of every byte. The same form describes what a SPIR-V buffer declares, and the WGSL type that
+/// will hold those bytes. Where the declared type can stay, the two are one object.
 #pragma once
 
 #include "ir/layout.h"
@@ -55,8 +55,8 @@ class Shapes {
 public:
   explicit Shapes(const ir::Module& module);
 
-  /// What the decorations say about `type`. With `openEnded`, its `trailingArray` runs to the end of the buffer. After a
-  /// `failure`, the result means nothing.
+  /// What the decorations say about `type`. With `openEnded`, its `trailingArray` runs to the end of the buffer. After
+  /// a `failure`, the result means nothing.
   const Shape& describe(ir::Id type, bool openEnded) { return describe(type, {.openEnded = openEnded}); }
   /// Why a layout could not be described, if one could not.
   const std::string& failure() const { return failure_; }

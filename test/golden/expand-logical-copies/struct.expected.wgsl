@@ -1,0 +1,21 @@
+// Translated from SPIR-V by spirv-weave.
+
+struct Local {
+  at: array<f32, 2>,
+  count: u32,
+}
+
+struct Stored {
+  at: array<f32, 2>,
+  count: u32,
+}
+
+@group(0) @binding(0) var<storage, read> stored: Stored;
+
+var<private> local: Local;
+
+@compute @workgroup_size(1)
+fn main() {
+  let v16 = stored;
+  local = Local(v16.at, v16.count);
+}

@@ -1,0 +1,35 @@
+// Translated from SPIR-V by spirv-weave.
+
+struct Sums {
+  at: array<atomic<u32>>,
+}
+
+@group(0) @binding(0) var<storage, read_write> sums: Sums;
+
+fn atomic_add_float(index_1: u32, value: f32) -> f32 {
+  let v35 = atomicLoad(&sums.at[index_1]);
+  var expected = v35;
+  loop {
+    let v39 = bitcast<u32>(bitcast<f32>(expected) + value);
+    var found: u32;
+    loop {
+      let attempt = atomicCompareExchangeWeak(&sums.at[index_1], expected, v39);
+      found = attempt.old_value;
+      if attempt.exchanged || found != expected { break; }
+    }
+    if found == expected {
+      break;
+    }
+    continuing {
+      expected = found;
+    }
+  }
+  return bitcast<f32>(expected);
+}
+
+@compute @workgroup_size(1)
+fn main(@builtin(local_invocation_index) index: u32) {
+  let v17 = index;
+  let v19 = atomic_add_float(v17, 1.0f);
+  _ = atomic_add_float(v17, v19);
+}
