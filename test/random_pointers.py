@@ -11,10 +11,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from differential.assembly import Assembly
-from differential.types import Array, Member, Numeric, Struct, parts
+from differential.types import BOOL, U32, Array, Member, Numeric, Struct, parts
 
-U32 = Numeric("u")
-BOOL = Numeric("bool")
 BUFFERS = 5
 """Two to work on, and three that receive the workgroup, private and local variable at the end."""
 

@@ -1,6 +1,6 @@
 """Programs that pass pointer structs around compute what their pointer-free twins do.
 
-Set POINTER_SEEDS=FIRST:END to try other programs.
+WEAVE_POINTER_SEEDS=N tries more of them.
 """
 
 import os
@@ -12,7 +12,7 @@ from differential.assembly import Assembly
 from harness import Buffer, Job, assemble, naga, run_on_dawn, run_on_vulkan, spirv_val, transform, translate
 from random_pointers import BUFFERS, WORDS, generate
 
-SEEDS = range(*map(int, os.environ.get("POINTER_SEEDS", "0:10").split(":")))
+SEEDS = range(int(os.environ.get("WEAVE_POINTER_SEEDS", "10")))
 BYTES = 4 * WORDS
 
 

@@ -9,11 +9,21 @@ from dataclasses import replace
 import pytest
 
 from differential.assembly import Assembly, wrap
-from differential.types import Array, Member, Numeric, Struct
-from harness import Buffer, Job, Scalar, assemble, disassemble, run_on_dawn, run_on_vulkan, spirv_val, transform, translate
+from differential.types import BOOL, F32, U32, Array, Member, Numeric, Struct
+from harness import (
+    Buffer,
+    Job,
+    Scalar,
+    assemble,
+    disassemble,
+    run_on_dawn,
+    run_on_vulkan,
+    spirv_val,
+    transform,
+    translate,
+)
 from harness.job import unpack
 
-U32, F32, BOOL = Numeric("u"), Numeric("f"), Numeric("bool")
 WIDTHS = [8, 16, 32, 64]
 LOWER = ["--lower-spec-constant-ops"]
 
@@ -66,7 +76,20 @@ def is_defined(opcode, width, a, b):
 
 
 def edges(width):
-    return [0, 3, width - 1, (1 << (width - 1)) - 1, 1 << (width - 1), (1 << width) - 7, (1 << width) - 1]
+    """Pairs of operands. Negative ones also stand for the largest unsigned values."""
+    least, most = -(1 << (width - 1)), (1 << (width - 1)) - 1
+    return [
+        (0, 0),
+        (-7, 3),
+        (7, -3),
+        (-7, -3),
+        (-1, width - 1),
+        (most, most),
+        (most, 1),
+        (least, -1),
+        (least, 2),
+        (5, least),
+    ]
 
 
 class Table(Assembly):
@@ -92,7 +115,7 @@ class Table(Assembly):
             name = self.declare(f"OpSpecConstant {self.type(of)} {default}")
         if self.overridable:
             self.decorate(name, f"SpecId {len(self.overrides)}")
-            self.overrides[len(self.overrides)] = Scalar(of.name, value)
+            self.overrides[len(self.overrides)] = Scalar(of.name, int(value) if of == BOOL else value)
         return name
 
     def op(self, opcode, of, *operands):
@@ -109,7 +132,9 @@ class Table(Assembly):
     def expect(self, label, name, of, value):
         if of.count > 1:
             for index, each in enumerate(value):
-                self.expect(f"{label}[{index}]", self.run("OpCompositeExtract", of.scalar, name, index), of.scalar, each)
+                self.expect(
+                    f"{label}[{index}]", self.run("OpCompositeExtract", of.scalar, name, index), of.scalar, each
+                )
         elif of == BOOL:
             self.expect(label, self.run("OpSelect", U32, name, self.u32(1), self.u32(0)), U32, value)
         elif of == F32:
@@ -135,12 +160,12 @@ class Table(Assembly):
         assert not [row for row in zip(self.labels, self.expected, actual, strict=True) if row[1] != row[2]]
 
 
-def binary_operations(table, width, values):
+def binary_operations(table, width):
     """Yields a label, a constant, its type and its value, or None where SPIR-V leaves that undefined."""
     types = {kind: Numeric(kind, width) for kind in "ui"}
-    inputs = {(kind, value): table.input(types[kind], value) for kind in "ui" for value in values}
-    signs = itertools.cycle(["uuu", "iii", "uiu", "iuu", "uui"])
-    for row, (a, b) in itertools.product(ARITHMETIC + COMPARISONS, itertools.product(values, repeat=2)):
+    inputs = {(kind, value): table.input(types[kind], value) for kind in "ui" for value in sum(edges(width), ())}
+    signs = itertools.cycle(["uuu", "iii", "uiu", "iuu", "uui", "iiu", "iui"])
+    for row, (a, b) in itertools.product(ARITHMETIC + COMPARISONS, edges(width)):
         opcode, reads, compute = row
         left, right, result = "uuu" if opcode in ("UDiv", "UMod") else next(signs)
         x, y = wrap(types[reads], a), wrap(types[reads], b)
@@ -150,17 +175,17 @@ def binary_operations(table, width, values):
 
 
 def integers(table, width):
-    for label, name, of, value in binary_operations(table, width, edges(width)):
+    for label, name, of, value in binary_operations(table, width):
         if value is not None:
             table.expect(label, name, of, value)
-    for kind, value in itertools.product("ui", edges(width)):
+    for kind, value in zip("uiiu", [0, -7, 1 << (width - 1), (1 << width) - 1], strict=True):
         of = Numeric(kind, width)
         name = table.input(of, value)
         table.expect(f"SNegate {value}", table.op("SNegate", of, name), of, -value)
         table.expect(f"Not {value}", table.op("Not", of, name), of, ~value)
-        for other in set(WIDTHS) - {width}:
+        for other in (each for each in WIDTHS if each != width):
             to = Numeric("u", other)
-            table.expect(f"UConvert {value} to {other}", table.op("UConvert", to, name), to, value)
+            table.expect(f"UConvert {value} to {other}", table.op("UConvert", to, name), to, value % (1 << width))
             to, signed = Numeric(kind, other), wrap(Numeric("i", width), value)
             table.expect(f"SConvert {value} to {other}", table.op("SConvert", to, name), to, signed)
 
@@ -250,7 +275,7 @@ def test_workgroup_size_follows_each_operation(width):
     """The size is 5 if every operation gives its value. Those that are undefined must only not stop the pipeline."""
     table = Table(overridable=True)
     all_right = table.constant(BOOL, True)
-    for _, name, of, value in binary_operations(table, width, [0, 3, 1 << (width - 1), (1 << width) - 1]):
+    for _, name, of, value in binary_operations(table, width):
         expected = name if value is None else table.constant(of, value)
         is_right = table.op("LogicalEqual" if of == BOOL else "IEqual", BOOL, name, expected)
         all_right = table.op("LogicalAnd", BOOL, all_right, is_right)

@@ -28,7 +28,7 @@ public:
       if (llvm::Error failure = split(*function))
         return failure;
     for (Inst& inst : module_.globals)
-      if (inst.is(Op::OpVariable) && leaves_.isSplit(inst.type))
+      if (inst.is(Op::OpVariable) && isSplitValue(inst.id))
         obsolete_.push_back(&inst);
     for (Inst* inst : obsolete_)
       module_.erase(*inst);
@@ -191,8 +191,9 @@ private:
       nameParts(inst.id, partsOf(inst.id));
       return true;
     case Op::OpSelect:
-      return hasLeavesOf(inst[1], inst.type) && hasLeavesOf(inst[2], inst.type) &&
-             defineEach(inst, [&](size_t at, Id) { return select(b, inst[0], partsOf(inst[1])[at], partsOf(inst[2])[at]); });
+      return hasLeavesOf(inst[1], inst.type) && hasLeavesOf(inst[2], inst.type) && defineEach(inst, [&](size_t at, Id) {
+               return select(b, inst[0], partsOf(inst[1])[at], partsOf(inst[2])[at]);
+             });
     case Op::OpCopyLogical:
       return hasLeavesOf(inst[0], inst.type) && defineEach(inst, [&](size_t at, Id type) {
                const Id part = partsOf(inst[0])[at];
@@ -201,7 +202,9 @@ private:
     case Op::OpLoad: return define(inst, load(b, inst[0]));
     case Op::OpStore: return store(b, inst, partsOf(inst[1]));
     case Op::OpCopyMemory: return store(b, inst, load(b, inst[1]));
-    case Op::OpFunctionCall: module_.setOperands(inst, concatenated(inst.operands())); return !leaves_.isSplit(inst.type);
+    case Op::OpFunctionCall:
+      module_.setOperands(inst, concatenated(inst.operands()));
+      return !leaves_.isSplit(inst.type);
     case Op::OpPtrEqual:
     case Op::OpPtrNotEqual:
     case Op::OpPtrDiff: module_.setOperands(inst, {partsOf(inst[0]).front(), partsOf(inst[1]).front()}); return true;
@@ -296,8 +299,8 @@ private:
     return define(inst, parts);
   }
 
-  /// Appends a pointer to each leaf of the value of `type` that lies at `path`. `bases` are the leaves of a pointer that is
-  /// split, or else the one pointer to a group of resources.
+  /// Appends a pointer to each leaf of the value of `type` that lies at `path`. `bases` are the leaves of a pointer
+  /// that is split, or else the one pointer to a group of resources.
   void pointToLeaves(Builder& b, Id type, Words bases, bool isSplit, Ids& path, Ids& out) {
     if (!leaves_.types().isBundle(type)) {
       for (const Id base : bases)
