@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from harness import Buffer, HarnessError, Job, MissingTool, Outputs, Rejected, run_on_vulkan
+from harness import Buffer, HarnessError, Job, MissingTool, Outputs, Rejected, RunnerDied, run_on_vulkan
 
 from ..subjects import Converter, Subject
 from ..verdicts import Outcome, Verdict
 from .binary import Binary, Unsupported
-from .inputs import Inputs
+from .inputs import Inputs, has_small_integers
 from .interface import EntryPoint, Interface
 from .undefined import REPORT_SLOT, Faults, with_checks
 from .values import Comparison, compare_outputs, writes_something
@@ -45,6 +45,14 @@ class _EntryPointComparison:
         runs = [_Run(*job, outputs) for job, outputs in zip(jobs, results, strict=True)]
         writing = {run.seed for run in runs if writes_something(run.job, run.expected)}
         return [run for run in runs if run.seed in writing]
+
+    def _reference_runs(self, seeds: Sequence[int]) -> list[_Run]:
+        try:
+            return self._runs_that_write(seeds)
+        except RunnerDied:
+            # Most likely a loop was counting to a huge number from a buffer.
+            self.counts["entry points run with small integers alone"] += 1
+            return self._runs_that_write([seed for seed in seeds if has_small_integers(seed)])
 
     @cached_property
     def _checked_binary(self) -> bytes:
@@ -92,7 +100,7 @@ class _EntryPointComparison:
     def outcome(self, seeds: Sequence[int]) -> tuple[Outcome, str]:
         failure = Outcome.NO_REFERENCE
         try:
-            runs = self._runs_that_write(seeds)
+            runs = self._reference_runs(seeds)
             if not runs:
                 return Outcome.SILENT, ""
             failure = Outcome.FAILED

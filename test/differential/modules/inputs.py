@@ -94,6 +94,10 @@ def buffer_layout(kind: str, block: Type) -> tuple[int, list[Column]]:
     return end + -end % 16, columns
 
 
+def has_small_integers(seed: int) -> bool:
+    return _INTEGER_RANGES[seed % len(_INTEGER_RANGES)][1] is not None
+
+
 class Inputs:
     def __init__(self, entry: EntryPoint, hints: Hints, seed: int, nudge: int = 0) -> None:
         """A `nudge` other than 0 gives the same inputs, with each float off by a few units in the last place."""

@@ -98,13 +98,14 @@ class Interface:
                 return self._numeric(operands[0]).times(operands[1])
             case Op.TypeMatrix:
                 return Matrix(self._numeric(operands[0]), operands[1])
-            case Op.TypeArray if operands[1] in self._constants:
-                return Array(self._type(operands[0]), self._constants[operands[1]], stride)
+            case Op.TypeArray:
+                # A length that is computed from specialization constants is taken as open.
+                return Array(self._type(operands[0]), self._constants.get(operands[1], 0), stride)
             case Op.TypeRuntimeArray:
                 return Array(self._type(operands[0]), 0, stride)
             case Op.TypeStruct:
                 return Struct(tuple(self._member((type_id, index), of) for index, of in enumerate(operands)))
-        raise Unsupported("an array of resources, a pointer or a computed length in the interface")
+        raise Unsupported("an array of resources, or a pointer in the interface")
 
     def _member(self, key: tuple[int, int], type_id: int) -> Member:
         offset, stride = self._number(key, Decoration.Offset), self._number(key, Decoration.MatrixStride)

@@ -47,7 +47,11 @@ def _arrays(entry: EntryPoint, job: Job, outputs: Outputs) -> Iterator[tuple[str
 
 
 def writes_something(job: Job, outputs: Outputs) -> bool:
-    """Depth does not count, since the rasterizer writes it whatever the shader does."""
+    """The rasterizer writes depth whatever the shader does, so that counts only if it shows a pattern of discards."""
+    if job.draw and job.draw.stage == "fragment":
+        untouched = np.frombuffer(outputs[DEPTH_SLOT], np.float32) == 1
+        if untouched.any() and not untouched.all():
+            return True
     return any(outputs[slot] != data for slot, data in job.initial_contents().items()) or any(
         (np.frombuffer(outputs[TARGET_SET, at], dtype(TEXEL_FORMATS[of][0])) != CLEAR_VALUE).any()
         for at, of in (job.draw.targets if job.draw else ())
