@@ -4,8 +4,9 @@
 
 namespace weave::passes {
 
-/// Gives every function valid structured control flow. One that has it already is left alone. In any other, the merge
-/// instructions are derived anew from the branches, and blocks that cannot be reached are removed.
+/// Gives every function valid structured control flow. One that has it already is left alone. Any other keeps the merge
+/// instructions that fit, loses the blocks that cannot be reached, and ends up as `simplifyExits` and `limitNesting`
+/// would leave it. Irreducible control flow is an error.
 ///
 ///   %a: OpBranchConditional %c %b %d         %a: OpSelectionMerge %d None
 ///   %b: OpBranch %d                     ->       OpBranchConditional %c %b %d

@@ -1,7 +1,58 @@
+#include "passes/control/constructs.h"
+#include "passes/control/limit_nesting.h"
+#include "passes/control/simplify_exits.h"
+#include "passes/control/structurize.h"
 #include "pipeline/pass_table.h"
 
-namespace weave::pipeline {
+#include <llvm/ADT/STLExtras.h>
 
-std::vector<PassInfo> controlRows() { return {}; }
+namespace weave::pipeline {
+namespace {
+
+using passes::control::Constructs;
+using passes::control::Shape;
+
+/// A function with fewer blocks cannot nest too deeply.
+constexpr size_t kFewBlocks = passes::kNestingLimit / 2;
+
+template <class Predicate>
+bool anyFunction(const Survey& survey, size_t leastBlocks, Predicate predicate) {
+  return llvm::any_of(survey.module.functions, [&](const ir::Function* function) {
+    return function->blocks.size() >= leastBlocks && predicate(Constructs(survey.module, *function));
+  });
+}
+
+} // namespace
+
+std::vector<PassInfo> controlRows() {
+  return {
+      {.name = "structurize",
+       .promised = true,
+       .help = "give any reducible control flow its merge instructions",
+       .run = plain<passes::structurize>,
+       .stage = Stage::Structure,
+       .needed =
+           [](const Survey& survey) {
+             return anyFunction(survey, 1, [](const Constructs& found) { return found.shape() > Shape::Valid; });
+           }},
+      {.name = "simplify-exits",
+       .help = "remove switch fallthrough, and exits that WGSL has no statement for",
+       .run = plain<passes::simplifyExits>,
+       .stage = Stage::Control,
+       .needed =
+           [](const Survey& survey) {
+             return anyFunction(survey, 2, [](const Constructs& found) { return found.shape() != Shape::Plain; });
+           }},
+      {.name = "limit-nesting",
+       .help = "flatten control flow that nests too deeply for WGSL",
+       .run = plain<passes::limitNesting>,
+       .stage = Stage::Control,
+       .needed =
+           [](const Survey& survey) {
+             return anyFunction(survey, kFewBlocks,
+                                [](const Constructs& found) { return found.nestsDeeperThan(passes::kNestingLimit); });
+           }},
+  };
+}
 
 } // namespace weave::pipeline

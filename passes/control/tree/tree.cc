@@ -1,0 +1,194 @@
+#include "passes/control/tree/tree.h"
+
+#include "ir/builder.h"
+#include "ir/constants.h"
+#include "ir/decorations.h"
+#include "ir/types.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <utility>
+
+namespace weave::passes::control {
+namespace {
+
+using namespace ir;
+using Kind = Statement::Kind;
+
+/// Resets the facts of the statements in `sequence`, and finds what follows each.
+void findFollows(Statement& sequence) {
+  Statement* follow = sequence.facts.follow;
+  for (Statement& statement : llvm::reverse(sequence.children)) {
+    if (statement.is(Kind::Label) && !follow)
+      follow = &statement;
+    statement.facts = {.follow = follow};
+    if (statement.is(Kind::Jump) && follow && statement.target->facts.follow == follow)
+      statement.facts.completes = true;
+    else if (!statement.is(Kind::Label))
+      follow = nullptr;
+  }
+}
+
+/// During a survey, `Facts::exit` of a label is the innermost open construct whose `break` or `continue` leads to it.
+void classifyJump(Statement& jump) {
+  Statement::Facts& label = jump.target->facts;
+  label.firstJump = std::min(label.firstJump, jump.facts.position);
+  if (jump.facts.completes)
+    return;
+  jump.facts.exit = label.follow->facts.exit;
+  if (!jump.facts.exit)
+    label.firstLooseJump = std::min(label.firstLooseJump, jump.facts.position);
+  else if (jump.facts.exit->facts.follow == label.follow)
+    jump.facts.exit->facts.completes = true;
+}
+
+bool sequenceCompletes(const Statement& sequence) {
+  bool completes = true;
+  for (const Statement& statement : sequence.children) {
+    if (statement.is(Kind::Label))
+      completes |= statement.facts.firstLooseJump != UINT32_MAX;
+    else
+      completes &= statement.facts.completes;
+  }
+  return completes;
+}
+
+} // namespace
+
+void Tree::survey() {
+  uint32_t position = 0;
+  llvm::SmallVector<Statement*, 16> outerExits;
+  const auto enter = [&](Statement& statement, Statement& parent) {
+    Statement::Facts& facts = statement.facts;
+    if (statement.is(Kind::Sequence)) {
+      facts = {.follow = parent.is(Kind::Loop) ? nullptr : parent.facts.follow};
+      findFollows(statement);
+      if (parent.is(Kind::Loop) && &statement == &parent.children.front())
+        parent.target->facts.exit = &parent;
+    }
+    facts.position = ++position;
+    if (statement.is(Kind::Jump))
+      classifyJump(statement);
+    else if (statement.isBreakable() && facts.follow)
+      outerExits.push_back(std::exchange(facts.follow->facts.exit, &statement));
+  };
+  const auto leave = [&](Statement& statement, Statement& parent) {
+    Statement::Facts& facts = statement.facts;
+    facts.end = position;
+    if (statement.isBreakable() && facts.follow)
+      facts.follow->facts.exit = outerExits.pop_back_val();
+    if (statement.is(Kind::Sequence)) {
+      facts.completes = sequenceCompletes(statement);
+      parent.facts.completes |= parent.is(Kind::Loop) ? parent.value != 0 : facts.completes;
+    } else if (statement.is(Kind::Code) || statement.is(Kind::Instruction)) {
+      facts.completes = true;
+    }
+  };
+  walk(root, enter, leave);
+}
+
+void Tree::finish() {
+  lowerToGuards(*this);
+  lowerToBreaks(*this);
+  repairSsa(module, function, emitBlocks(*this));
+}
+
+Statement& Tree::make(Kind kind, Loc loc) {
+  Statement& statement = statements_.emplace_back();
+  statement.kind = kind;
+  statement.loc = loc;
+  return statement;
+}
+
+Statement& Tree::guardedLabel(Loc loc) {
+  Statement& label = make(Kind::Label, loc);
+  label.isGuarded = true;
+  return label;
+}
+
+Statement& Tree::jump(Statement& label, Loc loc) {
+  Statement& statement = make(Kind::Jump, loc);
+  statement.target = &label;
+  return statement;
+}
+
+Statement& Tree::selection(Id condition, Loc loc) {
+  Statement& statement = make(Kind::If, loc);
+  statement.value = condition;
+  statement.children.push_back(make(Kind::Sequence));
+  statement.children.push_back(make(Kind::Sequence));
+  return statement;
+}
+
+Statement& Tree::loop(Loc loc) {
+  Statement& statement = make(Kind::Loop, loc);
+  statement.target = &make(Kind::Label, loc);
+  statement.children.push_back(make(Kind::Sequence));
+  statement.children.front().children.push_back(*statement.target);
+  return statement;
+}
+
+Statement& Tree::instruction(Inst& inst) {
+  Statement& statement = make(isTerminator(inst.op) ? Kind::Leave : Kind::Instruction, inst.loc);
+  statement.inst = &inst;
+  return statement;
+}
+
+Id Tree::insert(Statement& sequence, Statement::List::iterator before, Op op, Id type, Words operands, Loc loc) {
+  return sequence.children.insert(before, instruction(module.create(op, type, operands, loc)))->inst->id;
+}
+
+void Tree::assign(Statement& sequence, Statement::List::iterator before, Id variable, uint32_t number, Loc loc) {
+  insert(sequence, before, Op::OpStore, 0, {variable, u32Constant(module, number)}, loc);
+}
+
+Inst& Tree::compare(Statement& sequence, Statement::List::iterator before, Op op, Id variable, uint32_t number, Loc loc,
+                    Id result) {
+  const Id current = insert(sequence, before, Op::OpLoad, intType(module), {variable}, loc);
+  const Id type = boolType(module);
+  const Id constant = u32Constant(module, number);
+  Inst& test = module.createWithId(op, type, result ? result : module.newId(), {current, constant}, loc);
+  sequence.children.insert(before, instruction(test));
+  return test;
+}
+
+Id Tree::variable(Id type, std::string_view name) {
+  const Id id = Builder(module, function.entry(), nullptr, Loc::None).variable(type);
+  module.addOperands(module.def(id), {isScalar(module, type) ? constant(module, type, 0) : nullConstant(module, type)});
+  setName(module, id, name);
+  return id;
+}
+
+Id Tree::resumeVariable() {
+  if (!resume_)
+    resume_ = variable(intType(module), "resume_at");
+  return resume_;
+}
+
+// Every arm from `build` ends in a jump or is empty, so no lifted arm can run into the next.
+void Tree::liftArms(Statement& sequence, Statement& construct, llvm::ArrayRef<Statement*> arms, bool waits) {
+  const auto jumpTo = [&](Statement& label) -> Statement& {
+    Statement& statement = jump(label, construct.loc);
+    statement.waits = waits;
+    return statement;
+  };
+  auto end = construct.after();
+  for (Statement& arm : construct.children) {
+    if (!arm.children.empty())
+      continue;
+    if (end == sequence.children.end() || !end->is(Kind::Label))
+      end = sequence.children.insert(end, make(Kind::Label, construct.loc));
+    arm.children.push_back(jumpTo(*end));
+  }
+  if (end != sequence.children.end() && end->is(Kind::Label))
+    end->isGuarded = true;
+
+  for (Statement* arm : arms) {
+    Statement* label = arm == arms.front() ? nullptr : &*sequence.children.insert(end, guardedLabel(construct.loc));
+    sequence.children.splice(end, arm->children);
+    if (label)
+      arm->children.push_back(jumpTo(*label));
+  }
+}
+
+} // namespace weave::passes::control

@@ -1,0 +1,183 @@
+/// A function's control flow as statements with labels and jumps, the form in which all passes here change it.
+///
+/// `Tree::build` takes the terminators out of the blocks and makes the statements. A pass may then move statements
+/// anywhere, as long as each jump's label stays in a sequence around the jump; it need not think of phis or dominance.
+/// `Tree::finish` turns the result into structured control flow that WGSL can print:
+///
+///   guards.cc      labels that jumps cross in any order become a flat row of `if (resume_at <= n) { ... }`
+///   breaks.cc      the remaining jumps become `break` and `continue`, with `exit_to` for leaving several levels
+///   emit.cc        statements become blocks again
+///   repair_ssa.cc  phis and values that the new edges bypass go through variables
+#pragma once
+
+#include "ir/module.h"
+
+#include <llvm/ADT/SmallVector.h>
+#include <llvm/ADT/simple_ilist.h>
+
+#include <deque>
+
+namespace weave::passes::control {
+
+struct Statement : llvm::ilist_node<Statement> {
+  enum class Kind : uint8_t {
+    Sequence,
+    /// The instructions of `block`.
+    Code,
+    /// `inst`, which is in no block yet.
+    Instruction,
+    /// The same for a terminator that ends the function or the invocation.
+    Leave,
+    /// The children of these three are sequences. An If has two, and `value` is its condition.
+    If,
+    /// The default comes last. `value` is the selector.
+    Switch,
+    /// Repeats its body until a jump leaves it. The body ends with the label `target`. Once jumps are lowered, a second
+    /// child may hold the continuing statements, after which the loop ends if `value` is `exitsOnTrue`.
+    Loop,
+    Label,
+    /// To the label `target`.
+    Jump,
+    /// What jumps are lowered to.
+    Break,
+    Continue,
+  };
+  using List = llvm::simple_ilist<Statement>;
+
+  Kind kind = Kind::Sequence;
+  ir::Loc loc = ir::Loc::None;
+  List children;
+  /// For anything but Code, the block whose terminator it stands for, if any.
+  ir::Block* block = nullptr;
+  /// For a construct, the merge instruction that it had, if any.
+  ir::Inst* inst = nullptr;
+  Statement* target = nullptr;
+  /// For a label, 0 or an unused id. It is defined to say whether the invocation executes what follows the label.
+  ir::Id value = 0;
+  /// For a case, the words of its literals.
+  ir::Words literals;
+
+  bool exitsOnTrue = false;
+  /// A label where a loop's continuing statements may start.
+  bool isContinueTarget = false;
+  /// A label that jumps reach, and pass, by way of guards.
+  bool isGuarded = false;
+  /// A guarded label whose statements, up to the next one, run even while an invocation waits for a later label.
+  bool isPinned = false;
+  /// A jump that does not skip pinned statements.
+  bool waits = false;
+  /// A loop that an invocation can enter at any of its guarded labels, or pass through while waiting for a later one.
+  /// Only jumps to the guarded labels of such a loop's body may go backward.
+  bool isReentrant = false;
+
+  /// What `Tree::survey` found.
+  struct Facts {
+    /// Statements are numbered in the order of the text. Those inside this one lie between these two.
+    uint32_t position = 0;
+    uint32_t end = 0;
+    /// For a label, the first jump to it, and the first that is neither a tail jump nor has an `exit`.
+    uint32_t firstJump = UINT32_MAX;
+    uint32_t firstLooseJump = UINT32_MAX;
+    /// The label that control comes to next, with nothing on the way. Of several, the last.
+    Statement* follow = nullptr;
+    /// For a jump, the construct for which it is a `break` or a `continue`.
+    Statement* exit = nullptr;
+    /// Control can go on to the next statement. For a jump, this means that it is a tail jump: it can be left out.
+    bool completes = false;
+  } facts;
+
+  bool is(Kind other) const { return kind == other; }
+  bool isBreakable() const { return is(Kind::Loop) || is(Kind::Switch); }
+  List::iterator at() { return getIterator(); }
+  List::iterator after() { return std::next(getIterator()); }
+};
+
+/// Calls `enter(statement, parent)` before the children of each statement below `root`, and `leave` after them. Either
+/// may change the children and the later siblings of the statement.
+template <class Enter, class Leave>
+void walk(Statement& root, Enter&& enter, Leave&& leave) {
+  llvm::SmallVector<Statement*, 32> parents;
+  Statement* parent = &root;
+  for (auto next = root.children.begin();;) {
+    if (next != parent->children.end()) {
+      enter(*next, *parent);
+      parents.push_back(parent);
+      parent = &*next;
+      next = parent->children.begin();
+    } else if (parents.empty()) {
+      return;
+    } else {
+      Statement& done = *parent;
+      parent = parents.pop_back_val();
+      leave(done, *parent);
+      next = done.after();
+    }
+  }
+}
+
+template <class Enter>
+void walk(Statement& root, Enter&& enter) {
+  walk(root, enter, [](Statement&, Statement&) {});
+}
+
+class Tree {
+public:
+  using Kind = Statement::Kind;
+
+  Tree(ir::Module& module, ir::Function& function) : module(module), function(function) {
+    root.children.push_back(make(Kind::Sequence));
+  }
+
+  ir::Module& module;
+  ir::Function& function;
+  /// Its one child is the function's body.
+  Statement root;
+  Statement& body() { return root.children.front(); }
+
+  /// Makes the statements. With `trustMerges`, which needs a `Shape` better than `Unstructured`, constructs keep their
+  /// extents. Fails, and changes nothing, if control flow is irreducible.
+  llvm::Error build(bool trustMerges);
+  void finish();
+
+  /// Updates `Statement::facts`.
+  void survey();
+
+  // These make statements that are in no sequence yet.
+  Statement& make(Kind kind, ir::Loc loc = ir::Loc::None);
+  Statement& guardedLabel(ir::Loc loc);
+  Statement& jump(Statement& label, ir::Loc loc);
+  /// With two empty arms.
+  Statement& selection(ir::Id condition, ir::Loc loc);
+  /// With nothing but the label that ends its body.
+  Statement& loop(ir::Loc loc);
+  Statement& instruction(ir::Inst& inst);
+
+  /// Adds an instruction to `sequence`, and returns its id.
+  ir::Id insert(Statement& sequence, Statement::List::iterator before, ir::Op op, ir::Id type, ir::Words operands,
+                ir::Loc loc);
+  /// Adds `variable = number`.
+  void assign(Statement& sequence, Statement::List::iterator before, ir::Id variable, uint32_t number, ir::Loc loc);
+  /// Adds the comparison of `variable` with `number`.
+  ir::Inst& compare(Statement& sequence, Statement::List::iterator before, ir::Op op, ir::Id variable, uint32_t number,
+                    ir::Loc loc, ir::Id result = 0);
+  /// A Function variable that starts as zero.
+  ir::Id variable(ir::Id type, std::string_view name);
+  /// The variable that guards test. Storing 0 in it ends a wait.
+  ir::Id resumeVariable();
+
+  /// Moves `arms` out of `construct`, an If or a Switch in `sequence`, to just after it.
+  void liftArms(Statement& sequence, Statement& construct, llvm::ArrayRef<Statement*> arms, bool waits);
+
+private:
+  std::deque<Statement> statements_;
+  ir::Id resume_ = 0;
+};
+
+// The steps of `Tree::finish`.
+void lowerToGuards(Tree& tree);
+void lowerToBreaks(Tree& tree);
+/// Returns the blocks of the Code statements.
+std::vector<ir::Block*> emitBlocks(Tree& tree);
+void repairSsa(ir::Module& module, ir::Function& function, llvm::ArrayRef<ir::Block*> code);
+
+} // namespace weave::passes::control
