@@ -247,4 +247,8 @@ bool Constructs::nestsDeeperThan(uint32_t limit) const {
   return false;
 }
 
+llvm::Error notStructured(const Function& function) {
+  return error(function.def(), "the control flow of this function is not structured").help("run --structurize first");
+}
+
 } // namespace weave::passes::control

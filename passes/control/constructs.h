@@ -99,4 +99,7 @@ private:
   llvm::SmallVector<const ir::Block*, 32> work_;
 };
 
+/// The error of a pass that needs a valid shape.
+llvm::Error notStructured(const ir::Function& function);
+
 } // namespace weave::passes::control

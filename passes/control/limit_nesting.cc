@@ -126,8 +126,7 @@ private:
 llvm::Error limitNesting(ir::Module& module, ir::Function& function) {
   const Constructs constructs(module, function);
   if (constructs.shape() > Shape::Valid)
-    return ir::error(function.def(), "the control flow of this function is not structured")
-        .help("run --structurize first");
+    return notStructured(function);
   if (!constructs.nestsDeeperThan(kNestingLimit))
     return llvm::Error::success();
   threadMerges(module, function, constructs);

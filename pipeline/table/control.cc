@@ -2,6 +2,7 @@
 #include "passes/control/limit_nesting.h"
 #include "passes/control/simplify_exits.h"
 #include "passes/control/structurize.h"
+#include "passes/control/uniform_barriers.h"
 #include "pipeline/pass_table.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -51,6 +52,14 @@ std::vector<PassInfo> controlRows() {
            [](const Survey& survey) {
              return anyFunction(survey, kFewBlocks,
                                 [](const Constructs& found) { return found.nestsDeeperThan(passes::kNestingLimit); });
+           }},
+      {.name = "uniform-barriers",
+       .help = "make every invocation reach each barrier, as WGSL requires",
+       .run = plain<passes::makeBarriersUniform>,
+       .stage = Stage::Control,
+       .needed =
+           [](const Survey& survey) {
+             return survey.features.has(ir::Op::OpControlBarrier) || survey.features.has(ir::Op::OpMemoryBarrier);
            }},
   };
 }
