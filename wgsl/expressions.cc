@@ -1,4 +1,5 @@
 // Values, places, and the instructions that only move values around.
+#include "ir/barriers.h"
 #include "ir/constants.h"
 #include "ir/types.h"
 #include "wgsl/constants.h"
@@ -184,7 +185,12 @@ Printer& Printer::operator<<(Value value) {
 
 void printInstruction(Printer& p, const Inst& inst) {
   switch (inst.op) {
-  case Op::OpLoad: p << Reference{inst[0]}; return;
+  case Op::OpLoad:
+    if (ir::isUniformLoad(p.module, inst))
+      p << "workgroupUniformLoad(&" << Reference{inst[0]} << ')';
+    else
+      p << Reference{inst[0]};
+    return;
   case Op::OpCopyObject:
   case Op::OpCopyLogical: p << Value{inst[0]}; return;
   case Op::OpCompositeConstruct: return printConstruct(p, inst);

@@ -1,7 +1,9 @@
 // Atomics on memory, and barriers.
+#include "ir/barriers.h"
 #include "ir/constants.h"
 #include "ir/types.h"
 #include "wgsl/instructions.h"
+#include "wgsl/values.h"
 
 namespace weave::wgsl {
 namespace {
@@ -38,7 +40,12 @@ constexpr std::pair<Semantics, std::string_view> kBarriers[] = {
     {Semantics::WorkgroupMemory, "workgroupBarrier();"},
 };
 
-bool isBarrier(const Inst* inst) { return inst && (inst->is(Op::OpControlBarrier) || inst->is(Op::OpMemoryBarrier)); }
+bool isBarrier(const Inst* inst) { return inst && ir::isBarrier(inst->op); }
+
+/// `workgroupUniformLoad` has a workgroup barrier on either side.
+bool printsUniformLoad(Printer& p, const Inst* inst) {
+  return inst && ir::isUniformLoad(p.module, *inst) && p.values()[inst->id].form != Form::None;
+}
 
 } // namespace
 
@@ -78,9 +85,10 @@ void printBarrier(Printer& p, const Inst& inst) {
   uint64_t semantics = 0;
   bool waits = false;
   bool beyondSubgroup = false;
-  for (const Inst* at = &inst; isBarrier(at); at = at->previous()) {
-    semantics |= ir::constantValue(p.module, at->operands().back()).value_or(ir::word(Semantics::UniformMemory) |
-                                                                            ir::word(Semantics::WorkgroupMemory));
+  const Inst* at = &inst;
+  for (; isBarrier(at); at = at->previous()) {
+    semantics |= ir::constantValue(p.module, at->operands().back())
+                     .value_or(ir::word(Semantics::UniformMemory) | ir::word(Semantics::WorkgroupMemory));
     waits |= at->is(Op::OpControlBarrier);
     beyondSubgroup |= ir::constantValue(p.module, (*at)[0]) != ir::word(spv::Scope::Subgroup);
   }
@@ -88,7 +96,9 @@ void printBarrier(Printer& p, const Inst& inst) {
     p.line(inst.loc) << "subgroupBarrier();";
     return;
   }
-  bool printed = false;
+  bool printed = printsUniformLoad(p, at) || printsUniformLoad(p, inst.next());
+  if (printed)
+    semantics &= ~uint64_t{ir::word(Semantics::WorkgroupMemory)};
   for (const auto& [memory, call] : kBarriers) {
     if (semantics & ir::word(memory) || (memory == Semantics::WorkgroupMemory && waits && !printed)) {
       p.line(inst.loc) << call;

@@ -2,8 +2,6 @@
 /// block, an arm or a loop's header wherever it comes first in one.
 #include "passes/control/tree/tree.h"
 
-
-
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
@@ -182,8 +180,8 @@ private:
         terminate(Op::OpUnreachable, {}, statement.loc);
     }
     // Only what the lowering of jumps added can be dead.
-    if (!current_)
-      parent.children.erase(statement.after(), parent.children.end());
+    while (!current_ && &statement != &parent.children.back())
+      parent.children.pop_back();
   }
 
   void leaveSequence(const Statement& sequence, const Statement& parent) {
