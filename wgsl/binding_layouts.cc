@@ -26,10 +26,11 @@ void BindingLayouts::findFiltering() {
     if (!ir::ImageAccess::describes(inst.op))
       return;
     const Inst* sampler = uses_.samplerRoot(inst[0]);
-    const std::optional<ir::ImageType> image = ir::imageIn(module_, module_.typeOf(inst[0]));
+    const Inst* texture = uses_.root(inst[0]);
+    const std::optional<ir::ImageType> image = ir::imageIn(module_, texture ? texture->type : 0);
     if (!sampler || !image || ir::ImageAccess(inst).reference)
       return;
-    pairs.emplace_back(uses_.root(inst[0]), sampler);
+    pairs.emplace_back(texture, sampler);
     if (image->depth || !ir::isFloat(module_, image->sampledType))
       nonFilteringSamplers_.insert(sampler);
   });

@@ -41,11 +41,13 @@ class ImagePrinter {
 public:
   /// `handle` is an image, a sampled image or a pointer to an image.
   ImagePrinter(Printer& p, const Inst& inst, Id handle, const ir::ImageType& image)
-      : p_(p), module_(p.module), inst_(inst), image_(image), texture_(&original(module_, handle)) {
+      : p_(p), module_(p.module), inst_(inst), texture_(&original(module_, handle)) {
     if (texture_->is(Op::OpSampledImage))
       sampler_ = (*texture_)[1];
     while (texture_->is(Op::OpSampledImage) || texture_->is(Op::OpImage))
       texture_ = &original(module_, (*texture_)[0]);
+    // The type of a sampled image may differ from the variable's in its Depth operand.
+    image_ = ir::imageIn(module_, texture_->type).value_or(image);
   }
 
   bool printAccess() {
