@@ -1,0 +1,19 @@
+// Translated from SPIR-V by spirv-weave.
+// @group(0) @binding(2) is @group(0) @binding(0) once more, as a float texture
+// @group(0) @binding(3) is @group(0) @binding(1) once more, as a comparison sampler
+
+@group(0) @binding(0) var shadow: texture_depth_2d;
+@group(0) @binding(1) var state: sampler;
+@group(0) @binding(2) var shadow_color: texture_2d<f32>;
+@group(0) @binding(3) var state_comparison: sampler_comparison;
+
+var<private> color: vec4<f32>;
+
+@fragment
+fn main() -> @location(0) vec4<f32> {
+  let v22 = textureSampleCompare(shadow, state_comparison, vec2<f32>(), 1.0f);
+  let v23 = vec4<f32>(textureSampleLevel(shadow, state, vec2<f32>(), i32(ceil(1.0f - 0.5))), 0.0, 0.0, 1.0);
+  let v24 = textureSampleBias(shadow_color, state, vec2<f32>(), v22);
+  color = v23 + v24;
+  return color;
+}

@@ -1,0 +1,17 @@
+// Translated from SPIR-V by spirv-weave.
+// the sampler of @group(0) @binding(0) is at @group(0) @binding(1)
+
+enable wgpu_binding_array;
+
+@group(0) @binding(0) var textures: binding_array<texture_2d<f32>, 4>;
+@group(0) @binding(1) var textures_sampler: binding_array<sampler, 4>;
+
+var<private> color: vec4<f32>;
+
+@fragment
+fn main(@location(0) @interpolate(flat) index: u32) -> @location(0) vec4<f32> {
+  let v23 = index;
+  let v24 = textureSample(textures[v23], textures_sampler[v23], vec2<f32>());
+  color = v24;
+  return color;
+}

@@ -1,0 +1,10 @@
+// Translated from SPIR-V by spirv-weave.
+
+@group(0) @binding(0) var counts: texture_storage_2d_array<r32uint, atomic>;
+
+@fragment @early_depth_test(force)
+fn main(@builtin(view_index) view_index: u32) {
+  let view = i32(view_index);
+  let v20 = vec3<i32>(1i, 2i, view);
+  textureAtomicMax(counts, v20.xy, v20.z, 7u);
+}
