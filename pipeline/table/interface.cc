@@ -4,6 +4,7 @@
 #include "passes/interface/lower_built_ins.h"
 #include "passes/interface/lower_image_operations.h"
 #include "passes/interface/lower_sparse_images.h"
+#include "passes/interface/match_interpolation.h"
 #include "passes/interface/place_push_constants.h"
 #include "passes/interface/plan_bindings.h"
 #include "passes/interface/select_entry_points.h"
@@ -128,6 +129,17 @@ std::vector<PassInfo> interfaceRows() {
        .run = plain<passes::separateVertexResources>,
        .stage = Stage::Interface,
        .needed = when<passes::mixesVertexAndOtherStages>},
+      {.name = "match-interpolation",
+       .help = "give vertex outputs the interpolation of the fragment inputs that they feed",
+       .run = plain<passes::matchInterpolation>,
+       .stage = Stage::Interface,
+       .needed =
+           [](const Survey& survey) {
+             using enum spv::Decoration;
+             const auto has = [&](spv::Decoration decoration) { return survey.features.has(decoration); };
+             return (has(Flat) || has(NoPerspective) || has(Centroid) || has(Sample)) &&
+                    passes::mixesVertexAndOtherStages(survey.module);
+           }},
       {.name = "flip-y",
        .help = "negate the y of Position",
        .run = plain<passes::flipY>,
