@@ -3,6 +3,8 @@
 
 const { Resources } = require("./resources.cjs");
 
+const NAP_MILLISECONDS = 2;
+
 function createRenderPipeline(device, layout, own, { stage, partner, vertexLayout, targets }) {
   const other = { module: device.createShaderModule({ code: partner }), entryPoint: "main" };
   const [vertex, fragment] = stage === "vertex" ? [own, other] : [other, own];
@@ -80,6 +82,20 @@ function submit(device, job, { pipeline, bindGroupLayouts }, resources) {
   device.queue.submit([encoder.finish()]);
 }
 
+// Dawn polls for results at each turn of the event loop. A nap at each turn leaves the core to the driver.
+async function napUntil(promise) {
+  let settled = false;
+  const result = promise.finally(() => (settled = true));
+  const never = new Int32Array(new SharedArrayBuffer(4));
+  const nap = () => {
+    if (settled) return;
+    Atomics.wait(never, 0, 0, NAP_MILLISECONDS);
+    setImmediate(nap);
+  };
+  setImmediate(nap);
+  return result;
+}
+
 async function runJobs(device, module, jobs) {
   const pipelines = new Map();
   const resources = jobs.map(() => new Resources(device));
@@ -98,7 +114,7 @@ async function runJobs(device, module, jobs) {
     }
     const failure = failures.find(Boolean);
     if (failure) throw new Error(failure.message);
-    return await Promise.all(resources.map((each) => each.results()));
+    return await napUntil(Promise.all(resources.map((each) => each.results())));
   } finally {
     for (const each of resources) each.destroy();
   }
