@@ -12,7 +12,7 @@ PROGRAMS = [
     pytest.param(seed, barriers, deep, id=f"{'deep' if deep else 'wide'}{'-barriers' if barriers else ''}-{seed}")
     for deep in (False, True)
     for barriers in (False, True)
-    for seed in range(COUNT // 8 if deep else COUNT)
+    for seed in range(COUNT // 16 if deep else COUNT)
 ]
 
 

@@ -92,7 +92,8 @@ void Constructs::openSelection(const Block& header, const Inst& merge) {
   if (!isSwitch && !branch.is(Op::OpBranchConditional))
     return demote(Shape::Unstructured);
   const uint32_t outer = place(header).region;
-  const uint32_t construct = places_[header.index].heads = addRegion(isSwitch ? Kind::Switch : Kind::If, outer, &header);
+  const uint32_t construct = places_[header.index].heads =
+      addRegion(isSwitch ? Kind::Switch : Kind::If, outer, &header);
   if (Place* after = claim(module_.block(merge[0]), outer))
     after->merges = construct;
 
@@ -102,8 +103,6 @@ void Constructs::openSelection(const Block& header, const Inst& merge) {
     follow(header, first, branch[1]);
     if (branch[2] != branch[1] || branch[2] == merge[0])
       follow(header, second, branch[2]);
-    else
-      demote(Shape::Valid);
     return;
   }
   forEachTargetIndex(module_, branch, [&](uint32_t index) {
@@ -125,12 +124,11 @@ void Constructs::followBare(const Block& block, uint32_t region) {
   if (!branch.is(Op::OpBranchConditional)) {
     if (branch.is(Op::OpSwitch) || regions_[region].inContinuing)
       demote(Shape::Irregular);
+    regions_[region].leaves = 0;
     return forEachTargetIndex(module_, branch, [&](uint32_t index) { follow(block, region, branch[index]); });
   }
-  if (branch[1] == branch[2]) {
-    demote(Shape::Valid);
+  if (branch[1] == branch[2])
     return follow(block, region, branch[1]);
-  }
 
   const auto [exit, other] = isNew(branch[1]) ? std::pair(branch[2], branch[1]) : std::pair(branch[1], branch[2]);
   if (isNew(exit))
@@ -159,6 +157,7 @@ void Constructs::follow(const Block& source, uint32_t region, Id label) {
   } else if (to.continues) {
     if (to.continues != from.loop || from.inContinuing)
       demote(Shape::Unstructured);
+    leaveEarly(source, regions_[region], to.continues);
   } else {
     followJoin(region, target);
   }
@@ -174,11 +173,19 @@ void Constructs::followExit(const Block& source, uint32_t region, uint32_t const
     const Id header = regions_[construct].head->id;
     if (from.inContinuing && !(branch.is(Op::OpBranchConditional) && (branch[1] == header || branch[2] == header)))
       demote(Shape::Irregular);
+  } else if (construct == from.breakable) {
+    leaveEarly(source, from, construct);
   } else if (construct == from.construct) {
     from.reachesMerge = true;
-  } else if (construct != from.breakable) {
+  } else {
     demote(Shape::Unstructured);
   }
+}
+
+void Constructs::leaveEarly(const Block& source, Region& region, uint32_t construct) {
+  region.leaves = std::min(region.leaves, construct);
+  if (source.terminator().is(Op::OpBranchConditional) && !source.merge())
+    ++region.bareExits;
 }
 
 /// Follows a second branch to a block that no merge instruction names.
@@ -243,6 +250,32 @@ bool Constructs::nestsDeeperThan(uint32_t limit) const {
     const bool opensBrace = region.kind != Kind::If && !(region.kind == Kind::Arm && isPrintedAfter(index));
     if ((totals[index].depth = totals[region.parent].depth + (opensBrace ? 1 : 0)) > limit)
       return true;
+  }
+  return false;
+}
+
+bool Constructs::exitsNestDeeperThan(uint32_t limit) const {
+  if (places_.size() <= limit)
+    return false;
+  struct Totals {
+    uint32_t leaves = UINT32_MAX;
+    uint32_t depth = 0;
+  };
+  const uint32_t count = regions_.size();
+  std::vector<Totals> totals(count);
+  for (uint32_t index = count - 1; index > 0; --index) {
+    uint32_t& own = totals[index].leaves;
+    own = std::min(own, regions_[index].leaves);
+    totals[regions_[index].parent].leaves = std::min(totals[regions_[index].parent].leaves, own);
+  }
+  // The constructs in a region are numbered in the order in which they run.
+  for (uint32_t index = 1; index < count; ++index) {
+    const Region& region = regions_[index];
+    uint32_t& outer = totals[region.parent].depth;
+    if ((totals[index].depth = outer + region.bareExits + (region.construct == index ? 1 : 0)) > limit)
+      return true;
+    if (region.construct == index && totals[index].leaves < index)
+      ++outer;
   }
   return false;
 }

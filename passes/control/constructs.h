@@ -50,6 +50,10 @@ struct Region {
   uint32_t link = 0;
   /// How many blocks it has, not counting those of its children.
   uint32_t blocks = 0;
+  /// The outermost construct that its own blocks leave early, other than by a loop's `break`. A return leaves 0.
+  uint32_t leaves = UINT32_MAX;
+  /// How many of its conditional branches do so with no merge instruction.
+  uint32_t bareExits = 0;
 };
 
 /// A block's place among the regions.
@@ -76,6 +80,8 @@ public:
   const Place& place(const ir::Block& block) const { return places_[block.index]; }
   /// Whether the function, as WGSL, nests more than `limit` braces inside its own.
   bool nestsDeeperThan(uint32_t limit) const;
+  /// Whether more than `limit` selections would nest if each early exit became one around all that it skips.
+  bool exitsNestDeeperThan(uint32_t limit) const;
 
 private:
   uint32_t addRegion(Region::Kind kind, uint32_t parent, const ir::Block* head = nullptr);
@@ -89,6 +95,7 @@ private:
   void followBare(const ir::Block& block, uint32_t region);
   void follow(const ir::Block& source, uint32_t region, ir::Id label);
   void followExit(const ir::Block& source, uint32_t region, uint32_t construct);
+  void leaveEarly(const ir::Block& source, Region& region, uint32_t construct);
   void followJoin(uint32_t region, const ir::Block& target);
   void checkFallthrough(const Region& construct);
 

@@ -24,7 +24,8 @@ public:
   explicit Flattener(Tree& tree) : tree_(tree) {}
 
   void run() {
-    measure();
+    tree_.survey();
+    heights_ = tree_.heights();
     work_.push_back({&tree_.body(), 0, false});
     while (!work_.empty())
       flatten(work_.pop_back_val());
@@ -36,20 +37,6 @@ private:
     uint32_t depth;
     bool liftsLoops;
   };
-
-  void measure() {
-    tree_.survey();
-    heights_.resize(tree_.body().facts.end + 1);
-    // Statements that are made later have position 0, and so no height.
-    walk(
-        tree_.body(), [](Statement&, Statement&) {},
-        [&](const Statement& statement, const Statement& parent) {
-          // A case has two braces, and so have a loop's continuing statements.
-          const uint32_t braces = parent.is(Kind::Sequence) ? 0 : parent.is(Kind::If) ? 1 : 2;
-          uint32_t& above = heights_[parent.facts.position];
-          above = std::max(above, height(statement) + braces);
-        });
-  }
 
   uint32_t height(const Statement& statement) const { return heights_[statement.facts.position]; }
 

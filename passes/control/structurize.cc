@@ -1,6 +1,7 @@
 #include "passes/control/structurize.h"
 
 #include "passes/control/constructs.h"
+#include "passes/control/group_exits.h"
 #include "passes/control/limit_nesting.h"
 #include "passes/control/tree/tree.h"
 
@@ -19,6 +20,8 @@ llvm::Error structurize(ir::Module& module) {
       return failure;
     tree.finish();
     if (llvm::Error failure = limitNesting(module, *function))
+      return failure;
+    if (llvm::Error failure = groupExits(module, *function))
       return failure;
   }
   return llvm::Error::success();

@@ -6,6 +6,7 @@
 #include "ir/decorations.h"
 #include "ir/entry_points.h"
 #include "ir/types.h"
+#include "passes/control/group_exits.h"
 #include "passes/control/pin_barriers.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -119,6 +120,8 @@ private:
       pinBarriers(tree, divergence, shared_);
       tree.finish();
       uniformity_.markBroadcast(shared_.vote);
+      if (llvm::Error failure = attempt == 0 ? groupExits(module_, function) : llvm::Error::success())
+        return failure;
     }
   }
 

@@ -1,4 +1,5 @@
 #include "passes/control/constructs.h"
+#include "passes/control/group_exits.h"
 #include "passes/control/limit_nesting.h"
 #include "passes/control/simplify_exits.h"
 #include "passes/control/structurize.h"
@@ -52,6 +53,15 @@ std::vector<PassInfo> controlRows() {
            [](const Survey& survey) {
              return anyFunction(survey, kFewBlocks,
                                 [](const Constructs& found) { return found.nestsDeeperThan(passes::kNestingLimit); });
+           }},
+      {.name = "group-exits",
+       .help = "group long rows of early exits, which drivers would nest too deeply",
+       .run = plain<passes::groupExits>,
+       .stage = Stage::Control,
+       .needed =
+           [](const Survey& survey) {
+             return anyFunction(survey, passes::kExitLimit,
+                                [](const Constructs& found) { return found.exitsNestDeeperThan(passes::kExitLimit); });
            }},
       {.name = "uniform-barriers",
        .help = "make every invocation reach each barrier, as WGSL requires",

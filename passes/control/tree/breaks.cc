@@ -8,10 +8,8 @@
 ///       case 0: goto done     ->        switch x { case 0: exit_to = 1; break }
 ///     }                                 if exit_to > 0 { break }
 ///   } done:                           }
-#include "passes/control/tree/tree.h"
-
-#include "ir/constants.h"
 #include "ir/types.h"
+#include "passes/control/tree/tree.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -95,13 +93,7 @@ void addScopes(Tree& tree, Statement& sequence) {
     auto begin = std::prev(end);
     while (begin->facts.position > first)
       --begin;
-
-    Statement& inside = tree.make(Kind::Sequence);
-    Statement& scope = *list.insert(begin, tree.make(Kind::Switch, begin->loc));
-    scope.value = u32Constant(tree.module, 0);
-    scope.facts.position = begin->facts.position;
-    scope.children.push_back(inside);
-    inside.children.splice(inside.children.end(), list, begin, end);
+    tree.enclose(sequence, begin, end);
   }
 }
 

@@ -87,6 +87,17 @@ void Tree::survey() {
   walk(root, enter, leave);
 }
 
+std::vector<uint32_t> Tree::heights() {
+  std::vector<uint32_t> heights(body().facts.end + 1);
+  walk(
+      body(), [](Statement&, Statement&) {},
+      [&](const Statement& statement, const Statement& parent) {
+        uint32_t& above = heights[parent.facts.position];
+        above = std::max(above, heights[statement.facts.position] + statement.braces(parent));
+      });
+  return heights;
+}
+
 void Tree::finish() {
   lowerToGuards(*this);
   lowerToBreaks(*this);
@@ -163,6 +174,16 @@ Id Tree::resumeVariable() {
   if (!resume_)
     resume_ = variable(intType(module), "resume_at");
   return resume_;
+}
+
+Statement& Tree::enclose(Statement& sequence, Statement::List::iterator begin, Statement::List::iterator end) {
+  Statement& scope = *sequence.children.insert(begin, make(Kind::Switch, begin->loc));
+  scope.value = u32Constant(module, 0);
+  scope.facts.position = begin->facts.position;
+  Statement& inside = make(Kind::Sequence);
+  scope.children.push_back(inside);
+  inside.children.splice(inside.children.end(), sequence.children, begin, end);
+  return scope;
 }
 
 // Every arm from `build` ends in a jump or is empty, so no lifted arm can run into the next.

@@ -88,6 +88,8 @@ struct Statement : llvm::ilist_node<Statement> {
 
   bool is(Kind other) const { return kind == other; }
   bool isBreakable() const { return is(Kind::Loop) || is(Kind::Switch); }
+  /// How many levels deeper than `parent` this is in WGSL. A case has two, and so may the continuing part of a loop.
+  uint32_t braces(const Statement& parent) const { return parent.isBreakable() ? 2 : parent.is(Kind::If) ? 1 : 0; }
   List::iterator at() { return getIterator(); }
   List::iterator after() { return std::next(getIterator()); }
 };
@@ -141,6 +143,8 @@ public:
 
   /// Updates `Statement::facts`.
   void survey();
+  /// By the positions of the last survey, how many levels nest in each statement. Newer statements have position 0.
+  std::vector<uint32_t> heights();
 
   // These make statements that are in no sequence yet.
   Statement& make(Kind kind, ir::Loc loc = ir::Loc::None);
@@ -165,6 +169,8 @@ public:
   /// The variable that guards test. Storing 0 in it ends a wait.
   ir::Id resumeVariable();
 
+  /// Puts a range of `sequence` in a switch that has only a default, and that takes the position of the first.
+  Statement& enclose(Statement& sequence, Statement::List::iterator begin, Statement::List::iterator end);
   /// Moves `arms` out of `construct`, an If or a Switch in `sequence`, to just after it.
   void liftArms(Statement& sequence, Statement& construct, llvm::ArrayRef<Statement*> arms, bool waits);
 

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "ir/module.h"
+
+namespace weave::passes {
+
+/// Drivers turn an early return, a `continue` or a switch's `break` back into an `if` around all that follows it, and
+/// some fail when those nest too deeply: lavapipe silently computes wrong values past 80 levels.
+constexpr uint32_t kExitLimit = 60;
+
+/// Puts each long row of early exits in switches of 16, in the functions where more than `kExitLimit` would nest. To a
+/// driver, each switch is then one exit.
+///
+///   if a1 { return } ... if a99 { return }    ->    switch 0 { default: if a1 { return } ... if a16 { return } } ...
+llvm::Error groupExits(ir::Module& module);
+llvm::Error groupExits(ir::Module& module, ir::Function& function);
+
+} // namespace weave::passes
