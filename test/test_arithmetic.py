@@ -1,6 +1,7 @@
 """Operations on edge values give what Python computes: as they are on Vulkan, after our passes, and as WGSL on Dawn."""
 
 import itertools
+import random
 from collections.abc import Iterable, Sequence
 
 import pytest
@@ -8,8 +9,8 @@ import pytest
 from arithmetic import floats, integers
 from arithmetic.kernel import OUTPUT, Kernel, Operation, Row, Shader, job, matches
 from differential.types import F32, Numeric
-from harness import naga, run_on_dawn, run_on_vulkan, spirv_val, transform, translate
-from harness.job import unpack
+from harness import Buffer, Job, compile_glsl, naga, run_on_dawn, run_on_vulkan, spirv_val, transform, translate
+from harness.job import pack, unpack
 
 PASSES = ["--pass=expand-arithmetic", "--pass=widen-narrow-integers", "--pass=split-wide-integers"]
 
@@ -115,3 +116,44 @@ def test_bitcasts_between_all_types_of_a_size(size: int) -> None:
     assert all(matches(of, part, int(word)) for (of, part), word in zip(expected, found, strict=True))
     assert naga(wgsl.wgsl) is None
     assert naga(translate(binary, ["--wgsl-target=wgpu"]).wgsl) is None
+
+
+GLSL_EXPRESSIONS = [
+    *(f"{name}(a)" for name in "trunc abs sign floor ceil fract radians degrees normalize".split()),
+    *(f"{name}(a)" for name in "sin cos tan asin acos atan sinh cosh tanh asinh atanh exp exp2".split()),
+    *(f"{name}(a + 2)" for name in "acosh log log2 sqrt inversesqrt round".split()),
+    *(f"{name}(a + 2, b + 2)" for name in "atan pow min max step reflect distance dot".split()),
+    *(f"{name}(a, b, c)" for name in "mix fma faceforward".split()),
+    "length(a)",
+    "refract(normalize(a), normalize(b), 0.5)",
+    "cross(a.xyz, b.xyz), 0",
+    "modf(a * 9, whole) + 3 * whole",
+    "frexp(a, exponent) + exponent",
+    "m * a + b * m + transpose(m * m * 2.0)[1]",
+    "determinant(m), determinant(mat3(m)), determinant(mat2(m)), 0",
+    *(f"inverse(m)[{column}]" for column in range(4)),
+    "inverse(mat3(m)) * a.xyz, 0",
+    "inverse(mat2(m))",
+    "outerProduct(a, b.xy)[1] + outerProduct(a.xy, b)[3].xyxy",
+    *(f"unpack{kind}4x8(pack{kind}4x8(a))" for kind in ("Snorm", "Unorm")),
+    *(f"unpack{kind}2x16(pack{kind}2x16(a.xy)), 0, 0" for kind in ("Snorm", "Unorm", "Half")),
+]
+
+
+def test_built_in_functions_agree_with_vulkan() -> None:
+    stores = "".join(f"results[{at}] = vec4({expression});\n" for at, expression in enumerate(GLSL_EXPRESSIONS))
+    binary = compile_glsl(
+        f"""#version 450
+        layout(binding = 0) buffer Inputs {{ vec4 a, b, c; mat4 m; }};
+        layout(binding = 1) buffer Outputs {{ vec4 results[]; }};
+        void main() {{ vec4 whole; ivec4 exponent; {stores} }}""",
+        "comp",
+    )
+    generator = random.Random(0)
+    inputs = pack("f32", [generator.uniform(-0.9, 0.9) for _ in range(28)])
+    jobs = [Job(buffers=[Buffer((0, 0), inputs), Buffer(OUTPUT, bytes(16 * len(GLSL_EXPRESSIONS)))])]
+    shader = translate(binary)
+    expected, found = (unpack("f32", run[0][OUTPUT]) for run in (run_on_vulkan(binary, jobs), run_on_dawn(shader, jobs)))
+    for at, expression in enumerate(GLSL_EXPRESSIONS):
+        assert found[4 * at : 4 * at + 4] == pytest.approx(expected[4 * at : 4 * at + 4], rel=1e-4, abs=1e-5), expression
+    assert naga(shader.wgsl) is None

@@ -61,7 +61,7 @@ Expr fromWords(llvm::ArrayRef<Expr> words, Id type, WgslTarget target) {
 void regroup(const Site& s) { s.replace(fromWords(toWords(s[0], s.target), s.inst.type, s.target)); }
 
 bool regroups(const Module& module, const Inst& inst, WgslTarget target) {
-  const Id from = module.typeOf(inst[0]);
+  const Id from = module.typeOf(inst[inst.is(Op::OpExtInst) ? 2 : 0]);
   const Id to = inst.type;
   const uint32_t width = bitWidth(module, from);
   const auto size = [&](Id type) {
@@ -174,8 +174,8 @@ bool involvesOtherWidths(const Module& module, const Inst& inst, WgslTarget) {
 
 constexpr Expansion kExpansions[] = {
     {Op::OpBitcast, regroup, regroups},
-    {GLSLstd450PackDouble2x32, regroup},
-    {GLSLstd450UnpackDouble2x32, regroup},
+    {GLSLstd450PackDouble2x32, regroup, regroups},
+    {GLSLstd450UnpackDouble2x32, regroup, regroups},
 
     {Op::OpBitCount, bitCount, involvesOtherWidths},
     {Op::OpBitReverse, bitReverse, involvesOtherWidths},

@@ -16,12 +16,16 @@ void Emitter::forEachInst(llvm::function_ref<void(Inst&)> rewrite) {
   // By index, since helpers are appended on the way.
   for (size_t index = 0; index < module.functions.size(); ++index) {
     module.functions[index]->forEachInst([&](Inst& inst) {
-      if (!nodes_.empty())
-        nodes_.clear();
-      builder_.emplace(module, inst);
+      moveTo(inst, inst.loc);
       rewrite(inst);
     });
   }
+}
+
+void Emitter::moveTo(Inst& inst, Loc loc) {
+  if (!nodes_.empty())
+    nodes_.clear();
+  builder_.emplace(module, inst).loc = loc;
 }
 
 Expr Emitter::add(ExprNode node) { return Expr(nodes_.emplace_back(std::move(node))); }

@@ -19,6 +19,8 @@ public:
   /// Calls `rewrite` for each instruction of each function, helpers included. What it emits goes before that
   /// instruction, has its location, and is not visited.
   void forEachInst(llvm::function_ref<void(ir::Inst&)> rewrite);
+  /// Starts on other work: later instructions go before `inst`, and earlier `Expr`s are no longer valid.
+  void moveTo(ir::Inst& inst, ir::Loc loc);
   /// Completes the replacements. Until then every instruction of the module keeps its type.
   void finish() { replacements_.apply(); }
 

@@ -1,6 +1,7 @@
 #include "passes/arithmetic/expand_arithmetic.h"
 
 #include "ir/types.h"
+#include "passes/arithmetic/check_number_types.h"
 #include "passes/arithmetic/expansions.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -28,7 +29,9 @@ public:
       return nullptr;
     const size_t slot = slotOf(inst.op, inst[1]);
     const Expansion* rule = slot < bySlot_.size() ? bySlot_[slot] : nullptr;
-    return rule && (!rule->applies || rule->applies(module, inst, target)) ? rule : nullptr;
+    if (!rule || (rule->applies && !rule->applies(module, inst, target)))
+      return nullptr;
+    return hasOrdinaryTypes(module, inst) ? rule : nullptr;
   }
 
   bool mayApply(const Features& features) const {

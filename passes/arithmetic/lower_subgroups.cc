@@ -4,6 +4,7 @@
 #include "ir/decorations.h"
 #include "ir/entry_points.h"
 #include "ir/types.h"
+#include "passes/arithmetic/check_number_types.h"
 #include "passes/arithmetic/emitter.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -374,7 +375,7 @@ llvm::Error check(const Module& module) {
 } // namespace
 
 bool needsSubgroupLowering(const Module& module, const Inst& inst, WgslTarget target) {
-  if (!isSubgroupOperation(inst.op))
+  if (!isSubgroupOperation(inst.op) || !hasOrdinaryTypes(module, inst))
     return false;
   if (isFold(inst.op))
     return isBool(module, inst.type) || !hasFold(module, inst, target);

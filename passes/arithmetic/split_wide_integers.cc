@@ -234,7 +234,8 @@ private:
   }
 
   void rewrite(Inst& inst) {
-    if (inst.is(Op::OpBitcast) && split(inst.type) == split(module_.typeOf(inst[0])))
+    const bool converts = inst.is(Op::OpBitcast) || inst.is(Op::OpUConvert) || inst.is(Op::OpSConvert);
+    if (converts && split(inst.type) == split(module_.typeOf(inst[0])))
       return e_.replace(inst, whole(inst[0]));
     if (const Rule rule = ruleFor(module_, inst))
       return rewriteByRule(inst, rule);
@@ -337,6 +338,8 @@ private:
 } // namespace
 
 llvm::Error splitWideIntegers(Module& module) {
+  // A bitcast to a pair is told by its type's id.
+  mergeDuplicateTypes(module);
   const EmulatedTypes wide(module, 64);
   if (llvm::Error failure = wide.check())
     return failure;

@@ -1,7 +1,8 @@
-#include "passes/arithmetic/check_float_widths.h"
+#include "passes/arithmetic/check_number_types.h"
 #include "passes/arithmetic/expand_arithmetic.h"
 #include "passes/arithmetic/lower_subgroups.h"
 #include "passes/arithmetic/split_wide_integers.h"
+#include "passes/arithmetic/split_wide_stage_variables.h"
 #include "passes/arithmetic/widen_narrow_integers.h"
 #include "pipeline/pass_table.h"
 
@@ -10,11 +11,17 @@ namespace weave::pipeline {
 // Each pass may produce what the later ones take away, and nothing that an earlier one does.
 std::vector<PassInfo> arithmeticRows() {
   return {
-      {.name = "check-float-widths",
-       .help = "report the uses of floats that the WGSL target lacks",
-       .run = [](const Invocation& call) { return passes::checkFloatWidths(call.module, call.context.wgsl.target); },
+      // Before the checks of Stage::Cleanup, which would refuse these variables.
+      {.name = "split-wide-stage-variables",
+       .help = "pass 64-bit integers between stages as pairs of 32-bit ones",
+       .run = plain<passes::splitWideStageVariables>,
+       .stage = Stage::Structure,
+       .needed = [](const Survey& survey) { return survey.features.hasInt(64); }},
+      {.name = "check-number-types",
+       .help = "report the uses of numbers that the WGSL target lacks",
+       .run = [](const Invocation& call) { return passes::checkNumberTypes(call.module, call.context.wgsl.target); },
        .stage = Stage::Cleanup,
-       .needed = [](const Survey& survey) { return survey.features.hasFloat(8 | 16 | 64); },
+       .needed = [](const Survey& survey) { return survey.features.hasFloat(~32U) || survey.features.hasInt(128); },
        .checksOnly = true},
       {.name = "lower-subgroups",
        .help = "express subgroup operations by those that WGSL has",

@@ -1,4 +1,4 @@
-#include "passes/arithmetic/check_float_widths.h"
+#include "passes/arithmetic/check_number_types.h"
 
 #include "ir/decorations.h"
 #include "ir/operands.h"
@@ -11,11 +11,26 @@ namespace {
 
 using namespace ir;
 
-class FloatCheck {
+bool isExotic(const Inst& type) {
+  return (type.is(Op::OpTypeInt) && type[0] > 64) ||
+         (type.is(Op::OpTypeFloat) && (type[0] < 16 || type[0] > 64 || type.size() > 1));
+}
+
+Diagnostic refusal(const Inst& at, const Inst& type) {
+  if (type.is(Op::OpTypeInt))
+    return error(at, "WGSL has no " + llvm::Twine(type[0]) + "-bit integers").help("use at most 64 bits");
+  if (type.size() > 1)
+    return error(at, "WGSL has no floats with the encoding " + enumName("FPEncoding", type[1])).help("use f16 or f32");
+  return error(at, "WGSL has no " + llvm::Twine(type[0]) + "-bit floats")
+      .help(type[0] == 64 ? "use f32 in place of f64, or pass --wgsl-target=wgpu if this only runs natively"
+                          : "use f16 or f32");
+}
+
+class NumberCheck {
 public:
-  FloatCheck(const Module& module, WgslTarget target) : module_(module), culprits_(module.bound()) {
+  NumberCheck(const Module& module, WgslTarget target) : module_(module), culprits_(module.bound()) {
     for (const Inst& inst : module.globals) {
-      if (inst.is(Op::OpTypeFloat) && (inst.size() > 1 || (inst[0] == 64 && target == WgslTarget::Web)))
+      if (isExotic(inst) || (inst.is(Op::OpTypeFloat) && inst[0] == 64 && target == WgslTarget::Web))
         culprits_[inst.id] = inst.id;
       else if (isTypeDeclaration(inst.op))
         forEachId(module, inst, [&](Id part) { culprits_[inst.id] = std::max(culprits_[inst.id], culprit(part)); });
@@ -36,14 +51,14 @@ public:
 private:
   Id culprit(Id type) const { return type < culprits_.size() ? culprits_[type] : 0; }
 
-  /// Only scalars, vectors and matrices count: a struct that is passed along says nothing about the source's floats.
+  /// Only scalars, vectors and matrices count: a struct that is passed along says nothing about the source's numbers.
   Id computesWith(const Inst& inst) const {
-    Id found = culprit(inst.type) ? scalarCulprit(inst.type) : 0;
+    Id found = scalarCulprit(inst.type);
     forEachId(module_, inst, [&](Id id) { found = std::max(found, scalarCulprit(module_.typeOf(id))); });
     return found;
   }
 
-  Id scalarCulprit(Id type) const { return isFloat(module_, type) ? culprit(type) : 0; }
+  Id scalarCulprit(Id type) const { return culprit(type) && isScalar(module_, scalarOf(module_, type).id) ? culprit(type) : 0; }
 
   void checkDeclarations() {
     for (const Inst& inst : module_.globals)
@@ -60,12 +75,7 @@ private:
   void report(const Inst& inst, Id type) {
     if (!type)
       return;
-    Diagnostic diagnostic =
-        module_.def(type).size() > 1
-            ? error(inst, "WGSL has no floats with the encoding " + enumName("FPEncoding", module_.def(type)[1]))
-                  .help("use f16 or f32")
-            : error(inst, "WGSL has no 64-bit floats")
-                  .help("use f32 in place of f64, or pass --wgsl-target=wgpu if this only runs natively");
+    Diagnostic diagnostic = refusal(inst, module_.def(type));
     const Span& span = module_.locations[diagnostic.loc].span;
     const Id owner = inst.function() ? inst.function()->id() : inst.id;
     if (!reported_.emplace(word(span.file), span.line, span.column, span.line ? 0 : owner).second)
@@ -76,7 +86,7 @@ private:
   }
 
   const Module& module_;
-  /// For each type, a float type in it that the target lacks.
+  /// For each type, a number type in it that the target lacks.
   std::vector<Id> culprits_;
   std::set<std::tuple<uint32_t, uint32_t, uint32_t, Id>> reported_;
   llvm::Error failure_ = llvm::Error::success();
@@ -84,6 +94,15 @@ private:
 
 } // namespace
 
-llvm::Error checkFloatWidths(const Module& module, WgslTarget target) { return FloatCheck(module, target).run(); }
+llvm::Error checkNumberTypes(const Module& module, WgslTarget target) { return NumberCheck(module, target).run(); }
+
+bool hasOrdinaryTypes(const Module& module, const Inst& inst) {
+  const auto isOrdinary = [&](Id type) {
+    return module.def(type).op <= Op::OpTypePipe && !isExotic(scalarOf(module, type));
+  };
+  bool ordinary = isOrdinary(inst.type);
+  forEachId(module, inst, [&](Id id) { ordinary &= isOrdinary(module.typeOf(id)); });
+  return ordinary;
+}
 
 } // namespace weave::passes
