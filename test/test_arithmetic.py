@@ -3,6 +3,7 @@
 import itertools
 import random
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 import pytest
 
@@ -140,15 +141,16 @@ GLSL_EXPRESSIONS = [
 ]
 
 
-def test_built_in_functions_agree_with_vulkan() -> None:
+def test_built_in_functions_agree_with_vulkan(tmp_path: Path) -> None:
     stores = "".join(f"results[{at}] = vec4({expression});\n" for at, expression in enumerate(GLSL_EXPRESSIONS))
-    binary = compile_glsl(
+    source = tmp_path / "functions.comp"
+    source.write_text(
         f"""#version 450
         layout(binding = 0) buffer Inputs {{ vec4 a, b, c; mat4 m; }};
         layout(binding = 1) buffer Outputs {{ vec4 results[]; }};
-        void main() {{ vec4 whole; ivec4 exponent; {stores} }}""",
-        "comp",
+        void main() {{ vec4 whole; ivec4 exponent; {stores} }}"""
     )
+    binary = compile_glsl(source)
     generator = random.Random(0)
     inputs = pack("f32", [generator.uniform(-0.9, 0.9) for _ in range(28)])
     jobs = [Job(buffers=[Buffer((0, 0), inputs), Buffer(OUTPUT, bytes(16 * len(GLSL_EXPRESSIONS)))])]

@@ -31,13 +31,6 @@ double floatValue(uint32_t width, uint64_t bits) {
   return width == 16 ? halfToDouble(bits) : std::bit_cast<float>(llvm::Lo_32(bits));
 }
 
-/// Starts a call of the identity function, whose result is never a const-expression.
-void openRuntime(Printer& p, std::string_view type) {
-  p << p.helper("runtime_" + toIdentifier(type), [&](std::string_view name) {
-    p.paragraph() << "fn " << name << "(value: " << type << ") -> " << type << " { return value; }";
-  }) << '(';
-}
-
 void printNonFinite(Printer& p, Id type, uint64_t bits) {
   const uint32_t width = ir::bitWidth(p.module, type);
   if (width != 32) {
@@ -146,6 +139,12 @@ bool isConstExpression(Printer& p, Id constant) {
   const bool result = llvm::all_of(inst.operands(), [&](Id part) { return isConstExpression(p, part); });
   known[constant] = result;
   return result;
+}
+
+void openRuntime(Printer& p, std::string_view type) {
+  p << p.helper("runtime_" + toIdentifier(type), [&](std::string_view name) {
+    p.paragraph() << "fn " << name << "(value: " << type << ") -> " << type << " { return value; }";
+  }) << '(';
 }
 
 void printConstant(Printer& p, const Inst& constant, Value value) {

@@ -1,7 +1,10 @@
 /// SPIR-V's core operations on values. Those that are missing here were rewritten by `expandArithmetic`.
 #include "ir/types.h"
 #include "wgsl/calls.h"
+#include "wgsl/constants.h"
 #include "wgsl/instructions.h"
+
+#include <llvm/ADT/STLExtras.h>
 
 #include <array>
 
@@ -25,32 +28,54 @@ void prefix(Printer& p, const Inst& inst, const Operator& row) {
   p << row.spelling << Value{inst[0], sign}.operand().atRunTime();
 }
 
-void printInfix(Printer& p, const Inst& inst, const Operator& row, bool hideRight) {
+/// The right operand has the sign of the left unless one is given, and is hidden from the compiler if it may be
+/// `rejected`.
+void printInfix(Printer& p, const Inst& inst, const Operator& row, Sign rightSign, bool rejected) {
   const Sign sign = operandSign(p.module, inst, row.reads);
-  const Value left = Value{inst[0], sign}.atRunTime(!hideRight && p.isConstant(inst[1]));
-  const Value right = Value{inst[1], sign}.atRunTime(hideRight);
+  const Value left = Value{inst[0], sign}.atRunTime(!rejected && p.isConstant(inst[1]));
+  const Value right{inst[1], rightSign == Sign::Keep ? sign : rightSign};
   const SignCast cast(p, Type{inst.type}, ir::isInt(p.module, inst.type) ? sign : Sign::Keep);
   const Parentheses parentheses(p);
-  p << left.operand() << ' ' << row.spelling << ' ' << right.operand();
+  p << left.operand() << ' ' << row.spelling << ' ';
+  if (rejected) {
+    openRuntime(p, p.typeName({p.module.typeOf(right.id), right.sign}));
+    p << right << ')';
+  } else {
+    p << right.operand();
+  }
 }
 
-void infix(Printer& p, const Inst& inst, const Operator& row) { printInfix(p, inst, row, false); }
+/// Whether a compiler may find that a component of `value` satisfies `test`. naga looks through `let` and through the
+/// making and taking apart of composites.
+bool mayBeKnown(const Printer& p, Id value, llvm::function_ref<bool(uint64_t bits)> test) {
+  constexpr size_t kMostSteps = 32;
+  llvm::SmallVector<Id, kMostSteps> sources{value};
+  for (size_t at = 0; at < sources.size(); ++at) {
+    const Inst& inst = p.module.def(sources[at]);
+    const bool isNumber = ir::isInt(p.module, inst.type);
+    if (at == kMostSteps || (isNumber ? hasConstantComponent(p, inst.id, test) : p.isConstant(inst.id)))
+      return true;
+    if (inst.is(Op::OpCompositeConstruct))
+      llvm::append_range(sources, inst.operands().take_front(kMostSteps));
+    else if (inst.is(Op::OpVectorShuffle))
+      sources.append({inst[0], inst[1]});
+    else if (inst.is(Op::OpCopyObject) || inst.is(Op::OpCompositeExtract) || inst.is(Op::OpVectorExtractDynamic))
+      sources.push_back(inst[0]);
+  }
+  return false;
+}
+
+void infix(Printer& p, const Inst& inst, const Operator& row) { printInfix(p, inst, row, Sign::Keep, false); }
 
 /// WGSL rejects a constant zero divisor, even on a path that is never taken.
 void division(Printer& p, const Inst& inst, const Operator& row) {
-  printInfix(p, inst, row, hasConstantComponent(p, inst[1], [](uint64_t bits) { return bits == 0; }));
+  printInfix(p, inst, row, Sign::Keep, mayBeKnown(p, inst[1], [](uint64_t bits) { return bits == 0; }));
 }
 
 /// The amount is a u32, and is rejected if it is a constant that reaches the width.
 void shift(Printer& p, const Inst& inst, const Operator& row) {
   const uint32_t width = ir::bitWidth(p.module, inst.type);
-  const bool tooFar = hasConstantComponent(p, inst[1], [&](uint64_t bits) { return bits >= width; });
-  const Sign sign = operandSign(p.module, inst, row.reads);
-  const Value base = Value{inst[0], sign}.atRunTime(!tooFar && p.isConstant(inst[1]));
-  const Value amount = Value{inst[1], Sign::Unsigned}.atRunTime(tooFar);
-  const SignCast cast(p, Type{inst.type}, sign);
-  const Parentheses parentheses(p);
-  p << base.operand() << ' ' << row.spelling << ' ' << amount.operand();
+  printInfix(p, inst, row, Sign::Unsigned, mayBeKnown(p, inst[1], [&](uint64_t bits) { return bits >= width; }));
 }
 
 void call(Printer& p, const Inst& inst, const Operator& row) {

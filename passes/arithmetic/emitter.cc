@@ -96,6 +96,7 @@ Id Emitter::define(std::string_view name, Words parameterTypes, Body body) {
   for (const Id type : parameterTypes) {
     Inst& parameter = module.create(Op::OpFunctionParameter, type, {});
     function.header.append(parameter);
+    setName(module, parameter.id, std::string(1, static_cast<char>('a' + parameters.size())));
     parameters.push_back(value(parameter.id));
   }
   enter(module.createBlock(function));

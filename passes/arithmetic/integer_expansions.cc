@@ -145,6 +145,10 @@ constexpr Expansion kExpansions[] = {
     {Op::OpShiftRightLogical, narrowShiftAmount, shiftsBy64Bits},
     {Op::OpShiftRightArithmetic, narrowShiftAmount, shiftsBy64Bits},
     {Op::OpSwitch, narrowSwitch, switchesOn64Bits},
+
+    // Hints for an optimizer.
+    {Op::OpExpectKHR, [](const Site& s) { s.replace(s[0]); }},
+    {Op::OpAssumeTrueKHR, [](const Site& s) { s.e.module.erase(s.inst); }},
 };
 
 } // namespace

@@ -19,25 +19,19 @@ using spv::StorageClass;
 /// Far above the locations that any device has. A larger variable is refused later.
 constexpr uint64_t kMostParts = 1024;
 
-class StageVariables {
+/// Finds the 64-bit integers in types.
+class WideTypes {
 public:
-  explicit StageVariables(Module& module) : module_(module), uses_(module), e_(module) {}
+  explicit WideTypes(const Module& module) : module_(module) {}
 
-  void run() {
-    for (Inst& inst : module_.globals)
-      if (isCandidate(inst))
-        words_[inst.id] = 0;
-    if (words_.empty())
-      return;
-    for (auto& [variable, words] : words_)
-      words = takeOver(module_.def(variable));
-    module_.forEachBodyInst([&](Inst& inst) {
-      if (const Inst* root = uses_.root(inst.id); root && words_.count(root->id))
-        makePrivate(inst);
-    });
-    for (Inst& inst : module_.entryPoints)
-      connect(EntryPoint{inst});
-    completeInterfaces(module_);
+  bool holdsWide(Id type) { return contentsOf(type).isWide; }
+
+  bool isWideStageVariable(const Inst& inst) {
+    const auto storage = inst.as<StorageClass>(0);
+    if (!inst.is(Op::OpVariable) || (storage != StorageClass::Input && storage != StorageClass::Output))
+      return false;
+    const Contents contents = contentsOf(pointee(module_, inst.type));
+    return contents.isWide && contents.parts < kMostParts && !hasDecoration(module_, inst.id, spv::Decoration::BuiltIn);
   }
 
 private:
@@ -61,20 +55,37 @@ private:
     return contents_[type] = contents;
   }
 
-  bool isCandidate(const Inst& inst) {
-    const auto storage = inst.as<StorageClass>(0);
-    if (!inst.is(Op::OpVariable) || (storage != StorageClass::Input && storage != StorageClass::Output))
-      return false;
-    const Contents contents = contentsOf(pointee(module_, inst.type));
-    return contents.isWide && contents.parts < kMostParts && !uses_.of(inst.id).firstEscape &&
-           !hasDecoration(module_, inst.id, spv::Decoration::BuiltIn);
+  const Module& module_;
+  llvm::DenseMap<Id, Contents> contents_;
+};
+
+class StageVariables {
+public:
+  explicit StageVariables(Module& module) : module_(module), uses_(module), types_(module), e_(module) {}
+
+  void run() {
+    for (Inst& inst : module_.globals)
+      if (types_.isWideStageVariable(inst) && !uses_.of(inst.id).firstEscape)
+        words_[inst.id] = 0;
+    if (words_.empty())
+      return;
+    for (auto& [variable, words] : words_)
+      words = takeOver(module_.def(variable));
+    module_.forEachBodyInst([&](Inst& inst) {
+      if (const Inst* root = uses_.root(inst.id); root && words_.count(root->id))
+        makePrivate(inst);
+    });
+    for (Inst& inst : module_.entryPoints)
+      connect(EntryPoint{inst});
+    completeInterfaces(module_);
   }
 
+private:
   Id wordVector(uint32_t integers) { return vectorType(module_, intType(module_), 2 * integers); }
 
   /// A location holds two integers, so a longer vector becomes a struct.
   Id wordsType(Id type) {
-    if (!contentsOf(type).isWide)
+    if (!types_.holdsWide(type))
       return type;
     if (isInt(module_, type)) {
       const uint32_t count = componentCount(module_, type);
@@ -159,14 +170,19 @@ private:
 
   Module& module_;
   VariableUses uses_;
+  WideTypes types_;
   Emitter e_;
-  llvm::DenseMap<Id, Contents> contents_;
   /// For each variable that becomes Private, the stage variable that takes its place.
   llvm::MapVector<Id, Id> words_;
   llvm::DenseSet<std::pair<Id, Id>> connected_;
 };
 
 } // namespace
+
+bool hasWideStageVariables(const Module& module) {
+  WideTypes types(module);
+  return llvm::any_of(module.globals, [&](const Inst& inst) { return types.isWideStageVariable(inst); });
+}
 
 llvm::Error splitWideStageVariables(Module& module) {
   StageVariables(module).run();

@@ -12,4 +12,6 @@ namespace weave::passes {
 ///                                                      %in    = OpVariable %ptr_Private_v2ulong Private
 llvm::Error splitWideStageVariables(ir::Module& module);
 
+bool hasWideStageVariables(const ir::Module& module);
+
 } // namespace weave::passes

@@ -1,0 +1,46 @@
+// Translated from SPIR-V by spirv-weave.
+
+struct Out {
+  keys: Struct36,
+  small: i32,
+}
+
+struct Struct36 {
+  member0: vec4<u32>,
+  member1: vec2<u32>,
+}
+
+struct Out_1 {
+  keys: array<vec2<u32>, 3>,
+  small: i32,
+}
+
+var<private> position: vec4<f32>;
+var<private> result_1: Out;
+
+var<private> key: vec2<u32>;
+var<private> result: Out_1;
+
+struct main_output {
+  @location(2) @interpolate(flat) result_1_keys_member0: vec4<u32>,
+  @location(3) @interpolate(flat) result_1_keys_member1: vec2<u32>,
+  @location(4) @interpolate(flat) result_1_small: i32,
+  @builtin(position) position: vec4<f32>,
+}
+
+@vertex
+fn main(
+    @location(0) key_1: vec2<u32>,
+    @location(1) small: i32,
+) -> main_output {
+  key = key_1;
+  let v26 = key;
+  result.keys = array<vec2<u32>, 3>(v26, vec2<u32>(7u, 0u), v26);
+  result.small = extractBits(small, 0u, 16u);
+  let v46 = result;
+  let v47 = v46.keys;
+  let v48 = v47[0];
+  let v49 = v47[1];
+  result_1 = Out(Struct36(vec4<u32>(v48.x, v48.y, v49.x, v49.y), v47[2]), v46.small);
+  return main_output(result_1.keys.member0, result_1.keys.member1, result_1.small, position);
+}
