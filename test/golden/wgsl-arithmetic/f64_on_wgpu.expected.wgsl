@@ -2,8 +2,8 @@
 
 var<private> mass: f32;
 
-fn float_mod(v18: f64, v19: f64) -> f64 {
-  return v18 - (v19 * floor(v18 / v19));
+fn float_mod(a: f64, b: f64) -> f64 {
+  return a - (b * floor(a / b));
 }
 
 @compute @workgroup_size(1)
