@@ -39,6 +39,9 @@ struct Locations::Index {
 };
 
 Locations::Locations() : locations_(1), files_(1), scopes_(1), index_(std::make_unique<Index>()) {}
+Locations::Locations(const Locations& other)
+    : locations_(other.locations_), files_(other.files_), scopes_(other.scopes_),
+      index_(std::make_unique<Index>(Index{other.index_->slots, other.index_->files, other.index_->functions})) {}
 Locations::Locations(Locations&&) noexcept = default;
 Locations& Locations::operator=(Locations&&) noexcept = default;
 Locations::~Locations() = default;
@@ -57,6 +60,13 @@ Loc Locations::intern(const Location& location) {
     locations_.push_back(location);
   }
   return slot;
+}
+
+void Locations::renameFile(FileId file, std::string name) {
+  if (index_->files.lookup((*this)[file].name) == file)
+    index_->files.erase((*this)[file].name);
+  index_->files.try_emplace(name, file);
+  (*this)[file].name = std::move(name);
 }
 
 void Locations::setText(FileId file, std::string text) {

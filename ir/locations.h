@@ -68,6 +68,8 @@ struct Location {
 class Locations {
 public:
   Locations();
+  /// The copy borrows the texts.
+  explicit Locations(const Locations& other);
   Locations(Locations&&) noexcept;
   Locations& operator=(Locations&&) noexcept;
   ~Locations();
@@ -75,6 +77,7 @@ public:
   Loc intern(const Location& location);
   /// Files are keyed by name, since crates repeat them.
   FileId internFile(std::string_view name);
+  void renameFile(FileId file, std::string name);
   /// Gives `file` a text that the table then owns.
   void setText(FileId file, std::string text);
   ScopeId addScope(Scope scope);

@@ -1,13 +1,13 @@
 #include "ir/reader.h"
 
+#include "ir/debug/sources.h"
 #include "ir/limits.h"
+#include "ir/raw_words.h"
 
 #include <llvm/ADT/DenseMap.h>
 
 namespace weave::ir {
 namespace {
-
-constexpr size_t kHeaderWords = 5;
 
 class Reader {
 public:
@@ -99,23 +99,19 @@ private:
   }
 
   const char* readLine(std::span<const uint32_t> operands) {
-    const FileId file = fileNamedBy(operands[0]);
+    const FileId file = fileOf(operands[0]);
     if (file == FileId::None)
       return "names a file that is not an OpString";
     loc_ = module_.locations.intern({.span = {file, operands[1], operands[2]}});
     return nullptr;
   }
 
-  FileId fileNamedBy(Id string) {
-    const Inst& name = module_.def(string);
-    if (!name.is(Op::OpString))
+  FileId fileOf(Id string) {
+    if (!module_.def(string).is(Op::OpString))
       return FileId::None;
     FileId& file = files_[string];
-    if (file == FileId::None) {
-      file = module_.locations.internFile(name.string(0));
-      if (module_.locations[file].nameId == 0)
-        module_.locations[file].nameId = string;
-    }
+    if (file == FileId::None)
+      file = fileNamedBy(module_, string);
     return file;
   }
 
@@ -126,7 +122,7 @@ private:
       return;
     }
     finishSourceText();
-    const FileId file = fileNamedBy(inst[2]);
+    const FileId file = fileOf(inst[2]);
     if (file == FileId::None || !module_.locations[file].text.empty())
       return;
     module_.locations[file].text = inst.string(3);

@@ -1,6 +1,9 @@
 #include "pipeline/validate.h"
 
 #include "ir/binary_writer.h"
+#include "ir/clone.h"
+#include "ir/debug/records.h"
+#include "ir/spirv_tools.h"
 
 #include <llvm/ADT/StringRef.h>
 
@@ -17,16 +20,46 @@ spv_target_env lowestVulkan(uint32_t version) {
   return version == ir::version(1, 5) ? SPV_ENV_VULKAN_1_2 : SPV_ENV_VULKAN_1_3;
 }
 
+/// spirv-val's message is a sentence or two, and then the instruction.
+ir::Diagnostic describe(llvm::StringRef message, const ir::Origin& origin) {
+  constexpr size_t kLongestNote = 300;
+  auto [first, rest] = message.trim().split('\n');
+  ir::Diagnostic diagnostic{
+      .message = "spirv-val: " + first.trim().str(), .loc = origin.loc, .subject = origin.id, .function = origin.function};
+  for (llvm::StringRef line; !rest.empty() && diagnostic.notes.size() < 4;) {
+    std::tie(line, rest) = rest.split('\n');
+    if (!line.trim().empty())
+      diagnostic.notes.push_back(line.trim().take_front(kLongestNote).str());
+  }
+  return diagnostic;
+}
+
 llvm::Error validate(const ir::Module& module, spv_target_env env, const SpirvToolsOptions& options) {
-  auto words = ir::writeBinary(const_cast<ir::Module&>(module));
+  const bool hasRecords = module.debugForm == ir::DebugForm::DebugInfo100 || module.debugForm == ir::DebugForm::DebugInfo200;
+  ir::WriteOptions writing{.form = hasRecords ? ir::DebugForm::DebugInfo100 : ir::DebugForm::OpLine};
+  llvm::Expected<std::vector<uint32_t>> words = ir::writeBinary(module, writing);
   if (!words)
     return words.takeError();
+  *words = ir::disguiseRustGpuImport(*words);
+
   spvtools::SpirvTools tools(env);
   std::string problem;
-  tools.SetMessageConsumer([&](auto, const char*, const spv_position_t&, const char* message) { problem = message; });
+  size_t number = 0;
+  tools.SetMessageConsumer([&](spv_message_level_t level, const char*, const spv_position_t& at, const char* message) {
+    if (level <= SPV_MSG_ERROR && problem.empty()) {
+      problem = message;
+      number = at.index;
+    }
+  });
   if (tools.Validate(words->data(), words->size(), validatorOptions(options)))
     return llvm::Error::success();
-  return ir::error("spirv-val: " + problem);
+
+  // spirv-val counts instructions from 1.
+  std::vector<ir::Origin> origins;
+  writing.origins = &origins;
+  if (llvm::Error failure = ir::writeBinary(module, writing).takeError())
+    return failure;
+  return describe(problem, number - 1 < origins.size() ? origins[number - 1] : ir::Origin{});
 }
 
 } // namespace
@@ -72,11 +105,25 @@ spvtools::ValidatorOptions validatorOptions(const SpirvToolsOptions& options) {
 }
 
 llvm::Error validateOutput(const ir::Module& module, const SpirvToolsOptions& options) {
+  if (const ir::Inst* abort = ir::findAbort(module))
+    return ir::error(*abort, "the module is not valid SPIR-V: it holds rust-gpu's Abort")
+        .help("pass --lower-abort or --legalize-rust-gpu");
+  if (module.debugForm == ir::DebugForm::RustGpu)
+    return ir::error("the module is not valid SPIR-V: its locations are in rust-gpu's custom set")
+        .help("pass --lower-debuginfo or --legalize-rust-gpu");
   return validate(module, options.targetEnv.value_or(lowestVulkan(module.version)), options);
 }
 
 llvm::Error validateBetweenPasses(const ir::Module& module, const SpirvToolsOptions& options) {
-  return validate(module, options.targetEnv.value_or(SPV_ENV_UNIVERSAL_1_6), options);
+  const spv_target_env env = options.targetEnv.value_or(SPV_ENV_UNIVERSAL_1_6);
+  if (!ir::findRustGpuImport(module))
+    return validate(module, env, options);
+  // rust-gpu declares neither extension that its set, in disguise, and its decorations need.
+  ir::Module declared;
+  ir::cloneModule(module, declared);
+  declared.addExtension(ir::kNonSemanticExtension);
+  declared.addExtension("SPV_GOOGLE_user_type");
+  return validate(declared, env, options);
 }
 
 } // namespace weave::pipeline

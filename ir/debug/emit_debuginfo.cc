@@ -1,0 +1,159 @@
+#include "ir/debug/convert_records.h"
+#include "ir/debug/emit.h"
+#include "ir/debug/prune.h"
+#include "ir/debug/scope_records.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <map>
+
+namespace weave::ir {
+namespace {
+
+/// Every block opens a scope first, since consumers ignore a line outside one and crash on a variable outside one.
+class MarkerEmitter {
+public:
+  MarkerEmitter(RecordBuilder& records, const ScopeRecords& scopes, DebugForm form, bool handles)
+      : records_(records), module_(records.module), locations_(module_.locations), scopes_(scopes), frames_(module_),
+        form_(form), handles_(handles) {}
+
+  void run() {
+    for (const Function* function : module_.functions) {
+      function_ = function;
+      calls_.clear();
+      for (const Block* block : function->blocks)
+        markBlock(*block);
+    }
+    // After the constants, where they will also be when this output is read and written again.
+    for (Inst* call : allCalls_)
+      module_.globals.append(*call);
+  }
+
+private:
+  void markBlock(const Block& block) {
+    scope_ = {};
+    span_ = {};
+    Inst* inst = block.firstOrdinary();
+    if (&block == &function_->entry())
+      openFunction(*inst);
+    // Nothing may stand between a merge instruction and its branch.
+    Inst& end = block.merge() ? *block.merge() : block.terminator();
+    for (; inst != &end; inst = inst->next())
+      moveTo(inst->loc, *inst);
+    moveTo(block.terminator().loc != Loc::None ? block.terminator().loc : end.loc, end);
+  }
+
+  /// The validation layers take the last line marker earlier in the function, so one must come first.
+  void openFunction(Inst& before) {
+    setScope(scopes_.definedBy(*function_), 0, before);
+    Span first = locations_[function_->def().loc].span;
+    function_->forEachInst([&](const Inst& inst) {
+      if (first.line == 0)
+        first = locations_[inst.loc].span;
+    });
+    setSpan(first, before);
+    insert(DebugOp::FunctionDefinition, {scopes_.definedBy(*function_), function_->id()}, before);
+  }
+
+  void moveTo(Loc loc, Inst& before) {
+    setScope(scopes_.scope(loc, *function_), inlinedAt(locations_[loc].inlinedAt), before);
+    setSpan(locations_[loc].span, before);
+  }
+
+  void setScope(Id scope, Id call, Inst& before) {
+    const std::array<Id, 2> arguments = {scope, call};
+    if (std::exchange(scope_, arguments) != arguments)
+      insert(DebugOp::Scope, Words(arguments).take_front(call ? 2 : 1), before);
+  }
+
+  void setSpan(Span span, Inst& before) {
+    if (handles_)
+      return;
+    span = span.line ? frames_.inBytes(span) : Span{};
+    if (std::pair(span.endLine, span.endColumn) < std::pair(span.line, span.column))
+      span = {span.file, span.line, span.column, span.line, span.column};
+    if (std::exchange(span_, span) == span)
+      return;
+    if (span.line == 0)
+      return insert(DebugOp::NoLine, {}, before);
+    insert(DebugOp::Line,
+           {scopes_.source(span.file), records_.number(span.line), records_.number(span.endLine),
+            records_.number(span.column), records_.number(span.endColumn)},
+           before);
+  }
+
+  /// The DebugInlinedAt of `call`, or 0 for none.
+  Id inlinedAt(Loc call) {
+    llvm::SmallVector<Loc, 8> missing;
+    for (; call != Loc::None && !calls_.contains(call); call = locations_[call].inlinedAt)
+      missing.push_back(call);
+    Id outer = call == Loc::None ? 0 : calls_[call];
+    for (const Loc site : llvm::reverse(missing)) {
+      const Span span = frames_.inBytes(locations_[site].span);
+      llvm::SmallVector<Id, 4> arguments = {records_.number(handles_ ? handleLine(site) : span.line)};
+      if (form_ == DebugForm::DebugInfo200)
+        arguments.push_back(records_.number(span.column));
+      arguments.push_back(scopes_.scopeOfCall(site, *function_));
+      if (outer)
+        arguments.push_back(outer);
+      outer = calls_[site] = allCalls_.emplace_back(&records_.create(word(DebugOp::InlinedAt), arguments))->id;
+    }
+    return outer;
+  }
+
+  void insert(DebugOp op, Words arguments, Inst& before) {
+    before.list()->insert(&before, records_.create(word(op), arguments, before.loc));
+  }
+
+  RecordBuilder& records_;
+  Module& module_;
+  const Locations& locations_;
+  const ScopeRecords& scopes_;
+  Frames frames_;
+  DebugForm form_;
+  bool handles_;
+
+  const Function* function_ = nullptr;
+  /// Per function, since the outermost scope of a call is the function that holds it.
+  std::map<Loc, Id> calls_;
+  std::vector<Inst*> allCalls_;
+  /// What is in force.
+  std::array<Id, 2> scope_{};
+  Span span_;
+};
+
+/// New records are made for .100 and converted afterwards, so beside records of .200 they need a set of their own.
+Id setForNewRecords(Module& module) {
+  const Inst* import = findDebugInfoImport(module);
+  return import && formOfImport(*import) == DebugForm::DebugInfo100
+             ? import->id
+             : importNonSemantic(module, importName(DebugForm::DebugInfo100));
+}
+
+/// Leaves one import of DebugInfo, once all records have one layout.
+Id mergeSets(Module& module) {
+  const Id set = findDebugInfoImport(module)->id;
+  forEachCodeInst(module, [&](Inst& inst) {
+    if (module.isDebugRecord(inst))
+      inst.set(0, set);
+  });
+  for (Inst& import : module.imports)
+    if (isDebugInfoImport(import) && import.id != set)
+      module.erase(import);
+  return set;
+}
+
+} // namespace
+
+void emitDebugInfo(Module& module, DebugForm form, bool handles) {
+  pruneRecords(module);
+  RecordBuilder records(module, setForNewRecords(module));
+  const ScopeRecords scopes(records, handles);
+  // A later version of .100 keeps its name unless `--lower-debuginfo` has changed it.
+  if (form == DebugForm::DebugInfo200 || formOfImport(*findDebugInfoImport(module)) == DebugForm::DebugInfo200)
+    convertRecords(module, form);
+  RecordBuilder markers(module, mergeSets(module));
+  MarkerEmitter(markers, scopes, form, handles).run();
+}
+
+} // namespace weave::ir
