@@ -9,7 +9,7 @@
 #include "passes/debug/lower_debuginfo.h"
 #include "passes/debug/meet_vulkan_rules.h"
 #include "passes/memory/strip_stale_layouts.h"
-//PTR#include "passes/pointers/flatten_pointer_structs.h"
+#include "passes/pointers/flatten_pointer_structs.h"
 
 namespace weave::passes {
 namespace {
@@ -47,7 +47,7 @@ llvm::Error legalizeRustGpu(Module& module) {
            lowerCustomSet,
            structurize,
            mergeTypes,
-//PTR           flattenPointerStructs,
+           flattenPointerStructs,
            trimDump,
            stripStaleLayouts,
            // Last, since any step before may add a variable or a type.

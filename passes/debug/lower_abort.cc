@@ -1,17 +1,18 @@
 #include "passes/debug/lower_abort.h"
 
 #include "ir/builder.h"
+#include "ir/cfg.h"
 #include "ir/debug/records.h"
 #include "ir/entry_points.h"
 #include "ir/types.h"
 #include "passes/control/structurize.h"
 #include "passes/debug/dumps.h"
-#include "passes/debug/inline_calls.h"
 #include "passes/debug/panic_text.h"
+#include "passes/pointers/inline_call.h"
 
 #include <llvm/ADT/DenseSet.h>
-#include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SetVector.h>
 
 namespace weave::passes {
 namespace {
@@ -27,88 +28,95 @@ std::vector<Inst*> abortsIn(const Module& module, const Function& function) {
   return aborts;
 }
 
-llvm::Error checkAbort(const Module& module, const Inst& abort) {
+bool endsBlock(const Module& module, const Inst& abort) {
   const Inst* next = abort.next();
   while (module.isDebugRecord(*next))
     next = next->next();
-  if (!next->is(Op::OpUnreachable))
-    return error(abort, "the module is malformed: rust-gpu's Abort is not followed by OpUnreachable");
+  return next->is(Op::OpUnreachable);
+}
+
+llvm::Error checkAbort(const Module& module, const Inst& abort) {
   if (!stringArgument(module, abort, 0) || !stringArgument(module, abort, 1))
     return error(abort, "the module is malformed: rust-gpu's Abort needs a kind and a format, both strings");
   return llvm::Error::success();
 }
 
-/// A dump has no merge instructions at all.
-bool lacksMerges(const Module& module) {
-  bool branches = false;
-  bool merges = false;
-  module.forEachBodyInst([&](const Inst& inst) {
-    branches |= inst.is(Op::OpBranchConditional) || inst.is(Op::OpSwitch);
-    merges |= isMerge(inst.op);
-  });
-  return branches && !merges;
+/// Leaves Aborts in entry points alone.
+llvm::Error inlineFunctionsThatAbort(Module& module) {
+  const std::vector<Function*> callersFirst = pruneFunctions(module);
+  llvm::DenseSet<Id> aborting;
+  const auto mayAbort = [&](const Inst& inst) {
+    return inst.is(Op::OpFunctionCall) ? aborting.contains(inst[0]) : rustOp(module, inst) == RustOp::Abort;
+  };
+  bool hasCalls = false;
+  for (const Function* function : llvm::reverse(callersFirst)) {
+    function->forEachInst([&](Inst& inst) {
+      if (!mayAbort(inst))
+        return;
+      aborting.insert(function->id());
+      hasCalls |= inst.is(Op::OpFunctionCall);
+      // A call of which nothing is known still needs a handle, or the callee would be missing from the backtrace.
+      if (inst.is(Op::OpFunctionCall) && inst.loc == Loc::None)
+        inst.loc = module.locations.intern({.discriminator = 1});
+    });
+  }
+  if (!hasCalls)
+    return llvm::Error::success();
+  if (llvm::Error failure = structurize(module))
+    return failure;
+  return inlineCalls(module, mayAbort);
 }
 
 class AbortLowering {
 public:
-  explicit AbortLowering(Module& module) : module_(module), frames_(module), string_(module) {
-    for (Inst& inst : module.entryPoints)
-      entries_.insert({&module.function(EntryPoint{inst}.function()), EntryPoint{inst}.name()});
-  }
+  AbortLowering(Module& module, bool prints) : module_(module), frames_(module), string_(module), prints_(prints) {}
 
-  llvm::Error run(bool print) {
-    findFunctionsThatAbort();
-    const bool structured = !lacksMerges(module_);
-    Inliner inliner(module_);
-    for (const auto& [entry, name] : entries_)
-      if (llvm::Error failure = inliner.inlineCalls(*entry, [&](Id callee) { return aborting_.contains(callee); }))
-        return failure;
-
-    // What is left of those functions is called only by others of them.
-    std::erase_if(module_.functions, [&](Function* function) {
-      if (!aborting_.contains(function->id()) || entries_.count(function))
-        return false;
-      module_.erase(*function);
-      return true;
-    });
-    for (const auto& [entry, name] : entries_)
-      for (Inst* abort : abortsIn(module_, *entry))
-        if (llvm::Error failure = lower(*abort, print, name))
-          return failure;
-    return structured && inliner.changedAnything() ? structurize(module_) : llvm::Error::success();
+  llvm::Error run() {
+    for (Inst& inst : module_.entryPoints) {
+      const EntryPoint entry{inst};
+      for (Inst* abort : abortsIn(module_, module_.function(entry.function()))) {
+        if (prints_)
+          print(*abort, entry.name());
+        replaceByReturn(*abort);
+      }
+    }
+    for (Function* function : reshaped_) {
+      for (const Block* block : function->blocks)
+        if (Inst* merge = block->merge())
+          module_.erase(*merge);
+      sortBlocks(module_, *function);
+    }
+    return reshaped_.empty() ? llvm::Error::success() : structurize(module_);
   }
 
 private:
-  void findFunctionsThatAbort() {
-    const CallGraph graph(module_);
-    for (const Function* function : graph.reachable(module_.functions))
-      if (!abortsIn(module_, *function).empty() ||
-          llvm::any_of(graph.callees(*function), [&](const Function* callee) { return aborting_.contains(callee->id()); }))
-        aborting_.insert(function->id());
+  void print(Inst& abort, std::string_view entryPoint) {
+    constexpr uint32_t kDebugPrintf = 1;
+    std::vector<uint32_t> operands = {importNonSemantic(module_, "NonSemantic.DebugPrintf"), kDebugPrintf,
+                                      string_(panicText(module_, frames_, abort, entryPoint))};
+    llvm::append_range(operands, abort.operands(kFirstArgument + 2));
+    Builder(module_, abort).emit(Op::OpExtInst, voidType(module_), operands);
   }
 
-  llvm::Error lower(Inst& abort, bool print, std::string_view entryPoint) {
-    if (!module_.def(abort.function()->def().type).is(Op::OpTypeVoid))
-      return error(abort, "the module is malformed: an entry point returns a value");
-    if (print) {
-      constexpr uint32_t kDebugPrintf = 1;
-      std::vector<uint32_t> operands = {importNonSemantic(module_, "NonSemantic.DebugPrintf"), kDebugPrintf,
-                                        string_(panicText(module_, frames_, abort, entryPoint))};
-      llvm::append_range(operands, abort.operands(kFirstArgument + 2));
-      Builder(module_, abort).emit(Op::OpExtInst, voidType(module_), operands);
+  void replaceByReturn(Inst& abort) {
+    Block& block = *abort.block();
+    if (endsBlock(module_, abort)) {
+      module_.erase(block.terminator());
+    } else {
+      // A pass has routed the dead end onwards, as a continue construct demands. The return takes it out of that construct.
+      Function& function = *abort.function();
+      function.blocks.push_back(&splitBlock(module_, *abort.next()));
+      reshaped_.insert(&function);
     }
-    Inst& exit = abort.block()->terminator();
-    module_.rewrite(exit, Op::OpReturn, {});
-    exit.loc = abort.loc;
+    Builder(module_, block, nullptr, abort.loc).emit(Op::OpReturn, {});
     module_.erase(abort);
-    return llvm::Error::success();
   }
 
   Module& module_;
   Frames frames_;
   StringPool string_;
-  llvm::MapVector<Function*, std::string_view> entries_;
-  llvm::DenseSet<Id> aborting_;
+  bool prints_;
+  llvm::SetVector<Function*> reshaped_;
 };
 
 } // namespace
@@ -133,7 +141,9 @@ llvm::Error lowerAbort(Module& module, AbortStrategy strategy) {
   if (module.entryPoints.empty())
     return error(*findAbort(module), "an Abort cannot end the invocation in a module that has no entry point")
         .help("pass --lower-abort=unreachable");
-  return AbortLowering(module).run(strategy == AbortStrategy::DebugPrintf);
+  if (llvm::Error failure = inlineFunctionsThatAbort(module))
+    return failure;
+  return AbortLowering(module, strategy == AbortStrategy::DebugPrintf).run();
 }
 
 } // namespace weave::passes

@@ -18,8 +18,8 @@ enum class AbortStrategy : uint8_t {
 ///   %a = OpExtInst %void %rust 4 %kind %format %i    ->    OpReturn
 ///        OpUnreachable
 ///
-/// Only an entry point can end the invocation by returning, so each function that may abort is first inlined, which adds
-/// a frame. Control flow that was structured stays so.
+/// Only an entry point can end the invocation by returning, so each function that may abort is first inlined. That adds
+/// a frame, and structurizes the module. Functions that no entry point reaches are removed.
 llvm::Error lowerAbort(ir::Module& module, AbortStrategy strategy);
 
 } // namespace weave::passes
