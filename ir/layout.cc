@@ -13,7 +13,7 @@ namespace {
 uint32_t saturate(uint64_t size) { return std::min<uint64_t>(size, UINT32_MAX); }
 
 Layout repeat(Layout element, uint64_t count) {
-  return {saturate(saturate(llvm::alignTo(element.size, element.align)) * count), element.align};
+  return {saturate(saturate(llvm::alignTo(uint64_t{element.size}, element.align)) * count), element.align};
 }
 
 } // namespace

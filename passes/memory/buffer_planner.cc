@@ -29,7 +29,7 @@ constexpr size_t kMaxNameLength = 64;
 /// How well aligned an address is that lies `offset` bytes after a multiple of `align`.
 uint32_t alignAt(uint32_t align, uint64_t offset) { return llvm::MinAlign(align, offset); }
 
-uint64_t strideOf(const Shape& shape) { return llvm::alignTo(shape.layout.size, shape.layout.align); }
+uint64_t strideOf(const Shape& shape) { return llvm::alignTo(uint64_t{shape.layout.size}, shape.layout.align); }
 
 /// Empty if both are: the writer then makes up a name.
 std::string joinNames(const std::string& outer, const std::string& inner) {
@@ -46,6 +46,15 @@ bool hasFields(const Shape& shape, const std::vector<Field>& fields) {
 } // namespace
 
 const Shape& BufferPlanner::plan(llvm::ArrayRef<const Shape*> views) {
+  const Shape*& planned = planned_[views.vec()];
+  if (!planned)
+    planned = &planAnew(views);
+  if (planned->layout.size > INT32_MAX)
+    shapes_.fail("it takes 2 GiB or more");
+  return *planned;
+}
+
+const Shape& BufferPlanner::planAnew(llvm::ArrayRef<const Shape*> views) {
   const Shape& first = *views.front();
   Pieces pieces;
   for (const Shape* view : views) {
@@ -143,7 +152,7 @@ void BufferPlanner::place(const Shape& shape, const Slot& slot, Pieces& pieces) 
   if (shape.extent == 0 || !shapes_.failure().empty())
     return;
   if (const Shape* whole = fit(shape, alignAt(slot.align, slot.offset))) {
-    const uint64_t size = llvm::alignTo(whole->layout.size, isUniform() && whole->is(Kind::Struct) ? kUniformAlign : 1);
+    const uint64_t size = llvm::alignTo(uint64_t{whole->layout.size}, isUniform() && whole->is(Kind::Struct) ? kUniformAlign : 1);
     const uint64_t end = whole->isUnbounded() ? Shape::kUnbounded : slot.offset + size;
     if (end <= slot.limit)
       return pieces.push_back({slot.offset, end, whole, &shapes_.word(), slot.name});

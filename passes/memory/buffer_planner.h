@@ -14,6 +14,7 @@
 #include <llvm/ADT/DenseMap.h>
 
 #include <functional>
+#include <map>
 
 namespace weave::passes {
 
@@ -63,6 +64,7 @@ private:
 
   using Pieces = std::vector<Piece>;
 
+  const Shape& planAnew(llvm::ArrayRef<const Shape*> views);
   const Shape* fit(const Shape& shape, uint32_t align);
   const Shape* fitScalar(const Shape& scalar, uint32_t align);
   const Shape* fitAsArray(const Shape& shape, uint32_t align);
@@ -93,6 +95,7 @@ private:
   IsIndexed isIndexed_;
   llvm::DenseMap<std::pair<const Shape*, uint32_t>, const Shape*> fitted_;
   std::map<std::tuple<const Shape*, uint32_t, uint32_t>, const Shape*> padded_;
+  std::map<std::vector<const Shape*>, const Shape*> planned_;
   size_t placed_ = 0;
 };
 

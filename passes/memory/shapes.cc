@@ -8,6 +8,7 @@
 #include <llvm/Support/MathExtras.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace weave::passes {
 

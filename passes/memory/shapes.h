@@ -6,6 +6,8 @@
 
 #include <deque>
 #include <map>
+#include <string>
+#include <tuple>
 
 namespace weave::passes {
 
