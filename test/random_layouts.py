@@ -54,7 +54,7 @@ def random_type(rng: random.Random, scalars: list[str], depth: int) -> Type:
 
 
 def lay_out(rng: random.Random, shape: Type, rules: str, gaps: bool) -> Type:
-    """`shape` under the scalar, std430 or std140 rules. With `gaps`, strides and offsets are loose, and out of order."""
+    """`shape` under the scalar, std430 or std140 rules. With `gaps`, it is loose and out of order."""
 
     def loosen(value: int, align: int) -> int:
         return round_up(value, align) + (align * rng.choice([0, 0, 1, 2]) if gaps else 0)

@@ -333,7 +333,8 @@ llvm::Error BufferAccess::rewriteLength(Inst& user, Address address) {
   }
   if (address.shape->stride != unit)
     size = b.binary(Op::OpUDiv, size, b.u32(address.shape->stride / unit));
-  values_.replace(user, bitWidth(module_, user.type) == 32 ? b.bitcast(user.type, size) : b.emit(Op::OpUConvert, user.type, {size}));
+  values_.replace(user, bitWidth(module_, user.type) == 32 ? b.bitcast(user.type, size)
+                                                           : b.emit(Op::OpUConvert, user.type, {size}));
   return llvm::Error::success();
 }
 

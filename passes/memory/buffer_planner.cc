@@ -152,7 +152,8 @@ void BufferPlanner::place(const Shape& shape, const Slot& slot, Pieces& pieces) 
   if (shape.extent == 0 || !shapes_.failure().empty())
     return;
   if (const Shape* whole = fit(shape, alignAt(slot.align, slot.offset))) {
-    const uint64_t size = llvm::alignTo(uint64_t{whole->layout.size}, isUniform() && whole->is(Kind::Struct) ? kUniformAlign : 1);
+    const uint64_t size =
+        llvm::alignTo(uint64_t{whole->layout.size}, isUniform() && whole->is(Kind::Struct) ? kUniformAlign : 1);
     const uint64_t end = whole->isUnbounded() ? Shape::kUnbounded : slot.offset + size;
     if (end <= slot.limit)
       return pieces.push_back({slot.offset, end, whole, &shapes_.word(), slot.name});
