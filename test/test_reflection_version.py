@@ -1,6 +1,7 @@
 """An application that was written for version 1 of the reflection file keeps working.
 
-reflection_version_1.json is never rewritten. To remove a key or change its meaning, raise the version and store a new file.
+reflection_version_1.json is never rewritten. To remove a key or change its meaning, raise the version and store a
+new file.
 """
 
 import json
