@@ -115,9 +115,18 @@ private:
   llvm::DenseSet<const Function*> usesPrivateCells_;
 };
 
-llvm::Error inlineWhatCannotStay(Module& module) {
+llvm::Error checkVariables(const Module& module, const PointerTypes& types) {
+  for (const Inst& inst : module.globals)
+    if (inst.is(Op::OpVariable) && types.holdsReference(pointee(module, inst.type)) &&
+        !pointsToOwnMemory(module, inst.type) && inst.as<spv::StorageClass>(0) != spv::StorageClass::UniformConstant)
+      return error(inst, describe(module, inst.id) + " keeps a pointer, an image or a sampler in " +
+                             enumName("StorageClass", inst[0]) + " storage")
+          .help("store an index in its place");
+  return llvm::Error::success();
+}
+
+llvm::Error inlineWhatCannotStay(Module& module, const PointerTypes& types) {
   InliningRule rule(module);
-  const PointerTypes types(module);
   for (const Function* function : module.functions) {
     const auto isBundle = [&](const Inst& parameter) { return types.isBundle(parameter.type); };
     if ((function->blocks.empty() || hasDecoration(module, function->id(), spv::Decoration::LinkageAttributes)) &&
@@ -195,7 +204,9 @@ llvm::Error flattenPointerStructs(ir::Module& module) {
     return llvm::Error::success();
   if (hasPointersToFlatten(module)) {
     const PointerTypes types(module);
-    if (llvm::Error failure = inlineWhatCannotStay(module))
+    if (llvm::Error failure = checkVariables(module, types))
+      return failure;
+    if (llvm::Error failure = inlineWhatCannotStay(module, types))
       return failure;
     if (llvm::Error failure =
             storeInitializers(module, [&](const Inst& variable) { return types.pointsToReferences(variable.type); }))

@@ -14,6 +14,12 @@ namespace {
 
 using namespace ir;
 
+/// Such a function is how a continue construct comes to end the invocation, so it cannot be inlined there.
+bool onlyKills(const Function& function) {
+  const Op first = function.entry().first()->op;
+  return first == Op::OpKill || first == Op::OpTerminateInvocation;
+}
+
 /// Works from the roots down, so that code is copied only to where it will stay.
 class Inliner {
 public:
@@ -56,7 +62,7 @@ private:
       const Site site = sites.back();
       sites.pop_back();
       Function& callee = module_.function((*site.call)[0]);
-      if (callee.blocks.empty() || !wanted_(*site.call)) {
+      if (callee.blocks.empty() || (site.isInContinueConstruct && onlyKills(callee)) || !wanted_(*site.call)) {
         called_.insert(callee.id());
         continue;
       }

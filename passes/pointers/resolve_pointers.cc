@@ -346,7 +346,8 @@ private:
   Id materialize(Builder& b, Id reference, Place place, Words indices) const {
     const Id root = places_.rootOf(place);
     const Id pointer = places_.pointTo(b, place, indices);
-    const Id result = isPointer(module_, module_.typeOf(reference)) ? pointer : b.load(pointer);
+    const bool isLoaded = !isPointer(module_, module_.typeOf(reference)) && isPointer(module_, module_.typeOf(root));
+    const Id result = isLoaded ? b.load(pointer) : pointer;
     // The index into an array of resources may have been marked on any of the instructions that are gone.
     if (shared_.usesNonUniform && pointer != root && hasDecoration(module_, root, spv::Decoration::Binding) &&
         isArray(module_, pointee(module_, module_.typeOf(root))))

@@ -50,6 +50,7 @@ private:
   Ids typesOf(Id type) {
     Ids types;
     leaves_.appendTypes(type, In::Value, types);
+    budget_.spend(types.size());
     return types;
   }
 
@@ -58,7 +59,6 @@ private:
     if (count > limits::kExpandedScalars)
       return error(at, "cannot take apart " + describeType(module_, type) + ", which holds pointers")
           .note("it must have a fixed number of parts, at most " + llvm::Twine(limits::kExpandedScalars));
-    budget_.spend(count);
     return budget_.check(at);
   }
 
@@ -79,6 +79,10 @@ private:
         if (leaves_.isSplit(type))
           if (llvm::Error failure = admit(*inst, type))
             return failure;
+      if (inst->is(Op::OpPhi))
+        spendOnIds(size_t{inst->size()} * leaves_.count(inst->type, In::Value));
+      if (llvm::Error failure = budget_.check(*inst))
+        return failure;
       if (!split(*inst))
         return error(*inst, llvm::Twine(opName(inst->op)) + " cannot be used like this on a value that holds pointers");
     }
@@ -146,8 +150,12 @@ private:
     Ids parts;
     for (const Id value : values)
       llvm::append_range(parts, partsOf(value));
+    spendOnIds(parts.size());
     return parts;
   }
+
+  /// Copying an id costs far less than making an instruction.
+  void spendOnIds(size_t count) { budget_.spend(count / 16); }
 
   /// False if `parts` are not those of the type of `inst`.
   bool define(Inst& inst, const Ids& parts) {
@@ -155,6 +163,7 @@ private:
       return false;
     if (leaves_.isSplit(inst.type)) {
       parts_[inst.id] = parts;
+      spendOnIds(parts.size());
       obsolete_.push_back(&inst);
     } else {
       replacements_.replace(inst, parts.front());
