@@ -23,6 +23,7 @@ from harness import (
     translate,
 )
 from harness.job import unpack
+from harness.tools import find_tool, run_tool
 
 WIDTHS = [8, 16, 32, 64]
 LOWER = ["--lower-spec-constant-ops"]
@@ -238,6 +239,15 @@ FAMILIES = {f"int{width}": lambda table, width=width: integers(table, width) for
 }
 
 
+def specialized_by_naga(shader, overrides, folder):
+    """The SPIR-V that wgpu would create a pipeline from."""
+    source, output = folder / "shader.wgsl", folder / "shader.spv"
+    source.write_text(shader.wgsl)
+    flags = [("--override", f"{spec_id}={scalar.value}") for spec_id, scalar in overrides.items()]
+    run_tool([find_tool("naga"), source, output, *itertools.chain(*flags)])
+    return output.read_bytes()
+
+
 def build(family, overridable):
     table = Table(overridable)
     FAMILIES[family](table)
@@ -271,7 +281,7 @@ def test_wgsl_keeps_each_value(family):
 
 
 @pytest.mark.parametrize("width", [8, 16, 32])
-def test_workgroup_size_follows_each_operation(width):
+def test_workgroup_size_follows_each_operation(width, tmp_path):
     """The size is 5 if every operation gives its value. Those that are undefined must only not stop the pipeline."""
     table = Table(overridable=True)
     all_right = table.constant(BOOL, True)
@@ -287,4 +297,11 @@ def test_workgroup_size_follows_each_operation(width):
     table.body.append(f"%counter = OpAccessChain {counter}")
     table.run("OpAtomicIIncrement", U32, "%counter", table.u32(1), table.u32(0))
     table.labels, table.expected = ["invocations"], [0xEEEEEEEE + 5]
-    table.check(run_on_dawn, translate(table.binary()))
+    shader = translate(table.binary())
+    table.check(run_on_dawn, shader)
+    table.check(run_on_vulkan, specialized_by_naga(shader, table.overrides, tmp_path))
+
+
+def test_naga_creates_a_pipeline_whose_arithmetic_overflows(tmp_path):
+    table, binary = build("int32", overridable=True)
+    table.check(run_on_vulkan, specialized_by_naga(translate(binary), table.overrides, tmp_path))

@@ -51,9 +51,9 @@ void print(Printer& p, const ir::Function& function, const EntryParts* entry) {
       entry->prologue();
     printLateInitializers(p);
   }
-  // An expression of overrides alone is evaluated, and may fail, when the pipeline is made. One of `let`s is not.
+  // An expression of overrides alone is evaluated, and may fail, when the pipeline is made. naga sees through a `let`.
   for (const Id id : llvm::reverse(values.overrides))
-    p.line(p.firstUse(id)) << "let " << Name{id} << " = " << Name{id} << ';';
+    p.line(p.firstUse(id)) << "var " << Name{id} << " = " << Name{id} << ';';
   p.text.loc = loc;
   printStatements(p, function, outline.steps, entry ? entry->result : "");
   p.close();

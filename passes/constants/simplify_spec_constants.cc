@@ -40,8 +40,6 @@ public:
       if (isSpelledOut(inst)) {
         inst.op = compositeOp(inst.operands());
       } else if (inst.is(Op::OpSpecConstantOp)) {
-        if (llvm::Error failure = checkSpecOp(module_, inst))
-          return failure;
         if (isComputable(inst))
           become(inst, simplify(inst));
       } else if (isSpecConstant(inst.op)) {

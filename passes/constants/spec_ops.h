@@ -7,14 +7,8 @@
 
 namespace weave::passes {
 
-/// Whether `op` is one of the operations that work on each component of a vector by itself.
-bool isComponentwise(ir::Op op);
-
 /// Whether `inst` is an OpSpecConstantOp or an OpSpecConstantComposite that an ordinary instruction can compute.
 bool isComputable(const ir::Inst& inst);
-
-/// Checks the operands of the OpSpecConstantOp `inst`, if it is computable.
-llvm::Error checkSpecOp(const ir::Module& module, const ir::Inst& inst);
 
 /// Whether operand `index` of `inst`, an instruction in a function, must be a constant.
 bool needsConstant(const ir::Module& module, const ir::Inst& inst, uint32_t index);

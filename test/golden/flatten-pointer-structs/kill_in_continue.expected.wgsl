@@ -1,0 +1,34 @@
+// Translated from SPIR-V by spirv-weave.
+
+struct Struct3 {
+  member0: array<u32>,
+}
+
+@group(0) @binding(0) var<storage, read> global2: Struct3;
+
+fn kill() {
+  discard;
+}
+
+@fragment
+fn main() {
+  var result_index: u32;
+  var v24 = 1u;
+  loop {
+    if v24 == 0u {
+      break;
+    }
+    continuing {
+      loop {
+        if v24 > 7u {
+          kill();
+          break;
+        }
+        result_index = v24;
+        break;
+      }
+      let v57 = result_index;
+      v24 = global2.member0[v57];
+    }
+  }
+}
