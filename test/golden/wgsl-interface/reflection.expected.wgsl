@@ -37,7 +37,7 @@ var<private> base: i32;
 
 @vertex
 fn scene_vs(@location(2) corner: vec4<f32>) -> @builtin(position) vec4<f32> {
-  let shift = shift;
+  var shift = shift;
   base = draw_parameters.base_vertex;
   position = corner * f32(base + shift);
   return position;
@@ -53,7 +53,7 @@ fn fs(@builtin(position) frag_coord: vec4<f32>) -> @location(0) vec4<f32> {
 
 @compute @workgroup_size(1)
 fn main() {
-  let gain = gain;
+  var gain = gain;
   let v58 = textureLoad(picture, vec2<i32>());
   textureStore(picture, vec2<i32>(), v58 * gain);
   data.value = v58;
