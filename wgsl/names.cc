@@ -1,6 +1,7 @@
 #include "wgsl/names.h"
 
 #include "ir/decorations.h"
+#include "ir/types.h"
 #include "wgsl/reserved_words.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -87,6 +88,12 @@ std::string_view Names::global(ir::Id id) {
     assign(id, claim(std::move(name), kModuleScope));
   }
   return find(id);
+}
+
+void Names::nameBlock(const ir::Inst& variable) {
+  const ir::Id type = ir::pointee(module_, variable.type);
+  if (module_.def(type).is(ir::Op::OpTypeStruct) && indices_[type] == 0 && ir::nameOf(module_, type).empty())
+    assign(type, claim(std::string(global(variable.id)) + "_block", kModuleScope));
 }
 
 void Names::declareLocal(ir::Id id) {

@@ -20,6 +20,8 @@ public:
   std::string_view fresh(std::string_view wanted, std::string_view fallback = "unnamed");
   /// The name of a declaration at module scope, which is chosen on the first call.
   std::string_view global(ir::Id id);
+  /// Names the struct that `variable` holds after it, unless it has a name of its own.
+  void nameBlock(const ir::Inst& variable);
   /// Chooses the name of a parameter, a local variable or a value, if it has an OpName.
   void declareLocal(ir::Id id);
   /// Frees the names of the locals so far.

@@ -116,6 +116,11 @@ void bitcast(Printer& p, const Inst& inst, const Operator&) {
 }
 
 void select(Printer& p, const Inst& inst, const Operator& row) {
+  // rust-gpu's structurizer makes many of these.
+  if (p.module.def(inst[1]).is(Op::OpConstantTrue) && p.module.def(inst[2]).is(Op::OpConstantFalse)) {
+    p << Value{inst[0]};
+    return;
+  }
   Arguments values = arguments(p, {inst[2], inst[1], inst[0]});
   values[0].primary = values[1].primary = ir::isBool(p.module, inst.type);
   printCall(p, row.spelling, values);

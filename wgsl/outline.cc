@@ -108,7 +108,7 @@ private:
       for (const Block* block : function_.blocks)
         for (const Inst* phi = block->first(); phi->is(Op::OpPhi); phi = phi->next())
           for (uint32_t at = 0; at + 1 < phi->size(); at += 2)
-            if ((*phi)[at] != phi->id)
+            if ((*phi)[at] != phi->id && !module_.def((*phi)[at]).is(Op::OpUndef))
               visit(module_.block((*phi)[at + 1]).index, Copy{phi, (*phi)[at]});
     };
     for (uint32_t index = 0; index < function_.blocks.size(); ++index)
@@ -157,8 +157,11 @@ private:
   void addCopies(const Block& from, const Block& to) {
     if (!hasPhis(to))
       return;
+    const std::span<const Copy> copies = copiesOn(from, to);
+    if (!marks_[to.index].declared && std::next(to.begin(), copies.size())->is(Op::OpPhi))
+      declare(to);
     const bool declares = !std::exchange(marks_[to.index].declared, true);
-    if (const std::span<const Copy> copies = copiesOn(from, to); !copies.empty())
+    if (!copies.empty())
       add({.kind = Kind::Copies, .declares = declares, .block = &from, .copies = copies});
   }
 

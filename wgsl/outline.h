@@ -5,7 +5,7 @@
 
 namespace weave::wgsl {
 
-/// What one phi takes on one edge.
+/// What one phi takes on one edge. There is none for an undefined value, or for the phi itself.
 struct Copy {
   const ir::Inst* phi;
   ir::Id value;

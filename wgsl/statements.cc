@@ -208,7 +208,7 @@ private:
         assign(*copy.phi, "var ", locationOf(copy)) << Value{copy.value} << ';';
       else if (!saved.empty() && !saved[at].empty())
         line(locationOf(copy)) << Name{copy.phi->id} << " = " << saved[at] << ';';
-      else if (!module_.def(copy.value).is(Op::OpUndef))
+      else
         line(locationOf(copy)) << Name{copy.phi->id} << " = " << Value{copy.value} << ';';
     }
   }

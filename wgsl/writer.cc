@@ -3,6 +3,7 @@
 #include "wgsl/writer.h"
 
 #include "ir/entry_points.h"
+#include "ir/layout.h"
 #include "wgsl/declarations.h"
 #include "wgsl/names.h"
 #include "wgsl/reserved_words.h"
@@ -38,6 +39,9 @@ void nameGlobals(Printer& p) {
   for (const Inst& inst : p.module.globals)
     if (inst.is(Op::OpVariable))
       p.globalName(inst.id);
+  for (const Inst& inst : p.module.globals)
+    if (inst.is(Op::OpVariable) && ir::isBufferStorage(inst.as<spv::StorageClass>(0)))
+      p.names().nameBlock(inst);
 }
 
 /// All but those that only serve as entry points.
