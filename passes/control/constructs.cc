@@ -210,7 +210,7 @@ void Constructs::checkFallthrough(const Region& construct) {
     const Place& target = place(module_.block(branch[index]));
     cases.push_back(target.merges ? 0 : target.region);
   });
-  const uint32_t fallback = cases.front();
+  const uint32_t fallback = cases.empty() ? 0 : cases.front();
   const bool fallbackHasLiteral = llvm::is_contained(llvm::drop_begin(cases), fallback);
 
   llvm::SmallDenseSet<uint32_t, 16> seen;

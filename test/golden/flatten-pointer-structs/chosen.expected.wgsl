@@ -1,12 +1,12 @@
 // Translated from SPIR-V by spirv-weave.
 
-struct Struct6 {
+struct input_block {
   member0: array<u32>,
 }
 
-@group(0) @binding(0) var<storage, read> input: Struct6;
-@group(0) @binding(1) var<storage, read_write> left: Struct6;
-@group(0) @binding(2) var<storage, read_write> right: Struct6;
+@group(0) @binding(0) var<storage, read> input: input_block;
+@group(0) @binding(1) var<storage, read_write> left: input_block;
+@group(0) @binding(2) var<storage, read_write> right: input_block;
 
 @compute @workgroup_size(1)
 fn main() {

@@ -1,10 +1,10 @@
 // Translated from SPIR-V by spirv-weave.
 
-struct Struct10 {
+struct clock_block {
   member0: array<u32>,
 }
 
-@group(0) @binding(0) var<storage, read> clock: Struct10;
+@group(0) @binding(0) var<storage, read> clock: clock_block;
 @group(0) @binding(1) var day: texture_2d<f32>;
 @group(0) @binding(2) var night: texture_2d<f32>;
 @group(0) @binding(3) var linear: sampler;

@@ -1,10 +1,10 @@
 // Translated from SPIR-V by spirv-weave.
 
-struct Struct3 {
+struct global2_block {
   member0: array<u32>,
 }
 
-@group(0) @binding(0) var<storage, read> global2: Struct3;
+@group(0) @binding(0) var<storage, read> global2: global2_block;
 
 fn kill() {
   discard;

@@ -2,11 +2,11 @@
 
 @id(0) override width: u32 = 12u;
 
-struct Struct6 {
+struct global5_block {
   member0: array<u32>,
 }
 
-@group(0) @binding(0) var<storage, read_write> global5: Struct6;
+@group(0) @binding(0) var<storage, read_write> global5: global5_block;
 
 @compute @workgroup_size(1)
 fn main() {
