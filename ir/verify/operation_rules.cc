@@ -10,11 +10,11 @@ namespace {
 /// For each instruction of GLSL.std.450, a letter for each operand: `f` for floats of the result's shape, `i` for
 /// integers of that shape, `n` for any scalar or vector of numbers, `m` for a square matrix and `p` for a pointer.
 constexpr std::string_view kGlslOperands[GLSLstd450Count] = {
-    "?",  "f",  "f",   "f",   "f",   "i",   "f",   "i",  "f",   "f",   "f", "f", "f", "f",  "f",  "f",  "f",
-    "f",  "f",  "f",   "f",   "f",   "f",   "f",   "f",  "ff",  "ff",  "f", "f", "f", "f",  "f",  "f",  "m",
-    "m",  "fp", "n",   "ff",  "ii",  "ii",  "ff",  "ii", "ii",  "fff", "iii", "iii", "fff", "?", "ff", "fff", "fff",
-    "fp", "n",  "fn",  "n",   "n",   "n",   "n",   "n",  "n",   "n",   "n", "n", "n", "n",  "n",  "n",  "nn",
-    "ff", "f",  "fff", "ff",  "ffn", "i",   "i",   "i",  "p",   "pn",  "pn", "ff", "ff", "fff"};
+    "?",  "f",  "f",   "f",  "f",   "i",  "f",  "i",  "f",  "f",   "f",   "f",   "f",   "f",  "f",  "f",   "f",
+    "f",  "f",  "f",   "f",  "f",   "f",  "f",  "f",  "ff", "ff",  "f",   "f",   "f",   "f",  "f",  "f",   "m",
+    "m",  "fp", "n",   "ff", "ii",  "ii", "ff", "ii", "ii", "fff", "iii", "iii", "fff", "?",  "ff", "fff", "fff",
+    "fp", "n",  "fn",  "n",  "n",   "n",  "n",  "n",  "n",  "n",   "n",   "n",   "n",   "n",  "n",  "n",   "nn",
+    "ff", "f",  "fff", "ff", "ffn", "i",  "i",  "i",  "p",  "pn",  "pn",  "ff",  "ff",  "fff"};
 
 } // namespace
 
@@ -105,7 +105,52 @@ private:
     if (operands_[1] >= GLSLstd450Count || kGlslOperands[operands_[1]].size() + 2 != operands_.size())
       return false;
     size_t index = 2;
-    return llvm::all_of(kGlslOperands[operands_[1]], [&](char letter) { return fitsLetter(letter, index++); });
+    return llvm::all_of(kGlslOperands[operands_[1]], [&](char letter) { return fitsLetter(letter, index++); }) &&
+           fitsGlslShapes();
+  }
+
+  /// What the letters leave open.
+  bool fitsGlslShapes() const {
+    constexpr Shape kWord{Kind::Int, 32, 1};
+    const Shape x = shape(2);
+    const auto maps = [&](Shape from, Shape to) { return x.matches(from) && result_.matches(to); };
+    const auto isExponent = [&](Shape other) { return other.kind == Kind::Int && other.count == x.count; };
+    const auto member = [&](uint32_t index) { return elementType(module_, type_, index); };
+    const bool splits = x.kind == Kind::Float && isPair(x.count) && is(2, member(0));
+    switch (operands_[1]) {
+    case GLSLstd450Determinant: return isResult(scalarOf(module_, typeOf(2)).id);
+    case GLSLstd450MatrixInverse: return is(2, type_);
+    case GLSLstd450Modf: return isResult(target(3));
+    case GLSLstd450ModfStruct: return splits && is(2, member(1));
+    case GLSLstd450Frexp: return isExponent(rules_.shape(target(3)));
+    case GLSLstd450FrexpStruct: return splits && isExponent(rules_.shape(member(1)));
+    case GLSLstd450Ldexp: return isExponent(shape(3));
+    case GLSLstd450PackSnorm4x8:
+    case GLSLstd450PackUnorm4x8: return maps({Kind::Float, 32, 4}, kWord);
+    case GLSLstd450PackSnorm2x16:
+    case GLSLstd450PackUnorm2x16:
+    case GLSLstd450PackHalf2x16: return maps({Kind::Float, 32, 2}, kWord);
+    case GLSLstd450PackDouble2x32: return maps({Kind::Int, 32, 2}, {Kind::Float, 64, 1});
+    case GLSLstd450UnpackSnorm2x16:
+    case GLSLstd450UnpackUnorm2x16:
+    case GLSLstd450UnpackHalf2x16: return maps(kWord, {Kind::Float, 32, 2});
+    case GLSLstd450UnpackSnorm4x8:
+    case GLSLstd450UnpackUnorm4x8: return maps(kWord, {Kind::Float, 32, 4});
+    case GLSLstd450UnpackDouble2x32: return maps({Kind::Float, 64, 1}, {Kind::Int, 32, 2});
+    case GLSLstd450Length:
+    case GLSLstd450Distance:
+      return x.kind == Kind::Float && result_.matches({Kind::Float, x.width, 1}) &&
+             shape(operands_.size() - 1).matches(x);
+    case GLSLstd450Cross: return x.count == 3;
+    case GLSLstd450Refract: return shape(4).isScalar(Kind::Float);
+    case GLSLstd450FindILsb:
+    case GLSLstd450FindSMsb:
+    case GLSLstd450FindUMsb: return true;
+    default:
+      return result_.kind != Kind::Int || llvm::all_of(operands_.drop_front(2), [&](Id id) {
+               return rules_.shape(module_.typeOf(id)).matches(result_);
+             });
+    }
   }
 
   bool fitsLetter(char letter, size_t index) const {
@@ -293,32 +338,63 @@ private:
     return (integral ? place.isScalar(Kind::Int) : place.isNumeric()) && (op_ == Op::OpAtomicStore || isResult(type));
   }
 
-  bool fitsSubgroup() const {
+  /// `first` is the index of the operand after the scope, which the operations of the older extensions lack.
+  bool fitsSubgroup(size_t first) const {
+    constexpr Shape kBallot{Kind::Int, 32, 4};
+    const bool givesBool = result_.isScalar(Kind::Bool);
     switch (op_) {
-    case Op::OpGroupNonUniformElect: return result_.isScalar(Kind::Bool);
+    case Op::OpGroupNonUniformElect: return givesBool;
+    case Op::OpSubgroupAllKHR:
+    case Op::OpSubgroupAnyKHR:
     case Op::OpGroupNonUniformAll:
-    case Op::OpGroupNonUniformAny: return result_.isScalar(Kind::Bool) && is(1, type_);
-    case Op::OpGroupNonUniformAllEqual: return result_.isScalar(Kind::Bool) && shape(1).count != 0;
-    case Op::OpGroupNonUniformBallot: return result_.matches({Kind::Int, 32, 4}) && shape(1).isScalar(Kind::Bool);
+    case Op::OpGroupNonUniformAny: return givesBool && is(first, type_);
+    case Op::OpSubgroupAllEqualKHR:
+    case Op::OpGroupNonUniformAllEqual: return givesBool && shape(first).count != 0;
+    case Op::OpSubgroupBallotKHR:
+    case Op::OpGroupNonUniformBallot: return result_.matches(kBallot) && shape(first).isScalar(Kind::Bool);
+    case Op::OpGroupNonUniformInverseBallot: return givesBool && shape(1).matches(kBallot);
+    case Op::OpGroupNonUniformBallotBitExtract: return givesBool && shape(1).matches(kBallot) && isIndex(2);
+    case Op::OpGroupNonUniformBallotBitCount: return result_.isScalar(Kind::Int) && shape(2).matches(kBallot);
+    case Op::OpGroupNonUniformBallotFindLSB:
+    case Op::OpGroupNonUniformBallotFindMSB: return result_.isScalar(Kind::Int) && shape(1).matches(kBallot);
     default: break;
     }
-    if (isBetween(op_, Op::OpGroupNonUniformInverseBallot, Op::OpGroupNonUniformBallotFindMSB))
-      return result_.count == 1 && shape(op_ == Op::OpGroupNonUniformBallotBitCount ? 2 : 1).matches({Kind::Int, 32, 4});
-    const size_t value = isBetween(op_, Op::OpGroupNonUniformIAdd, Op::OpGroupNonUniformLogicalXor) ? 2 : 1;
-    return result_.count != 0 && is(value, type_) && (operands_.size() == value + 1 || shape(value + 1).kind == Kind::Int);
+    const bool folds = isBetween(op_, Op::OpGroupNonUniformIAdd, Op::OpGroupNonUniformLogicalXor);
+    const size_t value = folds ? 2 : first;
+    for (size_t index = value + 1; index < operands_.size(); ++index)
+      if (!isIndex(index))
+        return false;
+    return is(value, type_) && (folds ? result_.kind == foldedKind() : result_.count != 0);
+  }
+
+  Kind foldedKind() const {
+    switch (op_) {
+    case Op::OpGroupNonUniformFAdd:
+    case Op::OpGroupNonUniformFMul:
+    case Op::OpGroupNonUniformFMin:
+    case Op::OpGroupNonUniformFMax: return Kind::Float;
+    default: return op_ >= Op::OpGroupNonUniformLogicalAnd ? Kind::Bool : Kind::Int;
+    }
   }
 
   bool fitsOther() const {
     if (isAtomic(op_))
       return fitsAtomic();
-    if (isBetween(op_, Op::OpGroupNonUniformElect, Op::OpGroupNonUniformQuadSwap))
-      return isIndex(0) && fitsSubgroup();
+    if (isBetween(op_, Op::OpGroupNonUniformElect, Op::OpGroupNonUniformQuadSwap) ||
+        op_ == Op::OpGroupNonUniformRotateKHR)
+      return isIndex(0) && fitsSubgroup(1);
+    if (isBetween(op_, Op::OpSubgroupBallotKHR, Op::OpSubgroupFirstInvocationKHR) ||
+        isBetween(op_, Op::OpSubgroupAllKHR, Op::OpSubgroupReadInvocationKHR))
+      return fitsSubgroup(0);
     if (isBetween(op_, Op::OpSDot, Op::OpSUDotAccSat))
       return result_.isScalar(Kind::Int) && shape(0).kind == Kind::Int && shape(1).matches(shape(0)) &&
              (op_ < Op::OpSDotAccSat || is(2, type_));
     switch (op_) {
     case Op::OpControlBarrier:
     case Op::OpMemoryBarrier: return isIndex(0) && isIndex(1) && isIndex(operands_.size() - 1);
+    case Op::OpUCountLeadingZerosINTEL:
+    case Op::OpUCountTrailingZerosINTEL: return converts(Kind::Int, Kind::Int);
+    case Op::OpExpectKHR: return is(0, type_);
     case Op::OpBranchConditional: return shape(0).isScalar(Kind::Bool);
     case Op::OpCopyLogical: return declaration(0).op == module_.def(type_).op && result_.kind == Kind::Other;
     case Op::OpPtrEqual:

@@ -55,6 +55,12 @@ TEST(Verifier, RefusesOperandsOfTheWrongType) {
            "%x = OpBitcast %vec %one",
            "%x = OpExtInst %f32 %glsl FMin %half %one",
            "%x = OpDot %f32 %half %half",
+           "%x = OpExtInst %u32 %glsl PackUnorm4x8 %v",
+           "%x = OpExtInst %vec %glsl Cross %v %v",
+           "%x = OpExtInst %pair %glsl FrexpStruct %half",
+           "%x = OpExtInst %f32 %glsl Ldexp %half %half",
+           "%x = OpGroupNonUniformIAdd %bool %one Reduce %true",
+           "%x = OpSubgroupAnyKHR %bool %one",
        }) {
     SCOPED_TRACE(body);
     expectRefusal(verdict("", body), "wrong type");
