@@ -61,14 +61,14 @@ private:
   }
 
   bool hasOwnMarkers(const Inst& inst) const {
-    if (options_.form == DebugForm::OpLine || options_.handles || inst.is(Op::OpPhi))
+    if (options_.form == DebugForm::OpLine || inst.is(Op::OpPhi))
       return false;
     return options_.form == DebugForm::RustGpu || !inst.is(Op::OpVariable);
   }
 
   /// The operands of the OpLine for `loc`, or zeros for none.
-  std::array<uint32_t, 3> lineOf(const Inst& inst, Loc loc) {
-    if (options_.handles && (loc != Loc::None || inst.block()))
+  std::array<uint32_t, 3> lineOf(Loc loc) {
+    if (options_.handles && loc != Loc::None)
       return {handleFile_, handleLine(loc), 0};
     const Span& span = module_.locations[loc].span;
     if (span.file == FileId::None)
@@ -77,7 +77,7 @@ private:
   }
 
   void writeLocated(const Inst& inst, Loc loc) {
-    const std::array<uint32_t, 3> line = lineOf(inst, loc);
+    const std::array<uint32_t, 3> line = lineOf(loc);
     if (std::exchange(current_, line) != line)
       line[0] ? writeWords(Op::OpLine, line, loc) : writeWords(Op::OpNoLine, {}, loc);
     writePlain(inst);

@@ -1,5 +1,6 @@
 #include "ir/reader.h"
 
+#include "ir/debug/records.h"
 #include "ir/debug/sources.h"
 #include "ir/limits.h"
 #include "ir/raw_words.h"
@@ -24,6 +25,8 @@ public:
       return error("the module is truncated: it ends inside a function");
     if (module_.memoryModel.empty())
       return error("the module is truncated or incomplete: it has no OpMemoryModel");
+    if (!module_.entryPoints.empty() && module_.functions.empty())
+      return error("the module is truncated or incomplete: it has an entry point but no function");
     return llvm::Error::success();
   }
 
@@ -89,7 +92,7 @@ private:
     }
     Inst& inst = module_.createInPlace(op, type, id, operands, loc_);
     if (!block_)
-      return function_ ? addParameter(inst) : addOutsideFunction(inst);
+      return function_ ? addBetweenBlocks(inst) : addOutsideFunction(inst);
     block_->append(inst);
     if (isBetween(op, Op::OpBranch, Op::OpUnreachable) || (op > Op::OpNoLine && isTerminator(op))) {
       block_ = nullptr;
@@ -157,7 +160,13 @@ private:
     return nullptr;
   }
 
-  const char* addParameter(Inst& inst) {
+  /// spirv-opt leaves markers between blocks, where they cover nothing.
+  const char* addBetweenBlocks(Inst& inst) {
+    if (const DebugOp op = debugOp(module_, inst);
+        op == DebugOp::Scope || op == DebugOp::NoScope || op == DebugOp::Line || op == DebugOp::NoLine) {
+      module_.erase(inst);
+      return nullptr;
+    }
     if (!inst.is(Op::OpFunctionParameter) || !function_->blocks.empty())
       return "is in a function but outside any block";
     function_->header.append(inst);

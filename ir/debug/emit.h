@@ -13,7 +13,7 @@ void emitRustGpu(Module& module);
 
 /// Adds the records that the locations need, in the layout of `form`, and puts markers in the blocks.
 ///
-/// With `handles`, no DebugLine is made, and the line of each DebugInlinedAt is `handleLine` of its call.
+/// With `handles`, the line of each DebugLine and DebugInlinedAt is the `handleLine` of its location.
 void emitDebugInfo(Module& module, DebugForm form, bool handles);
 
 /// Adds a DebugGlobalVariable, with its types, for each global variable that has a name.

@@ -18,6 +18,8 @@ public:
         form_(form), handles_(handles) {}
 
   void run() {
+    if (handles_)
+      handleSource_ = records_.add(DebugOp::Source, {records_.string(kHandleFile)});
     for (const Function* function : module_.functions) {
       function_ = function;
       calls_.clear();
@@ -46,18 +48,21 @@ private:
   /// The validation layers take the last line marker earlier in the function, so one must come first.
   void openFunction(Inst& before) {
     setScope(scopes_.definedBy(*function_), 0, before);
-    Span first = locations_[function_->def().loc].span;
+    // The OpLine of the OpFunction has no end, so one given here would not come back when this output is read.
+    const Span& declared = locations_[function_->def().loc].span;
+    Span first = {declared.file, declared.line, declared.column};
     function_->forEachInst([&](const Inst& inst) {
       if (first.line == 0)
         first = locations_[inst.loc].span;
     });
-    setSpan(first, before);
+    if (!handles_)
+      setSpan(first, before);
     insert(DebugOp::FunctionDefinition, {scopes_.definedBy(*function_), function_->id()}, before);
   }
 
   void moveTo(Loc loc, Inst& before) {
     setScope(scopes_.scope(loc, *function_), inlinedAt(locations_[loc].inlinedAt), before);
-    setSpan(locations_[loc].span, before);
+    setSpan(handles_ ? Span{.line = handleLine(loc)} : locations_[loc].span, before);
   }
 
   void setScope(Id scope, Id call, Inst& before) {
@@ -67,8 +72,6 @@ private:
   }
 
   void setSpan(Span span, Inst& before) {
-    if (handles_)
-      return;
     span = span.line ? frames_.inBytes(span) : Span{};
     if (std::pair(span.endLine, span.endColumn) < std::pair(span.line, span.column))
       span = {span.file, span.line, span.column, span.line, span.column};
@@ -77,7 +80,7 @@ private:
     if (span.line == 0)
       return insert(DebugOp::NoLine, {}, before);
     insert(DebugOp::Line,
-           {scopes_.source(span.file), records_.number(span.line), records_.number(span.endLine),
+           {handles_ ? handleSource_ : scopes_.source(span.file), records_.number(span.line), records_.number(span.endLine),
             records_.number(span.column), records_.number(span.endColumn)},
            before);
   }
@@ -112,6 +115,7 @@ private:
   Frames frames_;
   DebugForm form_;
   bool handles_;
+  Id handleSource_ = 0;
 
   const Function* function_ = nullptr;
   /// Per function, since the outermost scope of a call is the function that holds it.

@@ -147,6 +147,9 @@ llvm::Error reloadWithHandles(std::vector<uint32_t> words, Module& module) {
   module.warnings = std::move(warnings);
   if (!keepsRecords)
     removeRecords(module);
+  for (Inst& inst : module.globals)
+    if (debugOp(module, inst) == DebugOp::Source && stringArgument(module, inst, 0) == kHandleFile)
+      module.erase(inst);
   if (usedHandles)
     removeUnusedDebugOperands(module);
   return llvm::Error::success();

@@ -1,6 +1,7 @@
 /// Carrying locations through a tool that knows only OpLine and DebugInfo.100, as spirv-opt does.
 ///
-/// Each span travels as its handle, in the line of an OpLine into a private file, so that ends and columns come back.
+/// Each span travels as its handle, in the line of a marker into a private file, so that ends and columns come back.
+/// In a block that marker is a DebugLine: spirv-opt drops the DebugScope of a block that opens with an OpLine.
 /// Scopes and calls travel as real DebugScope and DebugInlinedAt, temporary ones if the module has no records. The tool's
 /// inliner extends those chains, and takes the line of each new link from the call: that line is again a handle.
 #pragma once

@@ -115,8 +115,15 @@ private:
   /// Lines and scopes lapse at the end of a block.
   llvm::Error liftBlock(const Block& block, ScopeId own) {
     Location current;
+    // The OpLine that was in force at the last DebugLine or DebugNoLine, which ends it.
+    Loc ended = Loc::None;
     for (Inst& inst : block) {
-      switch (debugOp(module_, inst)) {
+      const DebugOp op = debugOp(module_, inst);
+      if (op == DebugOp::Line || op == DebugOp::NoLine)
+        ended = inst.loc;
+      else if (inst.loc == ended)
+        inst.loc = Loc::None;
+      switch (op) {
       case DebugOp::Line:
         current.span = {handle(inst, 0).file, number(inst, 1), number(inst, 3), number(inst, 2), number(inst, 4)};
         if (current.span.file == FileId::None)

@@ -1,0 +1,1 @@
+"""Inputs and a reference reader for the tests of debug info."""
