@@ -64,7 +64,9 @@ def flags_of(path: Path) -> list[str] | None:
     run = re.search(r"^; RUN:(.*)", path.read_text(encoding="utf-8", errors="replace"), re.MULTILINE)
     if run and re.search(r"--strip-(debug|nonsemantic)|--lower-debuginfo", run[1]):
         return None
-    return [flag for flag in shlex.split(run[1] if run else "") if not re.match("--(format|reflect|source-map|html)", flag)]
+    return [
+        flag for flag in shlex.split(run[1] if run else "") if not re.match("--(format|reflect|source-map|html)", flag)
+    ]
 
 
 def test_each_new_instruction_has_a_location(tmp_path: Path) -> None:
@@ -90,5 +92,5 @@ def test_each_new_instruction_has_a_location(tmp_path: Path) -> None:
             if lost := list(without_location(after)):
                 faults.setdefault(name, f"{path.relative_to(ROOT)}: {lost[:3]}")
                 break
-    assert not faults
+    assert not faults, "\n".join(f"{name}: {fault}" for name, fault in faults.items())
     assert {name for name in table - MAKE_NO_INSTRUCTIONS if not name.startswith("check-")} <= tried
