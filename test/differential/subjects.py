@@ -1,5 +1,6 @@
 """What is compared with the input: its WGSL on Dawn, or the SPIR-V that some passes make of it, on Vulkan."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -11,11 +12,13 @@ from harness.job import Slot
 
 @dataclass(frozen=True)
 class Hints:
-    """What only the translation knows: WebGPU needs these resources to be of a special kind."""
+    """What only the translation knows: which inputs WebGPU cannot take as freely as Vulkan."""
 
     depth_textures: frozenset[Slot] = frozenset()
     comparison_samplers: frozenset[Slot] = frozenset()
     nearest_samplers: frozenset[Slot] = frozenset()
+    fixed_constants: frozenset[int] = frozenset()
+    """SpecIds that cannot be overrides, of which spirv-weave has warned."""
 
 
 class Subject(Protocol):
@@ -43,6 +46,7 @@ class OnDawn:
             depth_textures=slots("texture", "sampleType", "depth"),
             comparison_samplers=slots("sampler", "type", "comparison"),
             nearest_samplers=slots("sampler", "type", "non-filtering"),
+            fixed_constants=frozenset(map(int, re.findall(r"SpecId (\d+)\)? is fixed", self.shader.warnings))),
         )
 
     def run(self, jobs: Sequence[Job], timeout: float) -> list[Outputs]:

@@ -27,7 +27,12 @@ def find_tool(name: str) -> str:
 
 
 def run_tool(command: Sequence[str | Path], stdin: bytes = b"") -> bytes:
-    """Returns the command's standard output. Raises Rejected if it fails, and RunnerDied if it crashes or hangs."""
+    """Returns the command's standard output."""
+    return _run(command, stdin).stdout
+
+
+def _run(command: Sequence[str | Path], stdin: bytes = b"") -> subprocess.CompletedProcess[bytes]:
+    """Raises Rejected if the command fails, and RunnerDied if it crashes or hangs."""
     name = Path(command[0]).name
     try:
         done = subprocess.run(command, input=stdin, capture_output=True, timeout=TIMEOUT_SECONDS, check=False)
@@ -38,7 +43,7 @@ def run_tool(command: Sequence[str | Path], stdin: bytes = b"") -> bytes:
         raise RunnerDied(f"{name} died of signal {-done.returncode}\n{message}")
     if done.returncode > 0:
         raise Rejected(message or f"{name} exited with status {done.returncode}")
-    return done.stdout
+    return done
 
 
 def assemble(text: str, env: str = "spv1.3") -> bytes:
@@ -80,13 +85,14 @@ def weave(
     )
 
 
-def _convert(module: Module, flags: Sequence[str], output: Path) -> None:
+def _convert(module: Module, flags: Sequence[str], output: Path) -> str:
+    """Returns the warnings."""
     if isinstance(module, Path):
         source = module
     else:
         source = output.with_name("input.spv" if isinstance(module, bytes) else "input.spvasm")
         source.write_bytes(module if isinstance(module, bytes) else module.encode())
-    run_tool([weave_path(), *flags, source, "-o", output])
+    return _run([weave_path(), *flags, source, "-o", output]).stderr.decode(errors="replace")
 
 
 def transform(module: Module, flags: Sequence[str] = ()) -> bytes:
@@ -101,11 +107,12 @@ def transform(module: Module, flags: Sequence[str] = ()) -> bytes:
 class Translation:
     wgsl: str
     reflection: dict[str, Any]
+    warnings: str = ""
 
 
 def translate(module: Module, flags: Sequence[str] = ()) -> Translation:
     """The WGSL and reflection that spirv-weave makes of `module`."""
     with tempfile.TemporaryDirectory() as folder:
         output, reflection = Path(folder, "output.wgsl"), Path(folder, "output.json")
-        _convert(module, [*flags, f"--reflect={reflection}"], output)
-        return Translation(output.read_text(), json.loads(reflection.read_text()))
+        warnings = _convert(module, [*flags, f"--reflect={reflection}"], output)
+        return Translation(output.read_text(), json.loads(reflection.read_text()), warnings)

@@ -13,6 +13,7 @@ class Unsupported(Exception):
 
 class Op(IntEnum):
     Undef = 1
+    Line = 8
     ExtInst = 12
     MemoryModel = 14
     EntryPoint = 15
@@ -30,16 +31,11 @@ class Op(IntEnum):
     TypeStruct = 30
     TypePointer = 32
     Constant = 43
-    ConstantComposite = 44
     ConstantNull = 46
     SpecConstantTrue = 48
     SpecConstantFalse = 49
     SpecConstant = 50
-    SpecConstantOp = 52
     Function = 54
-    FunctionParameter = 55
-    FunctionEnd = 56
-    FunctionCall = 57
     Variable = 59
     Load = 61
     Store = 62
@@ -64,10 +60,13 @@ class Op(IntEnum):
     ShiftRightArithmetic = 195
     ShiftLeftLogical = 196
     BitwiseOr = 197
+    AtomicIAdd = 234
+    AtomicISub = 235
     AtomicOr = 241
     Label = 248
     Kill = 252
     Return = 253
+    NoLine = 317
     TerminateInvocation = 4416
 
 

@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from harness import Buffer, HarnessError, Job, MissingTool, Outputs, Rejected, RunnerDied, run_on_vulkan
+from harness import HarnessError, Job, MissingTool, Outputs, Rejected, RunnerDied, run_on_vulkan
 
 from ..subjects import Converter, Subject
 from ..verdicts import Outcome, Verdict
 from .binary import Binary, Unsupported
-from .inputs import Inputs, has_small_integers
+from .inputs import Inputs, is_mild
 from .interface import EntryPoint, Interface
-from .undefined import REPORT_SLOT, Faults, with_checks
+from .undefined import REPORT, Faults, reported_faults, with_checks
 from .values import Comparison, compare_outputs, writes_something
 
 _TIMEOUT_SECONDS = 60
@@ -35,6 +35,7 @@ class _EntryPointComparison:
         self._subject = subject
         self._hints = subject.hints(entry.name, entry.stage)
         self.counts: Counter[str] = Counter()
+        self.counts["constants kept at their default, as a warning says"] = len(self._hints.fixed_constants)
 
     def _jobs(self, seed: int, nudge: int = 0) -> list[Job]:
         return Inputs(self._entry, self._hints, seed, nudge).jobs()
@@ -50,9 +51,9 @@ class _EntryPointComparison:
         try:
             return self._runs_that_write(seeds)
         except RunnerDied:
-            # Most likely a loop was counting to a huge number from a buffer.
-            self.counts["entry points run with small integers alone"] += 1
-            return self._runs_that_write([seed for seed in seeds if has_small_integers(seed)])
+            # Most likely a loop was counting to a huge number, or by a negative step.
+            self.counts["entry points run on mild inputs alone"] += 1
+            return self._runs_that_write([seed for seed in seeds if is_mild(seed)])
 
     @cached_property
     def _checked_binary(self) -> bytes:
@@ -60,14 +61,12 @@ class _EntryPointComparison:
 
     def _reconsider(self, doubtful: list[tuple[_Run, Outputs]]) -> Iterator[Comparison | Faults]:
         """Runs the reference again from zeros, to see if a run is undefined or a value is sensitive to rounding."""
-        report = Buffer(REPORT_SLOT, bytes(4))
         jobs = [self._jobs(run.seed, nudge)[run.part] for run, _ in doubtful for nudge in (0, *_NUDGES)]
-        jobs = [replace(job, buffers=[*job.buffers, report]) for job in jobs]
+        jobs = [replace(job, buffers=[*job.buffers, REPORT]) for job in jobs]
         results = iter(run_on_vulkan(self._checked_binary, jobs, 2 * _TIMEOUT_SECONDS))
         for run, actual in doubtful:
             expected, *nudged = (next(results) for _ in (0, *_NUDGES))
-            faults = Faults(int.from_bytes(expected[REPORT_SLOT], "little"))
-            yield faults or compare_outputs(self._entry, run.job, expected, actual, nudged)
+            yield reported_faults(expected) or compare_outputs(self._entry, run.job, expected, actual, nudged)
 
     def _judge(self, runs: list[_Run], results: list[Outputs]) -> tuple[Outcome, str]:
         doubtful, differences, faults, agreed = [], [], Faults(0), 0
@@ -129,7 +128,7 @@ def compare_module(name: str, data: bytes, convert: Converter, seeds: Sequence[i
         label = name if len(entry_points) == 1 else f"{name} {entry_name}"
         try:
             comparison = _EntryPointComparison(data, interface.entry_point(index), subject)
-            verdicts.append(Verdict(label, stage, *comparison.outcome(seeds), comparison.counts))
+            verdicts.append(Verdict(label, stage, *comparison.outcome(seeds), +comparison.counts))
         except Unsupported as error:
             verdicts.append(Verdict(label, stage, Outcome.UNSUPPORTED, str(error)))
     return verdicts

@@ -94,8 +94,10 @@ def buffer_layout(kind: str, block: Type) -> tuple[int, list[Column]]:
     return end + -end % 16, columns
 
 
-def has_small_integers(seed: int) -> bool:
-    return _INTEGER_RANGES[seed % len(_INTEGER_RANGES)][1] is not None
+def is_mild(seed: int) -> bool:
+    """Whether its integers are all small, and its floats positive."""
+    integers, floats = _INTEGER_RANGES[seed % len(_INTEGER_RANGES)], _FLOAT_RANGES[seed % len(_FLOAT_RANGES)]
+    return integers[1] is not None and floats[0] > 0
 
 
 class Inputs:
@@ -157,6 +159,7 @@ class Inputs:
         return {
             spec_id: Scalar(of.name, values[of.kind][spec_id % len(values[of.kind])])
             for spec_id, of in self._entry.overrides.items()
+            if spec_id not in self._hints.fixed_constants
         }
 
     def _vertices(self, attributes: list[Varying], count: int) -> NDArray[np.uint32]:

@@ -29,6 +29,7 @@ _STORAGE_FORMATS = {
     33: "r32uint",
     35: "rg32uint",
 }
+_POINT_COORD = 16
 INTERPOLATIONS = (Decoration.Flat, Decoration.NoPerspective, Decoration.Centroid, Decoration.Sample)
 
 Decorations = dict[int, tuple[int, ...]]
@@ -112,6 +113,8 @@ class Interface:
         return Member(self._type(type_id), offset, stride or 0, Decoration.RowMajor in self._decorations[key])
 
     def _varyings(self, type_id: int, decorations: Decorations, location: int) -> Iterator[Varying]:
+        if decorations.get(Decoration.BuiltIn) == (_POINT_COORD,):
+            raise Unsupported("a point sprite")
         if Decoration.BuiltIn in decorations:
             return
         if any(decorations.get(packed, (0,)) != (0,) for packed in (Decoration.Component, Decoration.Index)):

@@ -4,25 +4,35 @@ Seeded inputs know nothing of a shader's preconditions, so they often make it in
 Such a run proves nothing. Reading an uninitialised variable is milder: any value is right, and so zero is.
 """
 
+import struct
 from enum import IntFlag
 
-from harness.job import Slot
+from harness import Buffer, Outputs
 
 from .binary import Binary, Decoration, Instruction, Op, Storage
 
-REPORT_SLOT: Slot = (0, 99)
-"""A storage buffer of one word, which receives the Faults."""
+REPORT = Buffer((0, 99), bytes(8))
+"""Receives the Faults, and the number of invocations that started and have not ended."""
 
 
 class Faults(IntFlag):
     INDEX_OUT_OF_BOUNDS = 1
     DIVISION_BY_ZERO = 2
     OVERSIZED_SHIFT = 4
+    DIVERGENT_BARRIER = 8
+    """Some invocations ended before a barrier, and the driver abandoned those that were waiting at it."""
+
+
+def reported_faults(outputs: Outputs) -> Faults:
+    faults, unfinished = struct.unpack("<2I", outputs[REPORT.slot])
+    return Faults(faults | (Faults.DIVERGENT_BARRIER if unfinished else 0))
 
 
 _ZEROED = (Storage.Function, Storage.Private, Storage.Workgroup, Storage.Output)
 _DIVISIONS = (Op.UDiv, Op.SDiv, Op.UMod, Op.SRem, Op.SMod)
 _SHIFTS = (Op.ShiftRightLogical, Op.ShiftRightArithmetic, Op.ShiftLeftLogical)
+_BEFORE_CODE = (Op.Label, Op.Variable, Op.Line, Op.NoLine, Op.Undef)
+_COMPUTE = 5
 _LISTS_ALL_GLOBALS = 0x10400
 _VULKAN_MEMORY_MODEL = 3
 _DEVICE, _QUEUE_FAMILY = 1, 5
@@ -56,7 +66,7 @@ class _Rewriter:
             Op.Variable, self._type(Op.TypePointer, Storage.Private, self._u32), Storage.Private, self._number(0)
         )
         self._block = self._fresh()
-        self._declarations.append(Instruction(Op.TypeStruct, (self._block, self._u32)))
+        self._declarations.append(Instruction(Op.TypeStruct, (self._block, self._u32, self._u32)))
         pointer = self._type(Op.TypePointer, Storage.StorageBuffer, self._block)
         self._report = self._declare(Op.Variable, pointer, Storage.StorageBuffer)
 
@@ -137,12 +147,12 @@ class _Rewriter:
             width = (self._types[result.operands[1]] if result.opcode == Op.TypeVector else result).operands[1]
             self._require_below(Faults.OVERSIZED_SHIFT, operands[3], self._number(width))
 
-    def _write_report(self) -> None:
+    def _report_with(self, atomic: Op, member: int, value: int) -> None:
         pointer = self._type(Op.TypePointer, Storage.StorageBuffer, self._u32)
-        word = self._emit(Op.AccessChain, pointer, self._report, self._number(0))
+        word = self._emit(Op.AccessChain, pointer, self._report, self._number(member))
         has_vulkan_model = self._binary.all(Op.MemoryModel)[0][1] == _VULKAN_MEMORY_MODEL
         scope, relaxed = self._number(_QUEUE_FAMILY if has_vulkan_model else _DEVICE), self._number(0)
-        self._emit(Op.AtomicOr, self._u32, word, scope, relaxed, self._emit(Op.Load, self._u32, self._faults))
+        self._emit(atomic, self._u32, word, scope, relaxed, value)
 
     def _is_data(self, type_id: int) -> bool:
         of = self._types[type_id]
@@ -160,14 +170,20 @@ class _Rewriter:
         return instruction.opcode == Op.Undef and self._is_data(instruction.operands[0])
 
     def _rewrite_functions(self, instructions: list[Instruction]) -> None:
-        entry_points = {function for _, function, *_ in self._binary.all(Op.EntryPoint)}
-        in_entry_point = False
+        models = {function: model for model, function, *_ in self._binary.all(Op.EntryPoint)}
+        model, starting = None, False
         for instruction in instructions:
             opcode = instruction.opcode
             if opcode == Op.Function:
-                in_entry_point = instruction.operands[1] in entry_points
-            if opcode in (Op.Kill, Op.TerminateInvocation) or (opcode == Op.Return and in_entry_point):
-                self._write_report()
+                model = models.get(instruction.operands[1])
+                starting = model == _COMPUTE
+            elif starting and opcode not in _BEFORE_CODE:
+                self._report_with(Op.AtomicIAdd, 1, self._number(1))
+                starting = False
+            if opcode in (Op.Kill, Op.TerminateInvocation) or (opcode == Op.Return and model is not None):
+                self._report_with(Op.AtomicOr, 0, self._emit(Op.Load, self._u32, self._faults))
+                if model == _COMPUTE:
+                    self._report_with(Op.AtomicISub, 1, self._number(1))
             self._check(instruction)
             if self._is_undefined_data(instruction):
                 self._declarations.append(Instruction(Op.ConstantNull, instruction.operands))
@@ -193,8 +209,9 @@ class _Rewriter:
         annotations = [
             Instruction(Op.Decorate, (self._block, Decoration.Block)),
             Instruction(Op.MemberDecorate, (self._block, 0, Decoration.Offset, 0)),
-            Instruction(Op.Decorate, (self._report, Decoration.DescriptorSet, REPORT_SLOT[0])),
-            Instruction(Op.Decorate, (self._report, Decoration.Binding, REPORT_SLOT[1])),
+            Instruction(Op.MemberDecorate, (self._block, 1, Decoration.Offset, 4)),
+            Instruction(Op.Decorate, (self._report, Decoration.DescriptorSet, REPORT.slot[0])),
+            Instruction(Op.Decorate, (self._report, Decoration.Binding, REPORT.slot[1])),
         ]
         head = [*instructions[:first_type], *annotations, *instructions[first_type:first_function]]
         head = [new for old in head for new in self._rewrite_global(old)]

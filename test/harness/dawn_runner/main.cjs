@@ -9,8 +9,9 @@ const { runJobs } = require("./run.cjs");
 
 const [backend, replyFd] = process.argv.slice(2);
 
-// Dawn's instance must outlive its devices, so it is kept here.
+// Dawn's instance and adapter must outlive their devices, so they are kept here.
 let gpu;
+let adapter;
 let device;
 
 async function openDevice() {
@@ -18,7 +19,7 @@ async function openDevice() {
   const webgpu = await import(pathToFileURL(require.resolve("webgpu")));
   Object.assign(globalThis, webgpu.globals);
   gpu ??= webgpu.create([`backend=${backend}`]);
-  const adapter = await gpu.requestAdapter();
+  adapter = await gpu.requestAdapter();
   if (!adapter) throw new Error(`no ${backend} adapter`);
   const requiredLimits = {};
   for (const name in adapter.limits) {
