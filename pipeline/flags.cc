@@ -6,6 +6,7 @@
 #include "pipeline/spirv_opt_flags.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 #include <algorithm>
@@ -76,7 +77,7 @@ bool addRemapping(Options& options, StringRef value) {
 
 bool setSourceRoot(Options& options, StringRef value) {
   options.sources.root = value.str();
-  return true;
+  return llvm::sys::fs::is_directory(value);
 }
 
 bool setTargetEnv(Options& options, StringRef value) {

@@ -55,8 +55,10 @@ std::optional<WgslPosition> takePosition(StringRef& text) {
   return position.line ? std::optional(position) : std::nullopt;
 }
 
-/// A log may also hold the messages of a compiler for another language.
+/// A log may also hold the messages of a compiler for another language, and times such as `2025-01-02T12:30:45`.
 bool mayBeWgsl(StringRef name) {
+  if (!name.empty() && name.ltrim("[0123456789-T").empty())
+    return false;
   const StringRef extension = name.rsplit('.').second;
   return extension.empty() || extension.equals_insensitive("wgsl") || !llvm::all_of(extension, llvm::isAlpha);
 }
