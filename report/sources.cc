@@ -9,8 +9,14 @@
 #include <filesystem>
 
 namespace weave::report {
+namespace {
 
 namespace fs = std::filesystem;
+
+/// On whichever system compiled the module.
+bool isAbsolute(std::string_view path) { return path.starts_with('/') || path.starts_with('\\') || path.find(':') == 1; }
+
+} // namespace
 
 std::string remapPath(const SourceOptions& options, std::string_view path) {
   const auto isSeparator = [](char c) { return c == '/' || c == '\\'; };
@@ -64,11 +70,17 @@ std::optional<std::string> readBelowRoot(const SourceOptions& options, std::stri
 }
 
 Sources::Sources(ir::Module& module, const SourceOptions& options) : module_(module), options_(options), files_(1) {
+  // cargo gives the crates of the workspace relative paths, so beside one of those an absolute path is a dependency's.
+  bool hasWorkspace = false;
+  for (uint32_t index = 1; index < module.locations.fileCount(); ++index) {
+    const std::string& name = module.locations[ir::FileId{index}].name;
+    hasWorkspace |= name.ends_with(".rs") && !isAbsolute(name) && !isLibraryPath(name);
+  }
   // A module may name one file in many ways.
   size_t bytesRead = 0;
   for (uint32_t index = 1; index < module.locations.fileCount(); ++index) {
     const ir::SourceFile& file = module.locations[ir::FileId{index}];
-    files_.push_back({remapPath(options, file.name), isLibraryPath(file.name)});
+    files_.push_back({remapPath(options, file.name), isLibraryPath(file.name) || (hasWorkspace && isAbsolute(file.name))});
     anyLibrary_ |= files_.back().isLibrary;
     if (!file.text.empty() || bytesRead > ir::limits::kFileBytes)
       continue;

@@ -2,6 +2,7 @@
 "use strict";
 
 const LINE_HEIGHT = 19;
+const GUTTER_WIDTH = 75;
 const CHUNK_LINES = 128;
 const NONE = -1;
 
@@ -31,45 +32,48 @@ const frames = extension.frames.map(([source, line, column, endLine, endColumn, 
   { source, line, column, endLine, endColumn, name, caller }
 ));
 
-function decodeNumbers(text) {
+/** For each line of the WGSL, its mapped stretches. A plain position gets a frame here. */
+function decodeSegments() {
   const digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  const numbers = [];
+  const lines = [[]];
+  const fields = [0, 0, 0, 0, 0];
+  let fieldCount = 0;
+  let mapped = 0;
   let value = 0;
   let scale = 1;
-  for (const character of text) {
+
+  function endSegment() {
+    const [column, source, line, start] = fields;
+    const row = lines.at(-1);
+    if (row.at(-1)?.end === Infinity) row.at(-1).end = column;
+    if (fieldCount === 1) return;
+    let frame = extension.segments[mapped++] ?? NONE;
+    if (frame === NONE) {
+      frame = frames.push({ source, line, column: start, endLine: line, endColumn: start, name: NONE, caller: NONE }) - 1;
+    }
+    row.push({ column, end: Infinity, frame });
+  }
+
+  for (const character of map.mappings) {
     const digit = digits.indexOf(character);
+    if (digit === NONE) {
+      if (fieldCount > 0) endSegment();
+      fieldCount = 0;
+      if (character === ";") {
+        lines.push([]);
+        fields[0] = 0;
+      }
+      continue;
+    }
     value += (digit % 32) * scale;
     scale *= 32;
     if (digit < 32) {
-      numbers.push(value % 2 ? (1 - value) / 2 : value / 2);
-      [value, scale] = [0, 1];
+      fields[fieldCount++] += value % 2 ? (1 - value) / 2 : value / 2;
+      value = 0;
+      scale = 1;
     }
   }
-  return numbers;
-}
-
-/** For each line of the WGSL, its mapped stretches. A plain position gets a frame here. */
-function decodeSegments() {
-  const origin = { source: 0, line: 0, column: 0 };
-  let count = 0;
-  return map.mappings.split(";").map((line) => {
-    const segments = [];
-    let column = 0;
-    for (const [delta, ...rest] of line ? line.split(",").map(decodeNumbers) : []) {
-      column += delta;
-      if (segments.at(-1)?.end === Infinity) segments.at(-1).end = column;
-      if (rest.length === 0) continue;
-      origin.source += rest[0];
-      origin.line += rest[1];
-      origin.column += rest[2];
-      let frame = extension.segments[count++] ?? NONE;
-      if (frame === NONE) {
-        frame = frames.push({ ...origin, endLine: origin.line, endColumn: origin.column, name: NONE, caller: NONE }) - 1;
-      }
-      segments.push({ column, end: Infinity, frame });
-    }
-    return segments;
-  });
+  return lines;
 }
 
 const segments = decodeSegments();
@@ -173,9 +177,16 @@ class Pane {
     if (!(line in this.lines)) return;
     this.current = line;
     this.marks.append(bar("chosen", line));
-    CSS.highlights?.set(this.id, new Highlight(this.range(line, start, end)));
-    const top = this.marks.lastChild.getBoundingClientRect().top - this.view.getBoundingClientRect().top;
-    if (top < 0 || top > this.view.clientHeight - LINE_HEIGHT) this.view.scrollTop += top - this.view.clientHeight / 3;
+    const range = this.range(line, start, end);
+    CSS.highlights?.set(this.id, new Highlight(range));
+    this.reveal(this.marks.lastChild.getBoundingClientRect().top, range.getBoundingClientRect().left);
+  }
+
+  reveal(y, x) {
+    const { view } = this;
+    const { top, left } = view.getBoundingClientRect();
+    if (y < top || y > top + view.clientHeight - LINE_HEIGHT) view.scrollTop += y - top - view.clientHeight / 3;
+    if (x < left + GUTTER_WIDTH || x > left + view.clientWidth * 0.8) view.scrollLeft += x - left - view.clientWidth / 2;
   }
 }
 
@@ -293,8 +304,9 @@ function start() {
   const order = [...map.sources.keys()].sort((a, b) => libraries.has(a) - libraries.has(b));
   for (const source of order) {
     // The end of a path says most, and a long one is cut off on the right.
-    const [, folder, name] = visible(map.sources[source]).match(/^(.*?)((?:[^/\\]*[/\\]){0,2}[^/\\]*)$/s);
-    byId("files").append(new Option(folder ? `${name}  (in ${folder})` : name, source));
+    const parts = visible(map.sources[source]).split(/(?<=[/\\])/);
+    const folder = parts.length > 5 ? parts.splice(0, parts.length - 3).join("") : "";
+    byId("files").append(new Option(parts.join("") + (folder && ` (in ${folder})`), source));
   }
   wgslPane.show(splitLines(wgsl), (line) => segments[line].length > 0);
   if (order.length > 0) showSource(order[0]);
