@@ -4,6 +4,8 @@
 #include "ir/listing.h"
 #include "ir/load.h"
 #include "ir/spirv_tools.h"
+#include "passes/debug/lower_debuginfo.h"
+#include "passes/debug/source_files.h"
 #include "pipeline/pass_manager.h"
 #include "report/page.h"
 #include "report/source_map.h"
@@ -52,6 +54,9 @@ private:
   bool wantsMap() const { return request_.sourceMap || request_.html; }
 
   void prepare() {
+    // Before the passes, since `--lower-abort=debug-printf` puts paths into its messages.
+    if (!options_.sources.remappings.empty())
+      passes::remapSourcePaths(module_, [&](std::string_view path) { return report::remapPath(options_.sources, path); });
     if (!wantsMap() || hasLines(module_))
       return;
     const std::string input = llvm::sys::path::filename(request_.inputName).str();
@@ -69,6 +74,10 @@ private:
   }
 
   llvm::Error writeSpirv(std::optional<std::vector<uint32_t>> finished) {
+    passes::warnAboutAborts(module_);
+    reporter_.takeWarnings();
+    if (!options_.sources.text)
+      passes::dropSourceText(module_);
     llvm::Expected<std::vector<uint32_t>> words = finished ? std::move(*finished) : ir::writeBinary(module_);
     if (!words)
       return words.takeError();

@@ -1,5 +1,6 @@
 #include "pipeline/flags.h"
 
+#include "ir/input.h"
 #include "ir/texel_formats.h"
 #include "pipeline/pass_table.h"
 #include "pipeline/spirv_opt.h"
@@ -286,7 +287,7 @@ llvm::Error addFlagFile(const Flag& config, Options& options) {
   const auto bytes = llvm::MemoryBuffer::getFile(path);
   if (!bytes)
     return ir::error("cannot read `" + path + "`: " + bytes.getError().message());
-  const std::vector<std::string> words = splitFlagFile((*bytes)->getBuffer().str());
+  const std::vector<std::string> words = splitFlagFile(ir::decodeText((*bytes)->getBuffer()));
   for (llvm::ArrayRef<std::string> rest = words; !rest.empty();) {
     const Flag flag = takeFlag(rest);
     if (flag.name == kFlagFile)

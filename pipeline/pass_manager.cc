@@ -2,10 +2,12 @@
 
 #include "ir/binary_writer.h"
 #include "ir/decorations.h"
+#include "ir/entry_points.h"
 #include "ir/load.h"
 #include "ir/spirv_tools.h"
 #include "ir/tidy.h"
 #include "ir/verifier.h"
+#include "passes/debug/dumps.h"
 #include "pipeline/pass_table.h"
 #include "pipeline/spirv_opt.h"
 
@@ -40,10 +42,16 @@ bool spirvOptHas(const Step& step) {
   return !llvm::errorToBool(known.takeError()) && *known && step.pass->promised && step.argument.empty();
 }
 
+bool touchesOnlyDebugInfo(const Step& step) {
+  return step.pass && (step.pass->name == "lower-debuginfo" || step.pass->name.starts_with("strip-"));
+}
+
 } // namespace
 
 bool PassManager::run() {
   const bool wgsl = request_.format == Format::Wgsl;
+  if ((wgsl || !llvm::all_of(options_.steps, touchesOnlyDebugInfo)) && !reporter_.add(passes::refuseEarlyDump(module_)))
+    return false;
   // Slots are planned first, so that they depend neither on the entry points kept nor on the passes.
   return (!wgsl || runNamed("plan-bindings")) && (options_.wgsl.entryPoints.empty() || runNamed("select-entry-points")) &&
          runSteps() && (wgsl ? runWgslRecipe() : !options_.wgsl.flipY || runNamed("flip-y")) &&
@@ -80,9 +88,10 @@ bool PassManager::runWgslRecipe() {
       if (!pass.needed({module_, context_, *features}))
         continue;
     }
-    if (!runPass(pass) && !canGoOnAfter(pass))
+    const bool succeeded = runPass(pass);
+    if (!succeeded && !canGoOnAfter(pass))
       return false;
-    if (!pass.checksOnly) {
+    if (!pass.checksOnly || !succeeded) {
       features.reset();
       leftDeadCode = pass.stage > Stage::Cleanup;
     }
@@ -92,12 +101,24 @@ bool PassManager::runWgslRecipe() {
 
 bool PassManager::canGoOnAfter(const PassInfo& failed) {
   if (failed.checksOnly)
-    return true;
+    return !request_.keepGoing || dropOtherStages();
   // What follows copes with an instruction that was not lowered, but relies on structured control flow.
   if (!request_.keepGoing || failed.stage == Stage::Structure || failed.stage == Stage::Control)
     return false;
   ir::tidy(module_);
   return !llvm::errorToBool(ir::verify(module_));
+}
+
+bool PassManager::dropOtherStages() {
+  using enum spv::ExecutionModel;
+  bool dropped = false;
+  for (ir::Inst& inst : module_.entryPoints) {
+    if (const spv::ExecutionModel model = ir::EntryPoint{inst}.model(); model != Vertex && model != Fragment && model != GLCompute) {
+      module_.erase(inst);
+      dropped = true;
+    }
+  }
+  return !dropped || (!module_.entryPoints.empty() && runNamed("remove-dead-code"));
 }
 
 bool PassManager::runNamed(std::string_view name) {

@@ -28,6 +28,8 @@ private:
   bool runPass(const PassInfo& pass, std::string_view argument = {});
   bool runGroup(llvm::ArrayRef<Step> steps);
   bool canGoOnAfter(const PassInfo& failed);
+  /// Of a stage that WGSL lacks, there is no more to say than that. False if no entry point is left.
+  bool dropOtherStages();
   bool flattenDecorationGroups();
   bool print(const std::string& heading);
 

@@ -1,5 +1,6 @@
 #include "report/log_reader.h"
 
+#include "ir/input.h"
 #include "report/text.h"
 
 #include <llvm/ADT/ArrayRef.h>
@@ -196,7 +197,7 @@ std::optional<LogMessage> takeNagaMessage(StringRef title, llvm::ArrayRef<String
 } // namespace
 
 std::vector<LogMessage> readLog(std::string_view bytes) {
-  const std::string text = withoutColor(std::string(bytes));
+  const std::string text = withoutColor(ir::decodeText(bytes));
   const std::vector<StringRef> lines = splitLines(text);
   std::vector<LogMessage> messages;
   StringRef title;

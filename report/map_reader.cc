@@ -1,5 +1,6 @@
 #include "report/map_reader.h"
 
+#include "ir/input.h"
 #include "ir/diagnostic.h"
 #include "report/source_map.h"
 #include "report/sources.h"
@@ -172,7 +173,7 @@ llvm::Error readMappings(std::string_view text, llvm::ArrayRef<uint32_t> segment
 } // namespace
 
 llvm::Expected<SourceMap> readSourceMap(std::string_view bytes) {
-  const std::string text = std::string(bytes);
+  const std::string text = ir::decodeText(bytes);
   if (nestsTooDeeply(text))
     return notAMap("it nests too deeply");
   llvm::Expected<json::Value> parsed = json::parse(text);

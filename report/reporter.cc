@@ -116,14 +116,17 @@ bool Reporter::add(llvm::Error outcome) {
   const bool succeeded = !outcome;
   if (succeeded && module_.warnings.empty())
     return true;
-  failed_ |= !succeeded;
+  const bool failedBefore = std::exchange(failed_, failed_ || !succeeded);
   std::vector<ir::Diagnostic> news = std::exchange(module_.warnings, {});
   llvm::append_range(news, ir::takeDiagnostics(std::move(outcome)));
 
   Locator locator(*this);
   std::vector<std::pair<Id, uint32_t>> refused;
   for (const ir::Diagnostic& about : news) {
-    if (about.severity == ir::Severity::Error && (about.subject || about.loc != Loc::None)) {
+    const bool isError = about.severity == ir::Severity::Error;
+    if (isError && failedBefore && about.advice.empty())
+      continue;
+    if (isError && (about.subject || about.loc != Loc::None)) {
       refused.emplace_back(about.subject, about.subject ? 0 : ir::word(about.loc));
       if (refused_.contains(refused.back()))
         continue;

@@ -16,9 +16,13 @@ class Reporter {
 public:
   Reporter(ir::Module& module, const Sources& sources) : module_(module), sources_(sources) {}
 
-  /// Takes the module's warnings and the errors of one step, before a later step changes what they refer to. An error
-  /// about an instruction that an earlier step refused only follows from that, and is dropped. True if it succeeded.
+  /// Takes the module's warnings and the errors of one step, before a later step changes what they refer to. True if
+  /// the step succeeded.
+  ///
+  /// After a step has failed, later ones meet what it should have removed. Their errors are dropped as consequences if
+  /// they are about an instruction that was already refused, or have no advice, as a last resort has none.
   bool add(llvm::Error outcome);
+  void takeWarnings() { add(llvm::Error::success()); }
 
   bool failed() const { return failed_; }
 

@@ -50,13 +50,16 @@ public:
     mappings_.reserve(output.mappings.size() * 6 + output.text.size() / 16);
     llvm::ArrayRef<wgsl::Mapping> rest = output.mappings;
     const std::string_view text = output.text;
-    for (size_t start = 0, line = 0; start < text.size(); ++line) {
+    for (size_t start = 0, line = 0, paragraph = 0; start < text.size(); ++line) {
       const size_t end = std::min(text.find('\n', start), text.size());
       const auto here = rest.take_while([&](const wgsl::Mapping& mapping) { return mapping.offset <= end; });
       rest = rest.drop_front(here.size());
       addLine(here, start, end);
-      if (text.substr(start).starts_with("fn "))
-        addFunction(here, line);
+      // A function starts with its attributes, after an empty line.
+      if (start == end)
+        paragraph = line + 1;
+      else if (text.substr(start).starts_with("fn "))
+        addFunction(here, paragraph);
       start = end + 1;
     }
     return assemble(fileName);

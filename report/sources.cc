@@ -1,5 +1,6 @@
 #include "report/sources.h"
 
+#include "ir/input.h"
 #include "ir/limits.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -64,7 +65,7 @@ std::optional<std::string> readBelowRoot(const SourceOptions& options, std::stri
         fs::file_size(file, error) > ir::limits::kFileBytes)
       continue;
     if (const auto bytes = llvm::MemoryBuffer::getFile(file.string()))
-      return (*bytes)->getBuffer().str();
+      return ir::decodeText((*bytes)->getBuffer());
   }
   return std::nullopt;
 }

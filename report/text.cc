@@ -29,11 +29,11 @@ size_t plainPrefix(std::string_view text) {
   for (uint64_t bytes = 0; length + sizeof bytes <= text.size(); length += sizeof bytes) {
     std::memcpy(&bytes, text.data() + length, sizeof bytes);
     // Each term sets the top bit of a byte that needs attention.
-    if ((bytes | (bytes - kOnes * ' ') | ((bytes ^ kOnes * '"') - kOnes) | ((bytes ^ kOnes * '\\') - kOnes)) & kOnes * 0x80)
+    if ((bytes | (bytes + kOnes) | (bytes - kOnes * ' ') | ((bytes ^ kOnes * '"') - kOnes) | ((bytes ^ kOnes * '\\') - kOnes)) & kOnes * 0x80)
       break;
   }
   for (; length < text.size(); ++length)
-    if (const unsigned char c = text[length]; c < ' ' || c >= 0x80 || c == '"' || c == '\\')
+    if (const unsigned char c = text[length]; c < ' ' || c >= 0x7F || c == '"' || c == '\\')
       break;
   return length;
 }

@@ -212,3 +212,15 @@ def test_json_messages(tmp_path):
     assert span["text"][0]["text"][span["column_start"] - 1 : span["column_end"] - 1] == marker.code
     assert message["children"][0]["message"].startswith("inlined into `demo::shade`")
     assert message["rendered"] == weave("in.spvasm", "-o", "a.wgsl", cwd=tmp_path).stderr
+
+
+@pytest.mark.parametrize("flag", ["--validate", "--validate-after-all"])
+def test_spirv_vals_error_is_shown_at_its_source(tmp_path, flag):
+    # Memory semantics 6 are both Acquire and Release.
+    module = located_shader().replace(b"%x1003 =", b"OpControlBarrier %n2 %n2 %n6\n%x1003 =")
+    (tmp_path / "in.spvasm").write_bytes(module)
+    done = weave("in.spvasm", "-o", "a.spv", "--pass=remove-dead-code", flag, cwd=tmp_path)
+    assert done.returncode == 1
+    assert done.stderr.startswith("error: spirv-val: ")
+    assert f"--> {MARKERS[2].place}\n" in done.stderr
+    assert ("after the pass `remove-dead-code`" in done.stderr) == (flag == "--validate-after-all")
