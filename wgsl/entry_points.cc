@@ -194,8 +194,12 @@ private:
     }
     if (testsEarly)
       p_ << " @early_depth_test(force)";
-    const ir::Loc loc = module_.def(entry_.function()).loc;
-    p_.line(loc) << "fn " << name_ << '(';
+    const ir::Loc loc = p_.text.loc;
+    p_.line(loc) << "fn ";
+    p_.mark(loc, entry_.function());
+    p_ << name_;
+    p_.mark(loc);
+    p_ << '(';
     const bool onOneLine = parameters_.size() < 2;
     for (size_t index = 0; index < parameters_.size(); ++index) {
       const StageSlot& slot = interface_.inputs[index];
