@@ -8,6 +8,7 @@
 #include "passes/control/structurize.h"
 #include "passes/debug/dumps.h"
 #include "passes/debug/panic_text.h"
+#include "passes/pointers/blocks.h"
 #include "passes/pointers/inline_call.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -74,7 +75,13 @@ public:
   llvm::Error run() {
     for (Inst& inst : module_.entryPoints) {
       const EntryPoint entry{inst};
-      for (Inst* abort : abortsIn(module_, module_.function(entry.function()))) {
+      Function& function = module_.function(entry.function());
+      const std::vector<Inst*> aborts = abortsIn(module_, function);
+      // A continue construct may hold no return, so the loop must be drawn anew.
+      const LoopNest loops(module_, function);
+      if (llvm::any_of(aborts, [&](const Inst* abort) { return loops.isInContinueConstruct(*abort->block()); }))
+        reshaped_.insert(&function);
+      for (Inst* abort : aborts) {
         if (prints_)
           print(*abort, entry.name());
         replaceByReturn(*abort);
@@ -103,7 +110,7 @@ private:
     if (endsBlock(module_, abort)) {
       module_.erase(block.terminator());
     } else {
-      // A pass has routed the dead end onwards, as a continue construct demands. The return takes it out of that construct.
+      // A pass has routed the dead end onwards. What follows the Abort never runs.
       Function& function = *abort.function();
       function.blocks.push_back(&splitBlock(module_, *abort.next()));
       reshaped_.insert(&function);

@@ -29,6 +29,8 @@ bool servesReflection(const Module& module, const Inst& inst) {
 } // namespace
 
 llvm::Error stripDebug(Module& module) {
+  if (module.debugForm == DebugForm::RustGpu)
+    module.debugForm = DebugForm::OpLine;
   removeRecords(module);
   forEachLocatedInst(module, [](Inst& inst) { inst.loc = Loc::None; });
   for (uint32_t file = 1; file < module.locations.fileCount(); ++file)
@@ -50,9 +52,9 @@ llvm::Error stripNonSemantic(Module& module) {
     });
     module.debugForm = DebugForm::OpLine;
     removeRecords(module);
-    removeUnusedDebugOperands(module);
   }
   removeExtendedSets(module, isNonSemanticImport);
+  removeUnusedDebugOperands(module);
   for (Inst& inst : module.annotations)
     if (servesReflection(module, inst))
       module.erase(inst);
@@ -78,6 +80,7 @@ llvm::Error removeNonSemanticInstructions(Module& module) {
     module.debugForm = DebugForm::OpLine;
   }
   removeExtendedSets(module, isNonSemanticImport);
+  removeUnusedDebugOperands(module);
   return llvm::Error::success();
 }
 
