@@ -31,7 +31,9 @@ foreach(target spirv-weave weave_shared)
   target_link_options(${target} PRIVATE LINKER:--gc-sections LINKER:--as-needed)
 endforeach()
 if(WEAVE_BUNDLE_LIBRARIES)
-  # Leaves room for the run path that Bundle.cmake writes.
+  # Bundle.cmake cuts the run path down to this. Were it set only on installing, CMake would make room for it with empty
+  # entries, which the loader takes for the current folder.
+  set_target_properties(spirv-weave weave_shared PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
   set_target_properties(spirv-weave PROPERTIES INSTALL_RPATH $ORIGIN/${bundle_from_bin})
   set_target_properties(weave_shared PROPERTIES INSTALL_RPATH $ORIGIN/spirv-weave)
 endif()
