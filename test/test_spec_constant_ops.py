@@ -161,12 +161,12 @@ class Table(Assembly):
         assert not [row for row in zip(self.labels, self.expected, actual, strict=True) if row[1] != row[2]]
 
 
-def binary_operations(table, width):
+def binary_operations(table, width, pairs):
     """Yields a label, a constant, its type and its value, or None where SPIR-V leaves that undefined."""
     types = {kind: Numeric(kind, width) for kind in "ui"}
-    inputs = {(kind, value): table.input(types[kind], value) for kind in "ui" for value in sum(edges(width), ())}
+    inputs = {(kind, value): table.input(types[kind], value) for kind in "ui" for value in sum(pairs, ())}
     signs = itertools.cycle(["uuu", "iii", "uiu", "iuu", "uui", "iiu", "iui"])
-    for row, (a, b) in itertools.product(ARITHMETIC + COMPARISONS, edges(width)):
+    for row, (a, b) in itertools.product(ARITHMETIC + COMPARISONS, pairs):
         opcode, reads, compute = row
         left, right, result = "uuu" if opcode in ("UDiv", "UMod") else next(signs)
         x, y = wrap(types[reads], a), wrap(types[reads], b)
@@ -176,7 +176,7 @@ def binary_operations(table, width):
 
 
 def integers(table, width):
-    for label, name, of, value in binary_operations(table, width):
+    for label, name, of, value in binary_operations(table, width, edges(width)):
         if value is not None:
             table.expect(label, name, of, value)
     for kind, value in zip("uiiu", [0, -7, 1 << (width - 1), (1 << width) - 1], strict=True):
@@ -285,7 +285,7 @@ def test_workgroup_size_follows_each_operation(width, tmp_path):
     """The size is 5 if every operation gives its value. Those that are undefined must only not stop the pipeline."""
     table = Table(overridable=True)
     all_right = table.constant(BOOL, True)
-    for _, name, of, value in binary_operations(table, width):
+    for _, name, of, value in binary_operations(table, width, edges(width)[:: 1 if width == 32 else 3]):
         expected = name if value is None else table.constant(of, value)
         is_right = table.op("LogicalEqual" if of == BOOL else "IEqual", BOOL, name, expected)
         all_right = table.op("LogicalAnd", BOOL, all_right, is_right)

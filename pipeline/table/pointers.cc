@@ -1,4 +1,5 @@
 #include "passes/constants/fix_spec_constants.h"
+#include "passes/constants/flatten_workgroup_arrays.h"
 #include "passes/constants/lower_spec_constant_ops.h"
 #include "passes/constants/make_overrides.h"
 #include "passes/pointers/flatten_pointer_structs.h"
@@ -21,6 +22,11 @@ bool hasSpecOperations(const Survey& survey) {
 
 std::vector<PassInfo> pointersRows() {
   return {
+      {.name = "flatten-workgroup-arrays",
+       .help = "make one array of nested workgroup arrays whose inner lengths can be specialized",
+       .run = plain<passes::flattenWorkgroupArrays>,
+       .stage = Stage::Constants,
+       .needed = [](const Survey& survey) { return hasSpecConstants(survey) && passes::hasNestedWorkgroupArrays(survey.module); }},
       {.name = "fix-spec-constants",
        .help = "give its default to each specialization constant that WGSL cannot leave overridable",
        .run = [](const Invocation& call) { return passes::fixSpecConstants(call.module, call.context.wgsl.target); },
