@@ -61,7 +61,7 @@ private:
       Inst& ordinary = inst->is(Op::OpSpecConstantOp)
                            ? b.insert(inst->as<Op>(0), inst->type, inst->operands(1))
                            : b.insert(Op::OpCompositeConstruct, inst->type, inst->operands());
-      remapIds(module_, ordinary, [&](Id id) { return computed_.count(id) ? computed_[id] : id; });
+      remapIds(module_, ordinary, [&](Id id) { return computed_.lookup(id) ? computed_.lookup(id) : id; });
       setName(module_, ordinary.id, nameOf(module_, inst->id));
       computed_[inst->id] = ordinary.id;
       added_ += 1 + ordinary.size() / 4;

@@ -102,7 +102,7 @@ llvm::Error copyBody(Module& module, const Function& from, Function& into, IdMap
   }
   if (llvm::Error failure = budget.check(from.def()))
     return failure;
-  const auto renamed = [&](Id id) { return ids.count(id) ? ids.lookup(id) : id; };
+  const auto renamed = [&](Id id) { return ids.lookup(id) ? ids.lookup(id) : id; };
   for (const Block* block : from.blocks) {
     Block& copy = *into.blocks.emplace_back(&module.createBlock(into, ids[block->id]));
     for (const Inst& inst : *block) {

@@ -28,7 +28,7 @@ uint32_t PointerFlow::nodeIn(Index& index, Id id) {
 }
 
 uint32_t PointerFlow::operand(Id reference) {
-  const bool isNew = values_.count(reference) == 0;
+  const bool isNew = values_.find(reference) == values_.end();
   const uint32_t node = nodeIn(values_, reference);
   if (const Inst& def = module_.def(reference); isNew && !def.block() && !def.is(Op::OpUndef))
     add(node, def.is(Op::OpConstantNull) ? Place::Null : places_.root(reference));
@@ -71,7 +71,7 @@ void PointerFlow::constrain(const Inst& inst) {
   const uint32_t result = nodeIn(values_, inst.id);
   if (isAccessChain(inst.op) || isPtrAccessChain(inst.op)) {
     nodes_[operand(inst[0])].users.push_back(&inst);
-  } else if (isCopy(module_, inst) || (inst.is(Op::OpLoad) && !isPointer(module_, inst.type))) {
+  } else if (isCopy(module_, inst) || loadsHandle(module_, inst)) {
     connect(operand(inst[0]), result);
   } else if (inst.is(Op::OpPhi)) {
     for (uint32_t index = 0; index < inst.size(); index += 2)

@@ -19,6 +19,11 @@ bool isCopy(const Module& module, const Inst& inst) {
          from.operands() == module.def(inst.type).operands();
 }
 
+bool loadsHandle(const Module& module, const Inst& inst) {
+  return inst.is(Op::OpLoad) && isReference(module, inst.type) && !isPointer(module, inst.type) &&
+         storageClass(module, module.typeOf(inst[0])) == spv::StorageClass::UniformConstant;
+}
+
 PointerTypes::PointerTypes(const Module& module) : module_(module), holds_(module.bound()) {
   for (const Inst& inst : module.globals) {
     if (isBetween(inst.op, Op::OpTypeArray, Op::OpTypeStruct))

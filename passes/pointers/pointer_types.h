@@ -28,6 +28,9 @@ bool pointsToOwnMemory(const ir::Module& module, ir::Id type);
 /// Whether `inst` gives its operand 0 unchanged.
 bool isCopy(const ir::Module& module, const ir::Inst& inst);
 
+/// Whether `inst` loads an image or a sampler from its binding.
+bool loadsHandle(const ir::Module& module, const ir::Inst& inst);
+
 /// A snapshot of the types of a module whose globals are in order.
 class PointerTypes {
 public:

@@ -144,9 +144,9 @@ private:
     }
     if (isAccessChain(inst.op) || isPtrAccessChain(inst.op))
       return visitChain(b, inst);
-    if (derivesHandle(inst.op) || (isCopy(module_, inst) && derived_.count(inst[0])))
+    if (derivesHandle(inst.op) || (isCopy(module_, inst) && derived_.lookup(inst[0])))
       return visitDerivation(inst);
-    if (isCopy(module_, inst) || (inst.is(Op::OpLoad) && !isPointer(module_, inst.type))) {
+    if (isCopy(module_, inst) || loadsHandle(module_, inst)) {
       if (inst.is(Op::OpBitcast))
         makeVirtual(inst, coordinatesOf(inst[0]));
       else
@@ -287,7 +287,7 @@ private:
   Id virtualSource(const Inst& inst) const {
     Id source = 0;
     forEachId(module_, inst, [&](Id id) {
-      if (!source && derived_.count(id))
+      if (!source && derived_.lookup(id))
         source = virtualSource(module_.def(id));
       else if (!source && isVirtual(id))
         source = id;
