@@ -9,8 +9,8 @@ import random
 import pytest
 
 from differential.assembly import Assembly
+from differential.pointer_programs import BUFFERS, WORDS, generate
 from harness import Buffer, Job, assemble, naga, run_on_dawn, run_on_vulkan, spirv_val, transform, translate
-from random_pointers import BUFFERS, WORDS, generate
 
 SEEDS = range(int(os.environ.get("WEAVE_POINTER_SEEDS", "10")))
 BYTES = 4 * WORDS

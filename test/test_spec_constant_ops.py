@@ -205,7 +205,9 @@ def floats(table):
     for value, rounded in [(0.0, 0.0), (-1.5, -1.5), (1 + 2**-13, 1.0), (65504.0, 65504.0), (2**-14, 2**-14)]:
         name = table.input(F32, value)
         table.expect(f"QuantizeToF16 {value}", table.op("QuantizeToF16", F32, name), F32, rounded)
-        table.expect(f"FConvert {value}", table.op("FConvert", F32, table.op("FConvert", half, name)), F32, rounded)
+        # At run time, a driver may skip a conversion to half precision and back.
+        if value == rounded or not table.overridable:
+            table.expect(f"FConvert {value}", table.op("FConvert", F32, table.op("FConvert", half, name)), F32, rounded)
     for value, rounded in [(1e-6, 0.0), (1e6, math.inf), (-1e6, -math.inf)]:
         table.expect(f"QuantizeToF16 {value}", table.op("QuantizeToF16", F32, table.input(F32, value)), F32, rounded)
 

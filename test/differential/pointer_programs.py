@@ -10,8 +10,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from differential.assembly import Assembly
-from differential.types import BOOL, U32, Array, Member, Numeric, Struct, parts
+from .assembly import Assembly
+from .types import BOOL, U32, Array, Member, Numeric, Struct, parts
 
 BUFFERS = 5
 """Two to work on, and three that receive the workgroup, private and local variable at the end."""
