@@ -287,7 +287,8 @@ class Program:
         bundle = self._pick(lambda of: bool(children(of)) and holds_pointer(of))
         if not bundle:
             return self._bundle()
-        of, path = bundle.type, []
+        of = bundle.type
+        path: list[int] = []
         while children(of) and (not path or self.random.random() < 0.6):
             path.append(self.random.randrange(len(children(of))))
             of = children(of)[path[-1]]
