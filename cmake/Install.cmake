@@ -30,10 +30,12 @@ set_target_properties(spirv-weave PROPERTIES EXPORT_NAME command)
 foreach(target spirv-weave weave_shared)
   target_link_options(${target} PRIVATE LINKER:--gc-sections LINKER:--as-needed)
 endforeach()
+
+# For a run path that it is to rewrite, CMake makes room with empty entries, and those load libraries from the current
+# folder. So both are linked with their final run path, followed by the folders of their dependencies, which Bundle.cmake
+# cuts off.
+set_target_properties(spirv-weave weave_shared PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 if(WEAVE_BUNDLE_LIBRARIES)
-  # Bundle.cmake cuts the run path down to this. Were it set only on installing, CMake would make room for it with empty
-  # entries, which the loader takes for the current folder.
-  set_target_properties(spirv-weave weave_shared PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
   set_target_properties(spirv-weave PROPERTIES INSTALL_RPATH $ORIGIN/${bundle_from_bin})
   set_target_properties(weave_shared PROPERTIES INSTALL_RPATH $ORIGIN/spirv-weave)
 endif()
