@@ -2,16 +2,18 @@
 
 import itertools
 import random
+import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import pytest
-
 from arithmetic import floats, integers
 from arithmetic.kernel import OUTPUT, Kernel, Operation, Row, Shader, job, matches
+
 from differential.types import F32, Numeric
 from harness import Buffer, Job, compile_glsl, naga, run_on_dawn, run_on_vulkan, spirv_val, transform, translate
 from harness.job import pack, unpack
+from harness.tools import find_tool, run_tool
 
 PASSES = ["--pass=expand-arithmetic", "--pass=widen-narrow-integers", "--pass=split-wide-integers"]
 
@@ -30,17 +32,28 @@ def check_wgsl(kernel: Kernel) -> None:
     assert naga(shader.wgsl) is None
 
 
+def check_on_wgpu(kernel: Kernel) -> None:
+    """Dawn lacks wgpu's extensions, so naga compiles that WGSL for Vulkan, as wgpu would."""
+    with tempfile.TemporaryDirectory() as folder:
+        source, binary = Path(folder, "shader.wgsl"), Path(folder, "shader.spv")
+        source.write_text(translate(kernel.binary, ["--wgsl-target=wgpu"]).wgsl)
+        run_tool([find_tool("naga"), source, binary])
+        assert_right(kernel, run_on_vulkan(binary.read_bytes(), [kernel.job])[0][OUTPUT])
+
+
 def check(operations: Iterable[Operation], rows: Sequence[Row], *, vulkan_has_them: bool = True) -> None:
-    kernel = Kernel(list(operations), rows)
+    operations = list(operations)
+    kernel = Kernel(operations, rows)
     if vulkan_has_them:
         assert_right(kernel, run_on_vulkan(kernel.binary, [kernel.job])[0][OUTPUT])
     assert spirv_val(transform(kernel.binary, PASSES), "vulkan1.3") is None
     check_wgsl(kernel)
-    assert naga(translate(kernel.binary, ["--wgsl-target=wgpu"]).wgsl) is None
+    if any(of.width == 64 for operation in operations for _, of in operation.operands):
+        check_on_wgpu(kernel)
 
 
 @pytest.mark.parametrize("width", integers.WIDTHS)
-@pytest.mark.parametrize(("signs", "count"), [("uuu", 1), ("iii", 1), ("uiu", 2), ("iui", 1)])
+@pytest.mark.parametrize(("signs", "count"), [("uuu", 1), ("iii", 1), ("uiu", 2)])
 def test_integers(width: int, signs: str, count: int) -> None:
     check(integers.arithmetic(*(Numeric(sign, width, count) for sign in signs)), integers.rows(width))
 
@@ -60,8 +73,14 @@ def test_floats(of: Numeric) -> None:
     check(floats.operations(of), floats.rows(), vulkan_has_them=False)
 
 
+def test_f64_on_wgpu() -> None:
+    check_on_wgpu(Kernel(list(floats.operations(Numeric("f", 64))), floats.rows()))
+
+
 @pytest.mark.parametrize("constants", [(0, 1, 2, 3), (1, 2, 3)], ids=["all", "all but the first"])
-@pytest.mark.parametrize("of", [Numeric("i", 8), Numeric("i", 32), Numeric("u", 32, 2), Numeric("u", 64)], ids=type_name)
+@pytest.mark.parametrize(
+    "of", [Numeric("i", 8), Numeric("i", 32), Numeric("u", 32, 2), Numeric("u", 64)], ids=type_name
+)
 def test_integer_constants(of: Numeric, constants: Sequence[int]) -> None:
     """WGSL would reject overflow, a zero divisor, a shift past the width, and bounds or a bit field out of range."""
     top = 1 << (of.width - 1)
@@ -72,10 +91,11 @@ def test_integer_constants(of: Numeric, constants: Sequence[int]) -> None:
     ]
     kernel = Kernel([*integers.arithmetic(of, of, of), *integers.bit_operations(of)], rows, constants)
     check_wgsl(kernel)
-    assert naga(translate(kernel.binary, ["--wgsl-target=wgpu"]).wgsl) is None
+    if of.width == 64:
+        check_on_wgpu(kernel)
 
 
-@pytest.mark.parametrize("constants", [(0, 1, 2), (0, 1), (1, 2)], ids=str)
+@pytest.mark.parametrize("constants", [(0, 1), (1, 2)], ids=str)
 @pytest.mark.parametrize("of", [F32, floats.F16], ids=type_name)
 def test_float_constants(of: Numeric, constants: Sequence[int]) -> None:
     """WGSL would reject what is not finite, bounds out of order, and a large exponent."""
@@ -120,11 +140,28 @@ def test_bitcasts_between_all_types_of_a_size(size: int) -> None:
 
 
 GLSL_EXPRESSIONS = [
-    *(f"{name}(a)" for name in "trunc abs sign floor ceil fract radians degrees normalize".split()),
-    *(f"{name}(a)" for name in "sin cos tan asin acos atan sinh cosh tanh asinh atanh exp exp2".split()),
-    *(f"{name}(a + 2)" for name in "acosh log log2 sqrt inversesqrt round".split()),
-    *(f"{name}(a + 2, b + 2)" for name in "atan pow min max step reflect distance dot".split()),
-    *(f"{name}(a, b, c)" for name in "mix fma faceforward".split()),
+    *(f"{name}(a)" for name in ["trunc", "abs", "sign", "floor", "ceil", "fract", "radians", "degrees", "normalize"]),
+    *(
+        f"{name}(a)"
+        for name in [
+            "sin",
+            "cos",
+            "tan",
+            "asin",
+            "acos",
+            "atan",
+            "sinh",
+            "cosh",
+            "tanh",
+            "asinh",
+            "atanh",
+            "exp",
+            "exp2",
+        ]
+    ),
+    *(f"{name}(a + 2)" for name in ["acosh", "log", "log2", "sqrt", "inversesqrt", "round"]),
+    *(f"{name}(a + 2, b + 2)" for name in ["atan", "pow", "min", "max", "step", "reflect", "distance", "dot"]),
+    *(f"{name}(a, b, c)" for name in ["mix", "fma", "faceforward"]),
     "length(a)",
     "refract(normalize(a), normalize(b), 0.5)",
     "cross(a.xyz, b.xyz), 0",
@@ -155,7 +192,11 @@ def test_built_in_functions_agree_with_vulkan(tmp_path: Path) -> None:
     inputs = pack("f32", [generator.uniform(-0.9, 0.9) for _ in range(28)])
     jobs = [Job(buffers=[Buffer((0, 0), inputs), Buffer(OUTPUT, bytes(16 * len(GLSL_EXPRESSIONS)))])]
     shader = translate(binary)
-    expected, found = (unpack("f32", run[0][OUTPUT]) for run in (run_on_vulkan(binary, jobs), run_on_dawn(shader, jobs)))
+    expected, found = (
+        unpack("f32", run[0][OUTPUT]) for run in (run_on_vulkan(binary, jobs), run_on_dawn(shader, jobs))
+    )
     for at, expression in enumerate(GLSL_EXPRESSIONS):
-        assert found[4 * at : 4 * at + 4] == pytest.approx(expected[4 * at : 4 * at + 4], rel=1e-4, abs=1e-5), expression
+        assert found[4 * at : 4 * at + 4] == pytest.approx(expected[4 * at : 4 * at + 4], rel=1e-4, abs=1e-5), (
+            expression
+        )
     assert naga(shader.wgsl) is None

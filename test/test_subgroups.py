@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import pytest
-
 from arithmetic.kernel import OUTPUT, Shader, job, matches, seen_as, to_bits
+
 from differential.types import BOOL, F32, I32, U32, Numeric
 from harness import naga, run_on_dawn, run_on_vulkan, spirv_val, transform, translate
 from harness.job import unpack
@@ -117,7 +117,7 @@ def votes() -> Iterator[Check]:
 
 
 def build(of: Numeric, checks: Sequence[Check]) -> bytes:
-    """An invocation reads its operand and whether it takes part, and writes its place in the subgroup and each result."""
+    """An invocation reads its operand and whether it takes part, and writes its id and each result."""
     shader = Shader()
     shader.require(*(f"GroupNonUniform{feature}" for feature in FEATURES))
     index, lane = shader.built_in("LocalInvocationIndex"), shader.built_in("SubgroupLocalInvocationId")

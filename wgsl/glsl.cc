@@ -79,12 +79,11 @@ void parts(Printer& p, const Inst& inst, const Builtin& row) {
     p.open();
     p.line() << "let parts = " << row.name << "(x);";
     p.line() << "return " << resultName << "(parts.fract, ";
-    {
-      const bool isFrexp = row.instruction == GLSLstd450FrexpStruct;
-      const SignCast cast(p, second, isFrexp ? Sign::Signed : Sign::Keep);
-      p << (isFrexp ? "parts.exp" : "parts.whole");
-    }
-    p << ");";
+    // naga's exponent is as wide as the float.
+    if (row.instruction == GLSLstd450FrexpStruct)
+      p << second << "(parts.exp));";
+    else
+      p << "parts.whole);";
     p.close();
   });
   printCall(p, helper, {Value{inst[2]}});

@@ -13,7 +13,9 @@ from .kernel import Operation, Row, seen_as
 
 F16 = Numeric("f", 16)
 EDGES = [0.0, -0.0, 0.5, -0.75, 1.0, -1.0, 2.5, -2.5, 7.0, 127.5, -128.5, 255.5, 65504.0, math.inf, -math.inf, math.nan]
-LARGE = [sign * (2.0**power - step) for power in (31, 32, 63, 64) for step in (0, 2.0 ** (power - 24)) for sign in (1, -1)]
+LARGE = [
+    sign * (2.0**power - step) for power in (31, 32, 63, 64) for step in (0, 2.0 ** (power - 24)) for sign in (1, -1)
+]
 HALVES = [65519.0, 65520.0, 1 + 2**-11, 1 + 3 * 2**-11, 2**-14, 2**-15, -(2**-20), 3.4e38, 123456789012345.0]
 
 
@@ -57,7 +59,7 @@ def smoothstep(low: float, high: float, x: float) -> float | None:
 def operations(of: Numeric) -> Iterator[Operation]:
     one, two, three = ([(column, of) for column in "xyz"[:count]] for count in (1, 2, 3))
     bools, ints = BOOL.times(of.count), I32.times(of.count)
-    close = 1e-5 if of.width == 32 else 4e-2
+    close = 4e-2 if of.width == 16 else 1e-5
 
     yield Operation("OpIsNan", bools, one, math.isnan)
     yield Operation("OpIsInf", bools, one, math.isinf)
@@ -87,7 +89,9 @@ def operations(of: Numeric) -> Iterator[Operation]:
     yield Operation("ModfStruct", (of, of), one, tame(math.modf))
     for exponent in (ints, ints.of_kind("u")):
         yield Operation("FrexpStruct", (of, exponent), one, tame(math.frexp))
-        yield Operation("Ldexp", of, [*one, ("e", exponent)], lambda x, e: tame(lambda x: x * 2**e.s)(x) if e.s < 9 else None)
+        yield Operation(
+            "Ldexp", of, [*one, ("e", exponent)], lambda x, e: tame(lambda x: x * 2**e.s)(x) if e.s < 9 else None
+        )
 
     for width in WIDTHS:
         yield Operation("OpConvertFToU", Numeric("u", width, of.count), one, truncation(0, 2**width - 1))

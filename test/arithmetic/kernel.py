@@ -1,5 +1,6 @@
 """A compute shader that applies a list of operations to each row of a table of values."""
 
+import functools
 import math
 import struct
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -174,6 +175,8 @@ class Kernel:
             bases = [shader.emit("OpIMul", U32, row, shader.u32(size)) for size in (self._input_size, output_size)]
             self._emit_row(bases[0], bases[1], 0)
 
+        if any(of == Numeric("f", 64) for _, of in self._inputs):
+            shader.require("Float64")
         extensions = []
         if any("Dot" in operation.instruction for operation in operations):
             shader.require("DotProduct", "DotProductInputAll", "DotProductInput4x8BitPacked")
@@ -220,18 +223,24 @@ class Kernel:
                     shader.write(of.scalar, component, outputs, offset)
                     offset += 1
 
-    def differences(self, output: bytes) -> Iterator[str]:
-        found = iter(unpack("u64", output))
+    @functools.cached_property
+    def _expectations(self) -> list[tuple[Operation, Numeric, list[Any], Any]]:
+        """For each output: what computes it, its type, the arguments and the right value."""
+        seen = {(column, of): [seen_as(of, row[column]) for row in self._rows] for column, of in self._inputs}
+        columns = [[(seen[operand], operand[1].count > 1) for operand in each.operands] for each in self._operations]
+        expectations = []
         for row in range(len(self._rows)):
-            for operation in self._operations:
+            for operation, operands in zip(self._operations, columns, strict=True):
                 for member, of in enumerate(operation.members):
                     for component in range(of.count):
-                        arguments = [
-                            seen_as(kind, self._cell(row, column, component if kind.count > 1 else 0))
-                            for column, kind in operation.operands
-                        ]
-                        expected, bits = operation.reference(*arguments), int(next(found))
-                        if isinstance(expected, tuple):
-                            expected = expected[member]
-                        if expected is not None and not matches(of, expected, bits, operation.tolerance):
-                            yield f"{operation}: {arguments} gave {bits:#x}, not {expected}"
+                        arguments = [cells[(row + component * varies) % len(cells)] for cells, varies in operands]
+                        value = operation.reference(*arguments)
+                        expectations.append(
+                            (operation, of, arguments, value[member] if isinstance(value, tuple) else value)
+                        )
+        return expectations
+
+    def differences(self, output: bytes) -> Iterator[str]:
+        for (operation, of, arguments, expected), bits in zip(self._expectations, unpack("u64", output), strict=True):
+            if expected is not None and not matches(of, expected, int(bits), operation.tolerance):
+                yield f"{operation}: {arguments} gave {int(bits):#x}, not {expected}"
