@@ -57,7 +57,8 @@ Id Emitter::emit(Expr expr) {
     return ir::constant(module, node.type, node.bits);
   if (node.kind == Kind::Operation && node.bits == 0) {
     const auto operands = emitAll(node.operands);
-    node.bits = isConstant(node.op) ? module.intern(node.op, node.type, operands) : builder_->emit(node.op, node.type, operands);
+    node.bits = isConstant(node.op) ? module.intern(node.op, node.type, operands)
+                                    : builder_->emit(node.op, node.type, operands);
   }
   return node.bits;
 }
@@ -89,12 +90,12 @@ Expr Emitter::call(std::string_view name, llvm::ArrayRef<Expr> arguments, Body b
 
 Id Emitter::define(std::string_view name, Words parameterTypes, Body body) {
   const Builder caller = *builder_;
-  Inst& def = module.create(Op::OpFunction, 0, {word(spv::FunctionControlMask::MaskNone), 0});
+  Inst& def = module.create(Op::OpFunction, 0, {word(spv::FunctionControlMask::MaskNone), 0}, caller.loc);
   Function& function = module.createFunction(def);
   setName(module, def.id, name);
   Exprs parameters;
   for (const Id type : parameterTypes) {
-    Inst& parameter = module.create(Op::OpFunctionParameter, type, {});
+    Inst& parameter = module.create(Op::OpFunctionParameter, type, {}, caller.loc);
     function.header.append(parameter);
     setName(module, parameter.id, std::string(1, static_cast<char>('a' + parameters.size())));
     parameters.push_back(value(parameter.id));
@@ -112,7 +113,8 @@ Block& Emitter::newBlock() { return module.createBlock(*builder_->block().functi
 
 void Emitter::enter(Block& block) {
   block.function()->blocks.push_back(&block);
-  builder_.emplace(module, block, nullptr, Loc::None);
+  const Loc loc = builder_->loc;
+  builder_.emplace(module, block, nullptr, loc);
 }
 
 Exprs Emitter::loop(Expr count, llvm::ArrayRef<Expr> state, Step step) {

@@ -45,12 +45,12 @@ public:
 
   using Body = llvm::function_ref<Expr(llvm::ArrayRef<Expr> parameters)>;
   /// A call of a helper function. `body` defines it the first time that `name` is called with these types, and must
-  /// use no value of the caller. Helpers are shared, so only their calls have a location.
+  /// use no value of the caller. A helper has the location of its first call.
   Expr call(std::string_view name, llvm::ArrayRef<Expr> arguments, Body body);
 
   using Step = llvm::function_ref<Exprs(Expr iteration, llvm::ArrayRef<Expr> state)>;
-  /// For the body of a helper: `for (u32 i = 0; i < count; ++i) state = step(i, state)`. What both `step` and later code
-  /// use, and what must run only once, has to be emitted first.
+  /// For the body of a helper: `for (u32 i = 0; i < count; ++i) state = step(i, state)`. What both `step` and later
+  /// code use, and what must run only once, has to be emitted first.
   Exprs loop(Expr count, llvm::ArrayRef<Expr> state, Step step);
   /// For the body of a helper: `if (condition) return result`.
   void returnIf(Expr condition, Expr result);
