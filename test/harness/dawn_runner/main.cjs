@@ -71,4 +71,8 @@ async function serve() {
   process.exit(0);
 }
 
+// A shader in an endless loop must not outlive a client that was killed.
+const parent = process.ppid;
+setInterval(() => process.ppid !== parent && process.kill(process.pid, "SIGKILL"), 1000).unref();
+
 serve();

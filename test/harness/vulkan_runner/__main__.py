@@ -2,6 +2,8 @@
 
 import os
 import sys
+import threading
+import time
 import traceback
 from collections.abc import Callable
 from typing import Any
@@ -29,7 +31,15 @@ def _open() -> Callable[[Any], dict[str, Any]]:
     return answer
 
 
+def _end_with(parent: int) -> None:
+    """A shader in an endless loop must not outlive a client that was killed."""
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(1)
+
+
 def main() -> None:
+    threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
     answer = _open()
     with os.fdopen(int(sys.argv[1]), "w") as replies:
         for line in sys.stdin:
