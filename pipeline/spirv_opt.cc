@@ -29,12 +29,15 @@ llvm::Expected<std::vector<uint32_t>> optimize(ir::Words words, const SpirvOptGr
       problem = llvm::StringRef(text).trim().str();
   });
   if (!registerPasses(optimizer, group))
-    return ir::error("the linked spirv-opt refuses these flags").note(problem.empty() ? "it lacks --preserve-interface" : problem);
+    return ir::error("the linked spirv-opt refuses these flags")
+        .note(problem.empty() ? "it lacks --preserve-interface" : problem);
   optimizer.SetValidateAfterAll(group.validateAfterAll).SetPrintAll(group.printAll).SetTimeReport(group.timeReport);
 
+  spvtools::ValidatorOptions validator;
+  configureValidator(group.options, validator);
   spvtools::OptimizerOptions options;
   options.set_run_validator(validate);
-  options.set_validator_options(validatorOptions(group.options));
+  options.set_validator_options(validator);
   options.set_preserve_bindings(group.options.preserveBindings);
   options.set_preserve_spec_constants(group.options.preserveSpecConstants);
   std::vector<uint32_t> result;
@@ -55,7 +58,8 @@ llvm::Error checkAtBorder(const ir::Module& module, const SpirvToolsOptions& opt
         std::move(failures),
         std::move(failure)
             .note("spirv-opt's passes need a valid module")
-            .help("for rust-gpu's output, put --legalize-rust-gpu before them; --skip-validation runs them regardless"));
+            .help(
+                "for rust-gpu's output, put --legalize-rust-gpu before them; --skip-validation runs them regardless"));
   return failures;
 }
 

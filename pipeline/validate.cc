@@ -24,8 +24,10 @@ spv_target_env lowestVulkan(uint32_t version) {
 ir::Diagnostic describe(llvm::StringRef message, const ir::Origin& origin) {
   constexpr size_t kLongestNote = 300;
   auto [first, rest] = message.trim().split('\n');
-  ir::Diagnostic diagnostic{
-      .message = "spirv-val: " + first.trim().str(), .loc = origin.loc, .subject = origin.id, .function = origin.function};
+  ir::Diagnostic diagnostic{.message = "spirv-val: " + first.trim().str(),
+                            .loc = origin.loc,
+                            .subject = origin.id,
+                            .function = origin.function};
   for (llvm::StringRef line; !rest.empty() && diagnostic.notes.size() < 4;) {
     std::tie(line, rest) = rest.split('\n');
     if (!line.trim().empty())
@@ -35,7 +37,8 @@ ir::Diagnostic describe(llvm::StringRef message, const ir::Origin& origin) {
 }
 
 llvm::Error validate(const ir::Module& module, spv_target_env env, const SpirvToolsOptions& options) {
-  const bool hasRecords = module.debugForm == ir::DebugForm::DebugInfo100 || module.debugForm == ir::DebugForm::DebugInfo200;
+  const bool hasRecords =
+      module.debugForm == ir::DebugForm::DebugInfo100 || module.debugForm == ir::DebugForm::DebugInfo200;
   ir::WriteOptions writing{.form = hasRecords ? ir::DebugForm::DebugInfo100 : ir::DebugForm::OpLine};
   llvm::Expected<std::vector<uint32_t>> words = ir::writeBinary(module, writing);
   if (!words)
@@ -51,7 +54,9 @@ llvm::Error validate(const ir::Module& module, spv_target_env env, const SpirvTo
       number = at.index;
     }
   });
-  if (tools.Validate(words->data(), words->size(), validatorOptions(options)))
+  spvtools::ValidatorOptions validator;
+  configureValidator(options, validator);
+  if (tools.Validate(words->data(), words->size(), validator))
     return llvm::Error::success();
 
   // spirv-val counts instructions from 1.
@@ -91,8 +96,7 @@ std::optional<spv_target_env> parseTargetEnv(std::string_view name) {
   return spvParseTargetEnv(std::string(name).c_str(), &env) ? std::optional(env) : std::nullopt;
 }
 
-spvtools::ValidatorOptions validatorOptions(const SpirvToolsOptions& options) {
-  spvtools::ValidatorOptions result;
+void configureValidator(const SpirvToolsOptions& options, spvtools::ValidatorOptions& result) {
   result.SetBeforeHlslLegalization(options.beforeHlslLegalization);
   result.SetRelaxBlockLayout(options.relaxBlockLayout);
   result.SetRelaxLogicalPointer(options.relaxLogicalPointer || options.beforeHlslLegalization);
@@ -101,7 +105,6 @@ spvtools::ValidatorOptions validatorOptions(const SpirvToolsOptions& options) {
   result.SetSkipBlockLayout(options.skipBlockLayout);
   result.SetUniformBufferStandardLayout(options.uniformBufferStandardLayout);
   result.SetWorkgroupScalarBlockLayout(options.workgroupScalarBlockLayout);
-  return result;
 }
 
 llvm::Error validateOutput(const ir::Module& module, const SpirvToolsOptions& options) {

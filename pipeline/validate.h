@@ -30,11 +30,12 @@ bool SpirvToolsOptions::* findSpirvToolsSwitch(std::string_view flag);
 /// For a name such as "vulkan1.2".
 std::optional<spv_target_env> parseTargetEnv(std::string_view name);
 
-spvtools::ValidatorOptions validatorOptions(const SpirvToolsOptions& options);
+/// SPIRV-Tools' class cannot be copied safely, so it is filled in place.
+void configureValidator(const SpirvToolsOptions& options, spvtools::ValidatorOptions& result);
 
-/// Runs spirv-val on the module as it would be written, for `targetEnv` or else the lowest Vulkan that takes its version.
-/// An error has the location of the instruction at fault. DebugInfo.200, which spirv-val misjudges, is checked in its
-/// .100 form.
+/// Runs spirv-val on the module as it would be written, for `targetEnv` or else the lowest Vulkan that takes its
+/// version. An error has the location of the instruction at fault. DebugInfo.200, which spirv-val misjudges, is checked
+/// in its .100 form.
 llvm::Error validateOutput(const ir::Module& module, const SpirvToolsOptions& options);
 
 /// The same between passes, as spirv-opt does it: the default environment is the universal one, and rust-gpu's custom

@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-
 from debuginfo.reader import Call, Debug, DebugView, Located, Op, Place
+
 from harness import ROOT, Buffer, Job, run_on_dawn, run_on_vulkan, spirv_val, transform, translate, weave
 from harness.job import pack
 from harness.tools import find_tool, run_tool
@@ -46,10 +46,14 @@ def rows_of(view: DebugView) -> list[Located]:
 
 def expected_calls(row: dict[str, str], columns: bool) -> tuple[Call, ...]:
     frames = re.findall(r"(\S+)@(\S+):(\d+):(\d+)", row["call_stack"])
-    return tuple((name, Place(file, int(line), int(column) if columns else None)) for name, file, line, column in frames)
+    return tuple(
+        (name, Place(file, int(line), int(column) if columns else None)) for name, file, line, column in frames
+    )
 
 
-@pytest.mark.parametrize("forms", [["opline"], ["100"], ["200"], ["200", "100"], ["200", "200"], ["100", "opline"]], ids="-".join)
+@pytest.mark.parametrize(
+    "forms", [["opline"], ["100"], ["200"], ["200", "100"], ["200", "200"], ["100", "opline"]], ids="-".join
+)
 def test_the_dump_gives_its_table(forms: list[str]) -> None:
     for row, actual in zip(expected_rows(), rows_of(DebugView(lower(DUMP, *forms))), strict=True):
         place = None
@@ -102,7 +106,16 @@ def test_the_100_form_describes_the_module() -> None:
 @cache
 def glsl_with_records() -> bytes:
     source = ROOT / "test/debuginfo/scopes.comp"
-    command = [find_tool("glslangValidator"), "--quiet", "-gVS", "--target-env", "vulkan1.1", source, "-o", "/dev/stdout"]
+    command = [
+        find_tool("glslangValidator"),
+        "--quiet",
+        "-gVS",
+        "--target-env",
+        "vulkan1.1",
+        source,
+        "-o",
+        "/dev/stdout",
+    ]
     return run_tool(command)
 
 
@@ -158,7 +171,16 @@ def test_text_that_does_not_reach_a_location_stays_out_of_the_records(line: int,
 
 @pytest.mark.parametrize(
     ("text", "cell", "byte"),
-    [("\tx", 4, 2), ("é x", 2, 4), ("漢字x", 4, 7), ("🦀x", 2, 5), ("e\u0301x", 1, 4), ("ab", 2, 3), ("ab", 9, 3), ("", 7, 8)],
+    [
+        ("\tx", 4, 2),
+        ("é x", 2, 4),
+        ("漢字x", 4, 7),
+        ("🦀x", 2, 5),
+        ("e\u0301x", 1, 4),
+        ("ab", 2, 3),
+        ("ab", 9, 3),
+        ("", 7, 8),
+    ],
 )
 def test_cells_become_bytes(text: str, cell: int, byte: int) -> None:
     module = module_with_source([text] if text else [], 1, cell)
@@ -172,6 +194,18 @@ def test_the_columns_of_other_producers_stay() -> None:
     assert DebugView(lower(module_with_source(["\tx = 1;"], 1, 4, "a.glsl"), "100")).code[1].place.column == 4
 
 
+@pytest.mark.parametrize("form", FORMS)
+def test_text_and_paths_can_be_withheld(form: str) -> None:
+    flags = ["--legalize-rust-gpu", f"--lower-debuginfo={form}"]
+    binary = transform(DUMP, [*flags, "-O", "--no-source-text", "--remap-path-prefix=src=crate"])
+    assert b"macro_rules" not in binary and b"src/" not in binary
+    # The column after a two-byte character was converted while the text was there.
+    assert ("crate/util.rs", 7, 14) in {
+        (at.file, at.line, at.column) for each in DebugView(binary).code if (at := each.place)
+    }
+    assert b"macro_rules" not in transform(transform(DUMP, flags), ["--no-source-text"])
+
+
 def printed(source: Path, *flags: str) -> set[str]:
     binary = transform(source, [*flags, "--lower-abort=debug-printf", "--legalize-rust-gpu", "--validate"])
     return {text for text in DebugView(binary).strings.values() if "[Rust" in text}
@@ -181,7 +215,8 @@ def printed(source: Path, *flags: str) -> set[str]:
 def test_a_panic_prints_its_message_and_backtrace(flags: list[str]) -> None:
     outermost = "demo::main_cs\n        called at src/100%%.rs:2:1\n      by main()\n"
     assert printed(ABORTS, *flags) == {
-        "\n[Rust panicked at src/100%%.rs:7:20]\n index out of bounds: the len is %u but the index is %u\n      in " + outermost,
+        "\n[Rust panicked at src/100%%.rs:7:20]\n index out of bounds: the len is %u but the index is %u\n      in "
+        + outermost,
         "\n[Rust panicked at src/100%%.rs:19:5]\n attempt to divide by zero\n"
         "      in demo::divide\n        called at src/100%%.rs:15:5\n"
         "      by demo::ratio\n        called at src/100%%.rs:11:14\n      by " + outermost,
@@ -195,7 +230,9 @@ def variable_scopes(binary: bytes) -> dict[str, set[tuple[tuple[str | int, ...],
     for each in view.code:
         if each.opcode == Op.ExtInst and view.records.get(each.operands[1], (0,))[0] == Debug.Declare:
             variable = view.records[each.operands[4]][1]
-            scopes.setdefault(view.strings[variable[0]], set()).add((view.scope_path(variable[5]), view.scope_path(each.scope)))
+            scopes.setdefault(view.strings[variable[0]], set()).add(
+                (view.scope_path(variable[5]), view.scope_path(each.scope))
+            )
     return scopes
 
 
@@ -244,13 +281,16 @@ def test_a_function_inlined_at_two_lines_has_two_call_stacks(form: str | None) -
     view = DebugView(transform(source, ["-O", "--lower-debuginfo=200"]))
     products = [each for each in view.code if each.opcode == Op.IMul]
     assert [each.place.line for each in products] == [8, 8]
-    assert [[(name[:5], site.line) for name, site in each.calls] for each in products] == [[("scale", 14)], [("scale", 20)]]
+    assert [[(name[:5], site.line) for name, site in each.calls] for each in products] == [
+        [("scale", 14)],
+        [("scale", 20)],
+    ]
 
 
 def test_frames_survive_optimization_in_the_middle_of_a_pipeline() -> None:
     def loads_and_sums(*flags: str) -> set[tuple[int, Place | None, tuple[Call, ...]]]:
         view = DebugView(transform(DUMP, ["--legalize-rust-gpu", *flags, "--lower-debuginfo=200", "--validate"]))
-        return {(each.opcode, each.place, each.calls) for each in view.code if each.opcode in (61, 128)}
+        return {(each.opcode, each.place, each.calls) for each in view.code if each.opcode in (Op.Load, Op.IAdd)}
 
     assert loads_and_sums("-O", "--structurize", "-Os") == loads_and_sums()
     assert max(len(calls) for _, _, calls in loads_and_sums()) == 3

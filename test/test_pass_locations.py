@@ -85,6 +85,8 @@ def test_each_new_instruction_has_a_location(tmp_path: Path) -> None:
         except Rejected:
             continue
         trace = weave(*flags, "--print-all", tmp_path / "in.spv", "-o", tmp_path / "out.wgsl").stderr
+        if "<spirv-weave handles>" in trace:  # spirv-opt prints in a form of its own.
+            continue
         parts = re.split(r"^; IR (?:before pass|after) (.*)\n", trace, flags=re.MULTILINE)
         for name, before, after in zip(parts[1::2], parts[2::2], parts[4::2], strict=False):
             if before != after:

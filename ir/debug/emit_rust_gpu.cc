@@ -24,11 +24,11 @@ public:
   }
 
 private:
-  struct Frame {
+  struct OpenFrame {
     Loc call;
     ScopeId callee;
 
-    bool operator==(const Frame&) const = default;
+    bool operator==(const OpenFrame&) const = default;
   };
 
   /// A span without an end came from an OpLine, and is left to the writer.
@@ -67,12 +67,12 @@ private:
   }
 
   void moveTo(Loc loc, Inst& before) {
-    llvm::SmallVector<Frame, 8> frames;
+    llvm::SmallVector<OpenFrame, 8> frames;
     for (const Location* at = &locations_[loc]; at->inlinedAt != Loc::None; at = &locations_[at->inlinedAt])
       frames.push_back({at->inlinedAt, enclosingFunction(locations_, at->scope)});
     std::ranges::reverse(frames);
     closeFrames(std::ranges::mismatch(open_, frames).in1 - open_.begin(), before);
-    for (const Frame& frame : llvm::drop_begin(frames, open_.size())) {
+    for (const OpenFrame& frame : llvm::drop_begin(frames, open_.size())) {
       setSpan(locations_[frame.call].span, before);
       insert(RustOp::PushFrame, {records_.string(locations_[frame.callee].name)}, before);
       span_ = {};
@@ -109,7 +109,7 @@ private:
   RecordBuilder records_;
   /// What is in force. Frames are outermost first.
   Span span_;
-  llvm::SmallVector<Frame, 8> open_;
+  llvm::SmallVector<OpenFrame, 8> open_;
 };
 
 } // namespace

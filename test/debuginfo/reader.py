@@ -22,7 +22,8 @@ class Op(IntEnum):
     FunctionParameter = 55
     FunctionEnd = 56
     Variable = 59
-    Store = 62
+    Load = 61
+    IAdd = 128
     IMul = 132
     Phi = 245
     LoopMerge = 246
