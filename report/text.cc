@@ -2,8 +2,12 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
+#include <llvm/Support/Endian.h>
 #include <llvm/Support/Unicode.h>
 
+#include <algorithm>
+#include <array>
+#include <bit>
 #include <cstring>
 
 namespace weave::report {
@@ -22,20 +26,37 @@ void appendUtf8(std::string& out, char32_t character) {
 /// Terminals obey the C1 controls, and the others break or reorder a line.
 bool isUnsafe(char32_t c) { return (c >= 0x7F && c < 0xA0) || (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069); }
 
-/// How many bytes at the start of `text` are ASCII that JSON takes unescaped.
-size_t plainPrefix(std::string_view text) {
+constexpr size_t kBlockBytes = sizeof(uint64_t);
+
+/// How many of the `kBlockBytes` at `text` come before the first that JSON does not take as it is.
+size_t plainPrefix(const char* text) {
   constexpr uint64_t kOnes = 0x0101010101010101;
-  size_t length = 0;
-  for (uint64_t bytes = 0; length + sizeof bytes <= text.size(); length += sizeof bytes) {
-    std::memcpy(&bytes, text.data() + length, sizeof bytes);
-    // Each term sets the top bit of a byte that needs attention.
-    if ((bytes | (bytes + kOnes) | (bytes - kOnes * ' ') | ((bytes ^ kOnes * '"') - kOnes) | ((bytes ^ kOnes * '\\') - kOnes)) & kOnes * 0x80)
-      break;
+  const uint64_t bytes = llvm::support::endian::read64le(text);
+  // Each term sets the top bit of such a byte. A carry or a borrow only disturbs the bytes after it.
+  const uint64_t found =
+      bytes | (bytes + kOnes) | (bytes - kOnes * ' ') | ((bytes ^ kOnes * '"') - kOnes) | ((bytes ^ kOnes * '\\') - kOnes);
+  return std::countr_zero(found & kOnes * 0x80) / 8;
+}
+
+/// Moves the first character of `text` to `out`, where it takes at most 6 bytes. Returns the end of what it wrote.
+char* writeJsonCharacter(char* out, std::string_view& text) {
+  if (text.front() == '\n') { // By far the most frequent.
+    text.remove_prefix(1);
+    return std::copy_n("\\n", 2, out);
   }
-  for (; length < text.size(); ++length)
-    if (const unsigned char c = text[length]; c < ' ' || c >= 0x7F || c == '"' || c == '\\')
-      break;
-  return length;
+  const char32_t c = takeCharacter(text);
+  if ( c == '\r' || c == '\t' || c == '"' || c == '\\') {
+    *out++ = '\\';
+    *out++ = c == '\r' ? 'r' : c == '\t' ? 't' : static_cast<char>(c);
+  } else if (c < ' ' || isUnsafe(c)) {
+    *out++ = '\\';
+    *out++ = 'u';
+    for (int shift = 12; shift >= 0; shift -= 4)
+      *out++ = llvm::hexdigit((c >> shift) & 15, true);
+  } else {
+    llvm::ConvertCodePointToUTF8(c, out);
+  }
+  return out;
 }
 
 } // namespace
@@ -102,23 +123,25 @@ size_t displayWidth(std::string_view text) {
 
 void appendJsonString(std::string& out, std::string_view text) {
   out += '"';
-  while (true) {
-    const size_t plain = plainPrefix(text);
-    out.append(text.data(), plain);
-    text.remove_prefix(plain);
-    if (text.empty())
-      break;
-    const char32_t c = takeCharacter(text);
-    if (c == '\n' || c == '\t' || c == '"' || c == '\\') {
-      out += '\\';
-      out += c == '\n' ? 'n' : c == '\t' ? 't' : static_cast<char>(c);
-    } else if (c < ' ' || isUnsafe(c)) {
-      out += "\\u";
-      for (int shift = 12; shift >= 0; shift -= 4)
-        out += llvm::hexdigit((c >> shift) & 15, true);
-    } else {
-      appendUtf8(out, c);
+  while (!text.empty()) {
+    std::array<char, 2048> buffer;
+    char* end = buffer.data();
+    while (!text.empty() && end + 2 * kBlockBytes <= buffer.data() + buffer.size()) {
+      if (text.size() >= kBlockBytes) {
+        std::memcpy(end, text.data(), kBlockBytes);
+        const size_t plain = plainPrefix(text.data());
+        // With constant steps, the next block need not wait for this one's count.
+        if (plain == kBlockBytes) {
+          end += kBlockBytes;
+          text.remove_prefix(kBlockBytes);
+          continue;
+        }
+        end += plain;
+        text.remove_prefix(plain);
+      }
+      end = writeJsonCharacter(end, text);
     }
+    out.append(buffer.data(), end);
   }
   out += '"';
 }
