@@ -1,7 +1,8 @@
 /// Lowers forward jumps to `break` and `continue`, and removes the labels.
 ///
-/// A label that no loop or switch ends at gets a switch with only a default. A jump that has to leave several of them
-/// stores a code and leaves the innermost; one test after each of them passes it on. Codes grow outward.
+/// A label that no loop or switch ends at gets a switch with only a default, unless an `else` will do. A jump that has
+/// to leave several constructs stores a code and leaves the innermost; one test after each passes it on. Codes grow
+/// outward.
 ///
 ///   loop {                            loop {
 ///     switch x {                        exit_to = 0
@@ -12,6 +13,8 @@
 #include "passes/control/tree/tree.h"
 
 #include <llvm/ADT/STLExtras.h>
+
+#include <utility>
 
 namespace weave::passes::control {
 namespace {
@@ -76,7 +79,44 @@ void splitContinuings(Tree& tree) {
       });
 }
 
-/// Ends a switch at each label of `sequence` that needs one.
+/// The empty arm of an `if` whose other arm ends with a loose jump to one of the labels from `first` to `last`.
+Statement* armThatStays(Statement& statement, const Statement& first, const Statement& last) {
+  if (!statement.is(Kind::If))
+    return nullptr;
+  Statement* stays = &statement.children.front();
+  Statement* leaves = &statement.children.back();
+  if (leaves->children.empty())
+    std::swap(stays, leaves);
+  if (!stays->children.empty() || leaves->children.empty())
+    return nullptr;
+  const Statement& jump = leaves->children.back();
+  if (!jump.is(Kind::Jump) || jump.facts.exit || jump.facts.completes || leaves->facts.completes)
+    return nullptr;
+  const uint32_t position = jump.target->facts.position;
+  return first.facts.position <= position && position <= last.facts.position ? stays : nullptr;
+}
+
+/// Turns `if c { goto end } rest` into `if !c { rest }`, if that takes care of all the `jumps` to the labels from `first`
+/// to `last`, and nests no deeper than a switch would.
+bool nestRest(Statement& sequence, Statement& begin, Statement& first, const Statement& last, uint32_t jumps) {
+  constexpr uint32_t kMostJumps = 2;
+  if (jumps > kMostJumps)
+    return false;
+  llvm::SmallVector<std::pair<Statement*, Statement*>, kMostJumps> exits;
+  for (Statement& statement : llvm::make_range(begin.at(), first.at())) {
+    if (!exits.empty() && statement.facts.firstJump <= exits.back().first->facts.end)
+      return false;
+    if (Statement* arm = armThatStays(statement, first, last))
+      exits.emplace_back(&statement, arm);
+  }
+  if (exits.size() != jumps)
+    return false;
+  for (const auto& [exit, arm] : llvm::reverse(exits))
+    arm->children.splice(arm->children.end(), sequence.children, exit->after(), first.at());
+  return true;
+}
+
+/// Ends a construct at each label of `sequence` that has loose jumps.
 void addScopes(Tree& tree, Statement& sequence) {
   Statement::List& list = sequence.children;
   for (auto next = list.begin(); next != list.end();) {
@@ -86,14 +126,18 @@ void addScopes(Tree& tree, Statement& sequence) {
     }
     const auto end = next;
     uint32_t first = UINT32_MAX;
-    for (; next != list.end() && next->is(Kind::Label); ++next)
+    uint32_t jumps = 0;
+    for (; next != list.end() && next->is(Kind::Label); ++next) {
       first = std::min(first, next->facts.firstLooseJump);
-    if (first == UINT32_MAX)
+      jumps += next->facts.looseJumps;
+    }
+    if (jumps == 0)
       continue;
     auto begin = std::prev(end);
     while (begin->facts.position > first)
       --begin;
-    tree.enclose(sequence, begin, end);
+    if (!nestRest(sequence, *begin, *end, *std::prev(next), jumps))
+      tree.enclose(sequence, begin, end);
   }
 }
 

@@ -84,6 +84,10 @@ private:
   }
 
   bool canKeepPhis(const Block& block) {
+    // An instruction has at most 65,535 words.
+    constexpr size_t kMostEdges = 32'000;
+    if (cfg_.predecessors(block).size() > kMostEdges)
+      return false;
     indexIncoming(*block.first());
     return llvm::all_of(cfg_.predecessors(block), [&](const Block* source) {
       const Block* origin = origins_[source->index];

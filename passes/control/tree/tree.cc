@@ -36,17 +36,19 @@ void classifyJump(Statement& jump) {
   if (jump.facts.completes)
     return;
   jump.facts.exit = label.follow->facts.exit;
-  if (!jump.facts.exit)
+  if (!jump.facts.exit) {
+    ++label.looseJumps;
     label.firstLooseJump = std::min(label.firstLooseJump, jump.facts.position);
-  else if (jump.facts.exit->facts.follow == label.follow)
+  } else if (jump.facts.exit->facts.follow == label.follow) {
     jump.facts.exit->facts.completes = true;
+  }
 }
 
 bool sequenceCompletes(const Statement& sequence) {
   bool completes = true;
   for (const Statement& statement : sequence.children) {
     if (statement.is(Kind::Label))
-      completes |= statement.facts.firstLooseJump != UINT32_MAX;
+      completes |= statement.facts.looseJumps != 0;
     else
       completes &= statement.facts.completes;
   }

@@ -75,8 +75,9 @@ struct Statement : llvm::ilist_node<Statement> {
     /// Statements are numbered in the order of the text. Those inside this one lie between these two.
     uint32_t position = 0;
     uint32_t end = 0;
-    /// For a label, the first jump to it, and the first that is neither a tail jump nor has an `exit`.
+    /// For a label, the first jump to it. A loose jump is one that is neither a tail jump nor has an `exit`.
     uint32_t firstJump = UINT32_MAX;
+    uint32_t looseJumps = 0;
     uint32_t firstLooseJump = UINT32_MAX;
     /// The label that control comes to next, with nothing on the way. Of several, the last.
     Statement* follow = nullptr;

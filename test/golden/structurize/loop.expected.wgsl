@@ -1,0 +1,27 @@
+// Translated from SPIR-V by spirv-weave.
+
+struct data_block {
+  member0: array<u32>,
+}
+
+@group(0) @binding(0) var<storage, read_write> data: data_block;
+
+@compute @workgroup_size(1)
+fn main() {
+  let v16 = data.member0[0];
+  var v18 = 0u;
+  loop {
+    let v21 = v18 < 4u;
+    if !v21 {
+      data.member0[0] = v18;
+      return;
+    }
+    if v18 == v16 {
+      break;
+    }
+    let v19 = v18 + 1u;
+    continuing {
+      v18 = v19;
+    }
+  }
+}

@@ -1,0 +1,25 @@
+// Translated from SPIR-V by spirv-weave.
+
+struct data_block {
+  member0: array<u32>,
+}
+
+@group(0) @binding(0) var<storage, read_write> data: data_block;
+
+@compute @workgroup_size(4)
+fn main(@builtin(local_invocation_index) global2: u32) {
+  var v33: u32;
+  var resume_at: u32 = 0u;
+  let v18 = global2;
+  let v20 = data.member0[v18];
+  if v18 > 2u {
+    resume_at = 3u;
+  } else {
+    v33 = v20 + 1u;
+  }
+  workgroupBarrier();
+  if resume_at <= 2u {
+    data.member0[v18] = v33;
+    return;
+  }
+}
