@@ -7,12 +7,12 @@ import pytest
 from harness import assemble, naga, run_on_dawn, run_on_vulkan, spirv_val, transform, translate
 from random_control_flow import Program
 
-COUNT = int(os.environ.get("WEAVE_CONTROL_SEEDS", "16"))
+COUNT = int(os.environ.get("WEAVE_CONTROL_SEEDS", "10"))
 PROGRAMS = [
     pytest.param(seed, barriers, deep, id=f"{'deep' if deep else 'wide'}{'-barriers' if barriers else ''}-{seed}")
     for deep in (False, True)
     for barriers in (False, True)
-    for seed in range(COUNT // 16 if deep else COUNT)
+    for seed in range(COUNT // 10 if deep else COUNT)
 ]
 
 

@@ -68,7 +68,7 @@ private:
         return;
       if (!end) {
         end = &tree_.guardedLabel(statement.loc);
-        result = isVoid ? 0 : tree_.variable(type, "result");
+        result = isVoid ? 0 : tree_.variable(type, "result", statement.loc);
       }
       if (statement.inst->is(Op::OpReturnValue))
         tree_.insert(parent, statement.at(), Op::OpStore, 0, {result, (*statement.inst)[0]}, statement.loc);
@@ -133,7 +133,8 @@ private:
         continue;
       }
       const Loc loc = inst->loc;
-      Block& head = *(sequence.children.insert(before, tree_.make(Kind::Code))->block = &module_.createBlock(tree_.function));
+      Block& head = *(sequence.children.insert(before, tree_.make(Kind::Code, loc))->block =
+                          &module_.createBlock(tree_.function));
       while (block.first() != inst)
         head.append(*block.first());
       if (&block == &tree_.function.entry())
@@ -191,9 +192,9 @@ private:
 
     const Id active = isActive(again);
     const Id number = intType(module_);
-    const Id awaited = tree_.insert(body, end, Op::OpLoad, number, {tree_.resumeVariable()}, loc);
+    const Id awaited = tree_.insert(body, end, Op::OpLoad, number, {tree_.resumeVariable(loc)}, loc);
     const Id next = tree_.insert(body, end, Op::OpSelect, number, {active, u32Constant(module_, 0), awaited}, loc);
-    tree_.insert(body, end, Op::OpStore, 0, {tree_.resumeVariable(), next}, loc);
+    tree_.insert(body, end, Op::OpStore, 0, {tree_.resumeVariable(loc), next}, loc);
 
     if (!shared_.vote) {
       shared_.vote = addWorkgroupVote(module_, loc);

@@ -96,8 +96,8 @@ Statement* armThatStays(Statement& statement, const Statement& first, const Stat
   return first.facts.position <= position && position <= last.facts.position ? stays : nullptr;
 }
 
-/// Turns `if c { goto end } rest` into `if !c { rest }`, if that takes care of all the `jumps` to the labels from `first`
-/// to `last`, and nests no deeper than a switch would.
+/// Turns `if c { goto end } rest` into `if !c { rest }`, if that takes care of all the `jumps` to the labels from
+/// `first` to `last`, and nests no deeper than a switch would.
 bool nestRest(Statement& sequence, Statement& begin, Statement& first, const Statement& last, uint32_t jumps) {
   constexpr uint32_t kMostJumps = 2;
   if (jumps > kMostJumps)
@@ -153,7 +153,7 @@ public:
         [&](Statement& statement, Statement&) { leave(statement); });
     if (routed_.empty())
       return;
-    variable_ = tree_.variable(intType(tree_.module), "exit_to");
+    variable_ = tree_.variable(intType(tree_.module), "exit_to", routed_.front().jump->loc);
     for (const auto& [jump, parent, code] : routed_)
       tree_.assign(*parent, jump->at(), variable_, *code, jump->loc);
     for (const Level& level : levels_)

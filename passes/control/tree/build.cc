@@ -2,10 +2,9 @@
 ///
 /// A block with one forward edge into it is written where that edge is. Any other block gets a label, and comes after
 /// the statement of its *owner*: its immediate dominator, or the header of the outermost loop that it lies after.
-#include "passes/control/tree/tree.h"
-
 #include "ir/cfg.h"
 #include "ir/operands.h"
+#include "passes/control/tree/tree.h"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
@@ -202,15 +201,21 @@ private:
     const auto order = cfg_.reversePostOrder();
     const std::vector<Block*> left = findLoopsLeft();
     struct Subtree {
-      uint32_t size = 1;
+      /// In instructions.
+      size_t size = 0;
       bool isConvergent = false;
       const Block* largestExit = nullptr;
     };
     std::vector<Subtree> subtrees(nodes_.size());
-    const auto weight = [&](const Block& block) { return std::pair(subtrees[block.index].size, node(block).forwardEdges); };
+    const auto weight = [&](const Block& block) {
+      return std::pair(subtrees[block.index].size, node(block).forwardEdges);
+    };
     for (const Block* block : llvm::reverse(order.subspan(1))) {
       Subtree& below = subtrees[block->index];
-      below.isConvergent = below.isConvergent || llvm::any_of(*block, isConvergent);
+      for (const Inst& inst : *block) {
+        ++below.size;
+        below.isConvergent |= isConvergent(inst);
+      }
       Subtree& above = subtrees[dominators_.immediate(*block)->index];
       above.size += below.size;
       above.isConvergent |= below.isConvergent;
@@ -262,14 +267,15 @@ private:
       spot = {&at.loop->children.front(), at.loop->target->at()};
     }
     spot = addLabels(block, false, spot, loc);
-    spot.add(tree_.make(Kind::Code)).block = &block;
+    spot.add(tree_.make(Kind::Code, loc)).block = &block;
 
     if (branch.is(Op::OpBranch) || (branch.is(Op::OpBranchConditional) && branch[1] == branch[2])) {
       addEdge(block, branch[branch.is(Op::OpBranch) ? 0 : 1], spot, loc);
     } else if (branch.is(Op::OpSwitch) && branch.size() == 2 && !(trustMerges_ && merge)) {
       addEdge(block, branch[1], spot, loc);
     } else if (branch.is(Op::OpBranchConditional) || branch.is(Op::OpSwitch)) {
-      Statement& construct = spot.add(branch.is(Op::OpSwitch) ? makeSwitch(block, branch, loc) : makeIf(block, branch, loc));
+      Statement& construct =
+          spot.add(branch.is(Op::OpSwitch) ? makeSwitch(block, branch, loc) : makeIf(block, branch, loc));
       construct.block = &block;
       construct.inst = merge && merge->is(Op::OpSelectionMerge) ? merge : nullptr;
     } else {
@@ -340,7 +346,9 @@ void hoistArms(Tree& tree) {
   walk(tree.root, [](Statement& statement, Statement& parent) {
     if (!statement.is(Kind::If))
       return;
-    const auto rank = [](const Statement& arm) { return std::pair(arm.facts.completes, arm.facts.end - arm.facts.position); };
+    const auto rank = [](const Statement& arm) {
+      return std::pair(arm.facts.completes, arm.facts.end - arm.facts.position);
+    };
     Statement* inner = &statement.children.front();
     Statement* outer = &statement.children.back();
     if (rank(*inner) > rank(*outer))
@@ -358,7 +366,8 @@ llvm::Error Tree::build(bool trustMerges) {
   if (source && trustMerges)
     source = builder.emplace(*this, false).plan();
   if (source)
-    return error(source->terminator(), "irreducible control flow: this branch closes a loop that has more than one entry")
+    return error(source->terminator(),
+                 "irreducible control flow: this branch closes a loop that has more than one entry")
         .help("make every path into the loop go through one block");
   builder->build();
   hoistArms(*this);

@@ -23,7 +23,7 @@ public:
         tree_.root, [&](Statement& statement, Statement& parent) { enter(statement, parent); },
         [&](Statement& statement, Statement& parent) { leave(statement, parent); });
     if (current_)
-      terminate(Op::OpUnreachable, {}, Loc::None);
+      terminate(Op::OpUnreachable, {}, tree_.body().children.back().loc);
     tree_.function.blocks = std::move(blocks_);
     return std::move(code_);
   }
@@ -88,7 +88,7 @@ private:
   void enterCode(Statement& code, Statement& sequence) {
     code_.push_back(code.block);
     if (current_ != code.block) {
-      terminate(Op::OpBranch, {code.block->id}, current_->empty() ? Loc::None : current_->last()->loc);
+      terminate(Op::OpBranch, {code.block->id}, current_->empty() ? code.loc : current_->last()->loc);
       start(*code.block);
     }
     if (!open_.empty() && open_.back().header == current_)

@@ -119,14 +119,14 @@ private:
     const uint32_t from = jump.facts.position;
     const uint32_t to = jump.target->facts.position;
     if (to < from) {
-      tree_.assign(parent, jump.at(), tree_.resumeVariable(), number, jump.loc);
+      tree_.assign(parent, jump.at(), tree_.resumeVariable(jump.loc), number, jump.loc);
       jump.target = home->loop->target;
       return;
     }
     // A jump that waits stops at the end of every segment around it, and not only at the one beside its label.
     Row& row = jump.waits && hasPinBetween(from, to) ? *pinnedRows_.back() : *home;
     if (&row != home || number > row.segments[row.current + 1].number) {
-      tree_.assign(parent, jump.at(), tree_.resumeVariable(), number, jump.loc);
+      tree_.assign(parent, jump.at(), tree_.resumeVariable(jump.loc), number, jump.loc);
       row.pending = std::max(row.pending, number);
     }
     Statement*& end = row.segments[row.current].end;
@@ -140,7 +140,7 @@ private:
       // After the header's code, so that it stays the header.
       Statement& body = statement.children.front();
       const auto start = body.children.front().is(Kind::Code) ? body.children.front().after() : body.children.begin();
-      tree_.assign(body, start, tree_.resumeVariable(), 0, statement.loc);
+      tree_.assign(body, start, tree_.resumeVariable(statement.loc), 0, statement.loc);
     }
     Row* row = statement.is(Kind::Sequence) ? rowOf_.lookup(&statement) : nullptr;
     if (!row)
@@ -167,7 +167,9 @@ private:
     const Loc loc = segment.label ? segment.label->loc : row.segments[1].label->loc;
     const auto test = [&](Id result) {
       ++tests_;
-      return tree_.compare(sequence, begin, Op::OpULessThanEqual, tree_.resumeVariable(), segment.number, loc, result).id;
+      return tree_
+          .compare(sequence, begin, Op::OpULessThanEqual, tree_.resumeVariable(loc), segment.number, loc, result)
+          .id;
     };
 
     if (segment.label && segment.label->value)

@@ -165,16 +165,16 @@ Inst& Tree::compare(Statement& sequence, Statement::List::iterator before, Op op
   return test;
 }
 
-Id Tree::variable(Id type, std::string_view name) {
-  const Id id = Builder(module, function.entry(), nullptr, Loc::None).variable(type);
+Id Tree::variable(Id type, std::string_view name, Loc loc) {
+  const Id id = Builder(module, function.entry(), nullptr, loc).variable(type);
   module.addOperands(module.def(id), {isScalar(module, type) ? constant(module, type, 0) : nullConstant(module, type)});
   setName(module, id, name);
   return id;
 }
 
-Id Tree::resumeVariable() {
+Id Tree::resumeVariable(Loc loc) {
   if (!resume_)
-    resume_ = variable(intType(module), "resume_at");
+    resume_ = variable(intType(module), "resume_at", loc);
   return resume_;
 }
 

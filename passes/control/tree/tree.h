@@ -166,9 +166,9 @@ public:
   ir::Inst& compare(Statement& sequence, Statement::List::iterator before, ir::Op op, ir::Id variable, uint32_t number,
                     ir::Loc loc, ir::Id result = 0);
   /// A Function variable that starts as zero.
-  ir::Id variable(ir::Id type, std::string_view name);
+  ir::Id variable(ir::Id type, std::string_view name, ir::Loc loc);
   /// The variable that guards test. Storing 0 in it ends a wait.
-  ir::Id resumeVariable();
+  ir::Id resumeVariable(ir::Loc loc);
 
   /// Puts a range of `sequence` in a switch that has only a default, and that takes the position of the first.
   Statement& enclose(Statement& sequence, Statement::List::iterator begin, Statement::List::iterator end);

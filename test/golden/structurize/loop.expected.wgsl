@@ -13,15 +13,15 @@ fn main() {
   loop {
     let v21 = v18 < 4u;
     if !v21 {
-      data.member0[0] = v18;
-      return;
+      break;
     }
     if v18 == v16 {
-      break;
+      return;
     }
     let v19 = v18 + 1u;
     continuing {
       v18 = v19;
     }
   }
+  data.member0[0] = v18;
 }
