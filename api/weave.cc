@@ -6,12 +6,26 @@
 #include "report/render.h"
 #include "report/reporter.h"
 
+#include <llvm/Support/ErrorHandling.h>
+
+#include <mutex>
+#include <new>
+
 namespace weave {
 
 namespace {
 
+/// LLVM's containers abort when memory runs out, unless they are given a handler. The shared library has an LLVM of its
+/// own, so this does not affect a program that uses LLVM too.
+void makeLlvmThrowBadAlloc() {
+  static std::once_flag once;
+  std::call_once(
+      once, [] { llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { throw std::bad_alloc(); }); });
+}
+
 template <class Work>
 Result guarded(const Work& work) {
+  makeLlvmThrowBadAlloc();
   try {
     return work();
   } catch (const std::bad_alloc&) {

@@ -1,6 +1,7 @@
 #include "ir/verify/function_rules.h"
 
 #include "ir/cfg.h"
+#include "ir/limits.h"
 #include "ir/operands.h"
 #include "ir/types.h"
 
@@ -27,7 +28,7 @@ public:
   llvm::Error run() {
     if (!checkSignature() || !checkEdges() || !checkBlocks())
       return invalid(module_, *culprit_, problem_);
-    return llvm::Error::success();
+    return checkNesting();
   }
 
 private:
@@ -103,7 +104,8 @@ private:
   bool checkBlocks() {
     if (function_.blocks.size() > 1 && !analyse()) {
       std::vector<Block*> order(cfg_->reversePostOrder().begin(), cfg_->reversePostOrder().end());
-      llvm::copy_if(function_.blocks, std::back_inserter(order), [&](const Block* b) { return !cfg_->isReachable(*b); });
+      llvm::copy_if(function_.blocks, std::back_inserter(order),
+                    [&](const Block* b) { return !cfg_->isReachable(*b); });
       function_.blocks = std::move(order);
       analyse();
     }
@@ -116,6 +118,32 @@ private:
           return false;
     }
     return true;
+  }
+
+  /// A block is inside each header that dominates it, up to that header's merge block.
+  llvm::Error checkNesting() const {
+    if (function_.blocks.size() <= limits::kControlFlowDepth)
+      return llvm::Error::success();
+    struct Level {
+      /// Of a merge block, the header.
+      const Block* closes = nullptr;
+      uint32_t depth = 0;
+    };
+    std::vector<Level> levels(function_.blocks.size());
+    for (const Block* block : cfg_->reversePostOrder()) {
+      Level& level = levels[block->index];
+      if (level.closes)
+        level.depth = levels[level.closes->index].depth;
+      else if (const Block* parent = dominators_->immediate(*block))
+        level.depth = levels[parent->index].depth + (parent->merge() ? 1 : 0);
+      if (const Inst* merge = block->merge()) {
+        if (level.depth >= limits::kControlFlowDepth)
+          return error(*merge,
+                       "control flow nests past the limit of " + llvm::Twine(limits::kControlFlowDepth) + " levels");
+        levels[module_.block((*merge)[0]).index].closes = block;
+      }
+    }
+    return llvm::Error::success();
   }
 
   /// Whether the local `def` may be used at the end of `block`.
@@ -253,7 +281,8 @@ const char* checkVariable(const Module& module, const TypeRules& rules, const In
   const Op held = module.def(pointee(module, variable.type)).op;
   if (held == Op::OpTypeVoid || held == Op::OpTypeFunction)
     return "must hold data";
-  if (variable.size() > 1 && (module.def(variable[1]).function() || !rules.hasType(variable[1], pointee(module, variable.type))))
+  if (variable.size() > 1 &&
+      (module.def(variable[1]).function() || !rules.hasType(variable[1], pointee(module, variable.type))))
     return "must have a global of its type as its initializer";
   return nullptr;
 }

@@ -86,6 +86,7 @@ llvm::Error BufferAccess::rewrite(Inst& user, const BufferView& view, Words indi
 void BufferAccess::step(Address& address, Id index) const {
   const Shape& shape = *address.shape;
   const std::optional<uint64_t> fixed = constantValue(module_, index);
+  ++address.depth;
   if (shape.is(Kind::Struct)) {
     const Field& field = shape.fields[fixed.value_or(0)];
     address.at.offset += field.offset;
@@ -108,7 +109,9 @@ llvm::SmallVector<Id, 4> BufferAccess::captures(const Address& address) {
   return captured;
 }
 
-BufferAccess::Address BufferAccess::partOf(Address address, Words captured, Id index) const {
+BufferAccess::Address BufferAccess::partOf(Address address, Words captured, Id index) {
+  // Each part is looked up from the top of the buffer, and gets an access chain of about that length.
+  values_.spendPart(address.depth);
   const Id* next = captured.begin();
   for (Id& binding : address.binding)
     binding = *next++;

@@ -51,6 +51,8 @@ private:
     llvm::SmallVector<ir::Id, 1> binding;
     const Shape* shape;
     Offset at;
+    /// How many indices lead here.
+    uint32_t depth = 0;
 
     Address as(const Shape& other, uint32_t skip = 0) const;
   };
@@ -66,7 +68,7 @@ private:
 
   void step(Address& address, ir::Id index) const;
   static llvm::SmallVector<ir::Id, 4> captures(const Address& address);
-  Address partOf(Address address, ir::Words captured, ir::Id index) const;
+  Address partOf(Address address, ir::Words captured, ir::Id index);
 
   bool descend(ir::Builder* b, Place& place);
   bool descendSequence(ir::Builder* b, Place& place);

@@ -56,7 +56,7 @@ BufferPlan::BufferPlan(const Module& module, const Features& features, WgslTarge
 const BufferPlan::Usage& BufferPlan::usage() {
   if (usage_)
     return *usage_;
-  Usage& usage = usage_.emplace();
+  Usage& usage = usage_.emplace(Usage{});
   const PointerPaths paths(module_, variables_);
   llvm::DenseSet<Id> components;
   for (const Inst* chain : paths.chains()) {

@@ -148,7 +148,7 @@ const Shape* BufferPlanner::fitStruct(const Shape& shape, uint32_t align) {
 
 void BufferPlanner::place(const Shape& shape, const Slot& slot, Pieces& pieces) {
   if (++placed_ > limits::kAddedInstructions)
-    shapes_.fail("it has too many parts");
+    shapes_.fail("it has more than the limit of " + std::to_string(limits::kAddedInstructions) + " parts");
   if (shape.extent == 0 || !shapes_.failure().empty())
     return;
   if (const Shape* whole = fit(shape, alignAt(slot.align, slot.offset))) {
@@ -257,7 +257,7 @@ const Shape& BufferPlanner::wordsShape(const Piece& piece) {
 std::vector<Field> BufferPlanner::arrange(Pieces pieces) {
   pieces = mergeOverlaps(std::move(pieces));
   if (pieces.size() >= kMaxMembers)
-    shapes_.fail("it has too many parts");
+    shapes_.fail("a struct would reach WGSL's limit of " + std::to_string(kMaxMembers) + " members");
   std::vector<Field> fields;
   if (pieces.empty() || pieces.front().begin != 0) {
     // Only an f16, or what is made of them, can start within the first word.

@@ -79,8 +79,9 @@ bool isUnrolled(const Module& module, Id type) {
   return !module.def(type).is(Op::OpTypeArray) || elementCount(module, type) == 1U || spend(module, type, budget);
 }
 
-bool Composites::spendPart() {
-  exhausted_ |= ++parts_ > limits::kAddedInstructions || module_.bound() - firstId_ > limits::kAddedInstructions;
+bool Composites::spendPart(size_t cost) {
+  parts_ += cost;
+  exhausted_ |= parts_ > limits::kAddedInstructions || module_.bound() - firstId_ > limits::kAddedInstructions;
   return !exhausted_;
 }
 

@@ -31,8 +31,8 @@ public:
   void replace(ir::Inst& inst, ir::Id by) { replacements_.replace(inst, by); }
   /// To be called after each rewritten instruction. Past the limit, the functions above give up.
   llvm::Error checkGrowth(const ir::Inst& at) const;
-  /// Counts one more part. False past the limit.
-  bool spendPart();
+  /// Counts one more part, or several for one that takes more than an instruction. False past the limit.
+  bool spendPart(size_t cost = 1);
   bool isExhausted() const { return exhausted_; }
   /// Makes the replacements. An extract from a replaced value takes the part itself, so that the other parts can die.
   void finish();

@@ -58,7 +58,7 @@ private:
     const uint32_t count = leaves_.count(type, In::Value);
     if (count > limits::kExpandedScalars)
       return error(at, "cannot take apart " + describeType(module_, type) + ", which holds pointers")
-          .note("it must have a fixed number of parts, at most " + llvm::Twine(limits::kExpandedScalars));
+          .note("it must have a fixed number of parts, within the limit of " + llvm::Twine(limits::kExpandedScalars));
     return budget_.check(at);
   }
 
