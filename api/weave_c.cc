@@ -18,7 +18,8 @@ static_assert(WEAVE_FORMAT_SPIRV == static_cast<int>(weave::Format::Spirv) &&
               WEAVE_FORMAT_ASSEMBLY == static_cast<int>(weave::Format::Assembly) &&
               WEAVE_FORMAT_WGSL == static_cast<int>(weave::Format::Wgsl));
 
-constexpr weave_run_options kKnownOptions = WEAVE_RUN_SOURCE_MAP | WEAVE_RUN_REFLECTION | WEAVE_RUN_HTML | WEAVE_RUN_KEEP_GOING;
+constexpr weave_run_options kKnownOptions =
+    WEAVE_RUN_SOURCE_MAP | WEAVE_RUN_REFLECTION | WEAVE_RUN_HTML | WEAVE_RUN_KEEP_GOING;
 
 weave::Result refusal(const char* message) { return {.diagnostics = {{.message = message}}}; }
 
@@ -88,14 +89,15 @@ weave_result* weave_run(const weave_translator* translator, const void* input, s
   return makeResult(translator, [&](weave_result& made) {
     if (format > WEAVE_FORMAT_WGSL || (options & ~kKnownOptions) != 0)
       return refusal("this version of the library does not know the format or an option");
-    return translator->translator.run(viewOf(input, size), {.format = static_cast<weave::Format>(format),
-                                                            .sourceMap = (options & WEAVE_RUN_SOURCE_MAP) != 0,
-                                                            .reflection = (options & WEAVE_RUN_REFLECTION) != 0,
-                                                            .html = (options & WEAVE_RUN_HTML) != 0,
-                                                            .keepGoing = (options & WEAVE_RUN_KEEP_GOING) != 0,
-                                                            .inputName = input_name ? input_name : "",
-                                                            .outputName = output_name ? output_name : "",
-                                                            .trace = [&](std::string_view text) { made.trace += text; }});
+    return translator->translator.run(viewOf(input, size),
+                                      {.format = static_cast<weave::Format>(format),
+                                       .sourceMap = (options & WEAVE_RUN_SOURCE_MAP) != 0,
+                                       .reflection = (options & WEAVE_RUN_REFLECTION) != 0,
+                                       .html = (options & WEAVE_RUN_HTML) != 0,
+                                       .keepGoing = (options & WEAVE_RUN_KEEP_GOING) != 0,
+                                       .inputName = input_name ? input_name : "",
+                                       .outputName = output_name ? output_name : "",
+                                       .trace = [&](std::string_view text) { made.trace += text; }});
   });
 }
 

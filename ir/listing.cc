@@ -134,9 +134,7 @@ private:
     case Form::Number: return putLiteral(module_.def(inst_->type));
     case Form::Enum: return putEnumerants(operand.kind, value, false);
     case Form::Mask: return putEnumerants(operand.kind, value, value != 0);
-    case Form::Case:
-      putLiteral(module_.def(module_.typeOf((*inst_)[0])));
-      return putId((*inst_)[at_++]);
+    case Form::Case: putLiteral(module_.def(module_.typeOf((*inst_)[0]))); return putId((*inst_)[at_++]);
     case Form::Opcode: {
       const OpText inner = textOf(static_cast<Op>(value));
       put(inner.name.substr(2));

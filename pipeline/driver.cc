@@ -56,7 +56,8 @@ private:
   void prepare() {
     // Before the passes, since `--lower-abort=debug-printf` puts paths into its messages.
     if (!options_.sources.remappings.empty())
-      passes::remapSourcePaths(module_, [&](std::string_view path) { return report::remapPath(options_.sources, path); });
+      passes::remapSourcePaths(module_,
+                               [&](std::string_view path) { return report::remapPath(options_.sources, path); });
     if (!wantsMap() || hasLines(module_))
       return;
     const std::string input = llvm::sys::path::filename(request_.inputName).str();
@@ -118,7 +119,8 @@ private:
       module_.warnings.push_back(
           {.severity = ir::Severity::Note,
            .message = "the module has no source lines, so the map points into its disassembly",
-           .advice = "rust-gpu keeps lines with `SpirvBuilder::spirv_metadata(SpirvMetadata::Full)`, and glslang with `-g`"});
+           .advice =
+               "rust-gpu keeps lines with `SpirvBuilder::spirv_metadata(SpirvMetadata::Full)`, and glslang with `-g`"});
   }
 
   ir::Module& module_;

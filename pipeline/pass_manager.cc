@@ -53,8 +53,9 @@ bool PassManager::run() {
   if ((wgsl || !llvm::all_of(options_.steps, touchesOnlyDebugInfo)) && !reporter_.add(passes::refuseEarlyDump(module_)))
     return false;
   // Slots are planned first, so that they depend neither on the entry points kept nor on the passes.
-  return (!wgsl || runNamed("plan-bindings")) && (options_.wgsl.entryPoints.empty() || runNamed("select-entry-points")) &&
-         runSteps() && (wgsl ? runWgslRecipe() : !options_.wgsl.flipY || runNamed("flip-y")) &&
+  return (!wgsl || runNamed("plan-bindings")) &&
+         (options_.wgsl.entryPoints.empty() || runNamed("select-entry-points")) && runSteps() &&
+         (wgsl ? runWgslRecipe() : !options_.wgsl.flipY || runNamed("flip-y")) &&
          (endedWithSpirvOpt_ || print("after last pass"));
 }
 
@@ -113,7 +114,8 @@ bool PassManager::dropOtherStages() {
   using enum spv::ExecutionModel;
   bool dropped = false;
   for (ir::Inst& inst : module_.entryPoints) {
-    if (const spv::ExecutionModel model = ir::EntryPoint{inst}.model(); model != Vertex && model != Fragment && model != GLCompute) {
+    if (const spv::ExecutionModel model = ir::EntryPoint{inst}.model();
+        model != Vertex && model != Fragment && model != GLCompute) {
       module_.erase(inst);
       dropped = true;
     }
@@ -128,7 +130,8 @@ bool PassManager::runNamed(std::string_view name) {
 
 bool PassManager::runPass(const PassInfo& pass, std::string_view argument) {
   endedWithSpirvOpt_ = false;
-  if (!flattenDecorationGroups() || (options_.printAll && !pass.checksOnly && !print("before pass " + std::string(pass.name))))
+  if (!flattenDecorationGroups() ||
+      (options_.printAll && !pass.checksOnly && !print("before pass " + std::string(pass.name))))
     return false;
   const bool succeeded = reporter_.add(pass.run({module_, context_, argument}));
   if (succeeded && !pass.checksOnly)
@@ -139,7 +142,8 @@ bool PassManager::runPass(const PassInfo& pass, std::string_view argument) {
 
   llvm::Error failures = llvm::Error::success();
   for (ir::Diagnostic& failure : ir::takeDiagnostics(validateBetweenPasses(module_, options_.spirvTools)))
-    failures = llvm::joinErrors(std::move(failures), std::move(failure).note("after the pass `" + std::string(pass.name) + "`"));
+    failures = llvm::joinErrors(std::move(failures),
+                                std::move(failure).note("after the pass `" + std::string(pass.name) + "`"));
   timer_.lap("(spirv-val)");
   return reporter_.add(std::move(failures));
 }
@@ -173,8 +177,8 @@ bool PassManager::print(const std::string& heading) {
 
 std::optional<std::vector<uint32_t>> runAsSpirvOpt(ir::Words words, const Options& options, const Request& request) {
   const report::SourceOptions& sources = options.sources;
-  if (request.format == Format::Wgsl || options.steps.empty() || !options.wgsl.entryPoints.empty() || options.wgsl.flipY ||
-      !sources.remappings.empty() || !sources.text || !llvm::all_of(options.steps, spirvOptHas))
+  if (request.format == Format::Wgsl || options.steps.empty() || !options.wgsl.entryPoints.empty() ||
+      options.wgsl.flipY || !sources.remappings.empty() || !sources.text || !llvm::all_of(options.steps, spirvOptHas))
     return std::nullopt;
   // Without spirv-val, our verifier is all that keeps a malformed module from spirv-opt.
   if (ir::Module module; options.spirvTools.skipValidation && llvm::errorToBool(ir::load(words.vec(), module)))

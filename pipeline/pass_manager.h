@@ -11,7 +11,8 @@ namespace weave::pipeline {
 /// Runs passes on one module. Diagnostics go to the reporter, and each member says whether the run may go on.
 class PassManager {
 public:
-  PassManager(ir::Module& module, const Options& options, const Request& request, report::Reporter& reporter, Timer& timer)
+  PassManager(ir::Module& module, const Options& options, const Request& request, report::Reporter& reporter,
+              Timer& timer)
       : module_(module), options_(options), request_(request), reporter_(reporter), timer_(timer),
         context_{.wgsl = options.wgsl} {}
 

@@ -25,8 +25,8 @@ struct SpirvOptGroup {
 /// locations and frames. Every instruction and id is new afterwards; `Loc` handles stay valid.
 llvm::Error runSpirvOpt(ir::Module& module, const SpirvOptGroup& group);
 
-/// What spirv-opt itself gives for `words`, for a command that has no flag of ours. None where it cannot stand in for us
-/// (rust-gpu's custom set, DebugInfo.200) and where it fails: `runSpirvOpt` then reports the error at its location.
+/// What spirv-opt itself gives for `words`, for a command that has no flag of ours. None where it cannot stand in for
+/// us (rust-gpu's custom set, DebugInfo.200) and where it fails: `runSpirvOpt` then reports the error at its location.
 std::optional<std::vector<uint32_t>> runSpirvOptUnlifted(ir::Words words, const SpirvOptGroup& group);
 
 } // namespace weave::pipeline

@@ -18,7 +18,8 @@ constexpr uint32_t kNone = SourceMap::kNone;
 
 class Explainer {
 public:
-  Explainer(SourceMap map, const SourceOptions& options) : map_(std::move(map)), options_(options), lines_(map_.sources.size()) {
+  Explainer(SourceMap map, const SourceOptions& options)
+      : map_(std::move(map)), options_(options), lines_(map_.sources.size()) {
     findOwnCode();
   }
 
@@ -46,8 +47,8 @@ public:
   }
 
   std::string describe(WgslPosition position) const {
-    return "`" + (map_.file.empty() ? "wgsl" : map_.file.substr(0, kMostLineBytes)) + ":" + std::to_string(position.line) +
-           (position.column ? ":" + std::to_string(position.column) : "") + "`";
+    return "`" + (map_.file.empty() ? "wgsl" : map_.file.substr(0, kMostLineBytes)) + ":" +
+           std::to_string(position.line) + (position.column ? ":" + std::to_string(position.column) : "") + "`";
   }
 
   std::string whyUnmapped(WgslPosition position) const {
@@ -144,11 +145,15 @@ private:
   std::vector<uint32_t> nearOwn_;
 };
 
-Result failure(llvm::Error error) { return {.diagnostics = {withoutPlace(ir::takeDiagnostics(std::move(error)).front())}}; }
+Result failure(llvm::Error error) {
+  return {.diagnostics = {withoutPlace(ir::takeDiagnostics(std::move(error)).front())}};
+}
 
 /// A log of several shaders names their files. If it never names ours, that was renamed, and every message counts.
 void dropOtherShaders(const Explainer& explainer, std::vector<LogMessage>& messages) {
-  if (llvm::any_of(messages, [&](const LogMessage& message) { return !message.shader.empty() && explainer.isNamed(message.shader); }))
+  if (llvm::any_of(messages, [&](const LogMessage& message) {
+        return !message.shader.empty() && explainer.isNamed(message.shader);
+      }))
     std::erase_if(messages, [&](const LogMessage& message) {
       return message.shader.ends_with(".wgsl") && !explainer.isNamed(message.shader);
     });
@@ -187,9 +192,10 @@ Result explainLog(std::string_view sourceMap, std::string_view log, const Source
     const WgslPosition first = message.positions.front();
     if (!seen.insert(explainer.describe(first) + message.text).second)
       continue;
-    Diagnostic& diagnostic = result.diagnostics.emplace_back(
-        Diagnostic{.severity = message.severity, .message = std::move(message.text), .notes = std::move(message.notes)});
-    const auto found = llvm::find_if(message.positions, [&](WgslPosition at) { return explainer.locate(at, diagnostic); });
+    Diagnostic& diagnostic = result.diagnostics.emplace_back(Diagnostic{
+        .severity = message.severity, .message = std::move(message.text), .notes = std::move(message.notes)});
+    const auto found =
+        llvm::find_if(message.positions, [&](WgslPosition at) { return explainer.locate(at, diagnostic); });
     diagnostic.notes.push_back(found == message.positions.end() ? explainer.whyUnmapped(first)
                                                                 : "at " + explainer.describe(*found) + " in the WGSL");
   }

@@ -1,7 +1,7 @@
 #include "report/map_reader.h"
 
-#include "ir/input.h"
 #include "ir/diagnostic.h"
+#include "ir/input.h"
 #include "report/source_map.h"
 #include "report/sources.h"
 #include "report/vlq.h"

@@ -73,13 +73,15 @@ Excerpt excerpt(const Place& place) {
     takeCharacter(after);
 
   const auto head = [](std::string_view text) {
-    return text.size() <= kContext ? std::string(text) : std::string(text.substr(0, bytesOfUtf16(text, kContext - 3))) + "...";
+    return text.size() <= kContext ? std::string(text)
+                                   : std::string(text.substr(0, bytesOfUtf16(text, kContext - 3))) + "...";
   };
   std::string_view before = line.substr(0, start);
   const bool cut = before.size() > kContext;
   while (before.size() > kContext)
     takeCharacter(before);
-  return {(cut ? "..." : "") + std::string(before), head(line.substr(start, line.size() - after.size() - start)), head(after)};
+  return {(cut ? "..." : "") + std::string(before), head(line.substr(start, line.size() - after.size() - start)),
+          head(after)};
 }
 
 class Printer {

@@ -78,8 +78,13 @@ private:
     const ir::Frame frame = frames_.innermost(loc, function);
     const ir::Span& span = frame.span;
     const std::string_view text = frames_.lineText(span.file, span.line).value_or("");
-    return {std::string(reporter_.sources_.path(span.file)), span.line, span.column, span.endLine, span.endColumn,
-            std::string(frame.function), std::string(text.substr(0, kMostLineBytes))};
+    return {std::string(reporter_.sources_.path(span.file)),
+            span.line,
+            span.column,
+            span.endLine,
+            span.endColumn,
+            std::string(frame.function),
+            std::string(text.substr(0, kMostLineBytes))};
   }
 
   /// A declaration takes the place of its first use, or of the first use of another declaration that needs it.

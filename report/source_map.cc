@@ -96,7 +96,9 @@ private:
     mappings_ += ';';
   }
 
-  static char* writeDelta(char* out, int64_t& last, int64_t value) { return writeVlq(out, value - std::exchange(last, value)); }
+  static char* writeDelta(char* out, int64_t& last, int64_t value) {
+    return writeVlq(out, value - std::exchange(last, value));
+  }
 
   char* writeOrigin(char* out, Loc loc, ir::Id named) {
     const Position& position = resolve(loc);
@@ -107,7 +109,8 @@ private:
       out = writeDelta(out, last_.name, name);
     // A plain position has no frame, and a module of OpLines needs no table of them.
     const ir::Location& location = module_.locations[loc];
-    const bool isPlain = location.inlinedAt == Loc::None && location.scope == ir::ScopeId::None && !location.span.endLine;
+    const bool isPlain =
+        location.inlinedAt == Loc::None && location.scope == ir::ScopeId::None && !location.span.endLine;
     segmentFrames_.push_back(isPlain ? kNone : frameIndex(loc));
     return out;
   }
@@ -149,9 +152,10 @@ private:
       const auto [span, function] = frames_.innermost(inner);
       Position& position = resolve(inner);
       const bool hasEnd = span.endLine && span.endColumn;
-      appendNumbers(frameTable_, {position.source, position.line, position.column, hasEnd ? span.endLine - 1 : position.line,
-                                  hasEnd ? utf16Column(span.file, span.endLine, span.endColumn) : position.column,
-                                  nameIndex(function), caller});
+      appendNumbers(frameTable_,
+                    {position.source, position.line, position.column, hasEnd ? span.endLine - 1 : position.line,
+                     hasEnd ? utf16Column(span.file, span.endLine, span.endColumn) : position.column,
+                     nameIndex(function), caller});
       caller = position.frame = frameCount_++;
     }
     return caller;

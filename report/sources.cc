@@ -15,7 +15,9 @@ namespace {
 namespace fs = std::filesystem;
 
 /// On whichever system compiled the module.
-bool isAbsolute(std::string_view path) { return path.starts_with('/') || path.starts_with('\\') || path.find(':') == 1; }
+bool isAbsolute(std::string_view path) {
+  return path.starts_with('/') || path.starts_with('\\') || path.find(':') == 1;
+}
 
 } // namespace
 
@@ -81,7 +83,8 @@ Sources::Sources(ir::Module& module, const SourceOptions& options) : module_(mod
   size_t bytesRead = 0;
   for (uint32_t index = 1; index < module.locations.fileCount(); ++index) {
     const ir::SourceFile& file = module.locations[ir::FileId{index}];
-    files_.push_back({remapPath(options, file.name), isLibraryPath(file.name) || (hasWorkspace && isAbsolute(file.name))});
+    files_.push_back(
+        {remapPath(options, file.name), isLibraryPath(file.name) || (hasWorkspace && isAbsolute(file.name))});
     anyLibrary_ |= files_.back().isLibrary;
     if (!file.text.empty() || bytesRead > ir::limits::kFileBytes)
       continue;

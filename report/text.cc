@@ -24,7 +24,9 @@ void appendUtf8(std::string& out, char32_t character) {
 }
 
 /// Terminals obey the C1 controls, and the others break or reorder a line.
-bool isUnsafe(char32_t c) { return (c >= 0x7F && c < 0xA0) || (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069); }
+bool isUnsafe(char32_t c) {
+  return (c >= 0x7F && c < 0xA0) || (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+}
 
 constexpr size_t kBlockBytes = sizeof(uint64_t);
 
@@ -33,8 +35,8 @@ size_t plainPrefix(const char* text) {
   constexpr uint64_t kOnes = 0x0101010101010101;
   const uint64_t bytes = llvm::support::endian::read64le(text);
   // Each term sets the top bit of such a byte. A carry or a borrow only disturbs the bytes after it.
-  const uint64_t found =
-      bytes | (bytes + kOnes) | (bytes - kOnes * ' ') | ((bytes ^ kOnes * '"') - kOnes) | ((bytes ^ kOnes * '\\') - kOnes);
+  const uint64_t found = bytes | (bytes + kOnes) | (bytes - kOnes * ' ') | ((bytes ^ kOnes * '"') - kOnes) |
+                         ((bytes ^ kOnes * '\\') - kOnes);
   return std::countr_zero(found & kOnes * 0x80) / 8;
 }
 
@@ -45,7 +47,7 @@ char* writeJsonCharacter(char* out, std::string_view& text) {
     return std::copy_n("\\n", 2, out);
   }
   const char32_t c = takeCharacter(text);
-  if ( c == '\r' || c == '\t' || c == '"' || c == '\\') {
+  if (c == '\r' || c == '\t' || c == '"' || c == '\\') {
     *out++ = '\\';
     *out++ = c == '\r' ? 'r' : c == '\t' ? 't' : static_cast<char>(c);
   } else if (c < ' ' || isUnsafe(c)) {

@@ -100,7 +100,16 @@ def test_standard_input_and_output(folder):
 
 def test_a_value_may_follow_as_its_own_word_and_a_double_dash_ends_the_flags(folder):
     (folder / "-in").write_text(SIMPLE)
-    flags = ["--entry-point", "main", "--wgsl-target", "wgpu", "--pass", "remove-dead-code", "--target-env", "vulkan1.2"]
+    flags = [
+        "--entry-point",
+        "main",
+        "--wgsl-target",
+        "wgpu",
+        "--pass",
+        "remove-dead-code",
+        "--target-env",
+        "vulkan1.2",
+    ]
     assert weave(*flags, "--reflect", "-o=a.wgsl", "--", "-in", cwd=folder).returncode == 0
     assert json.loads((folder / "a.wgsl.json").read_text())["target"] == "wgpu"
 

@@ -160,7 +160,9 @@ def test_check_is_silent_and_writes_nothing_if_all_is_well(tmp_path):
 
 
 def test_check_explains_what_the_validator_says(tmp_path):
-    breaker = "import os, sys; p = sys.argv[2][2:]; t = open(p).read(); open(p, 'w').write(t.replace('1003u', 'nope_'));"
+    breaker = (
+        "import os, sys; p = sys.argv[2][2:]; t = open(p).read(); open(p, 'w').write(t.replace('1003u', 'nope_'));"
+    )
     breaker += "os.execv(sys.argv[1], ['naga', p])"
     done = check(tmp_path, "--", sys.executable, "-c", breaker, find_tool("naga"), "f={}")
     assert done.returncode == 1
@@ -193,7 +195,9 @@ def test_check_lists_problems_of_different_kinds_each_once_for_each_place(tmp_pa
         "%x1002 = OpIMul %uint %x1001 %n1002",
         "%a = OpConvertUToF %double %x1001\n%b = OpFAdd %double %a %a\n%x1002 = OpConvertFToU %uint %b",
     )
-    module = module.replace("%x1006 = OpIMul %uint %mixed %n1006", "%c = OpReadClockKHR %uint %n3\n%x1006 = OpIMul %uint %mixed %c")
+    module = module.replace(
+        "%x1006 = OpIMul %uint %mixed %n1006", "%c = OpReadClockKHR %uint %n3\n%x1006 = OpIMul %uint %mixed %c"
+    )
     done = check(tmp_path, module=module.encode())
     assert done.returncode == 1
     assert sorted(places(done.stderr)) == [MARKERS[1].place, MARKERS[5].place]

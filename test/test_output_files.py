@@ -25,7 +25,12 @@ def contents(folder):
 
 @pytest.mark.parametrize("kind", ["truncated", "prose", "geometry", "empty", "missing", "folder"])
 def test_bad_input_leaves_the_output_as_it_was(folder, kind):
-    made = {"truncated": assemble(SIMPLE)[:-10], "prose": b"Dear reader,\n", "geometry": GEOMETRY.encode(), "empty": b""}
+    made = {
+        "truncated": assemble(SIMPLE)[:-10],
+        "prose": b"Dear reader,\n",
+        "geometry": GEOMETRY.encode(),
+        "empty": b"",
+    }
     if kind in made:
         (folder / "bad").write_bytes(made[kind])
     elif kind == "folder":

@@ -12,7 +12,9 @@ def test_partners_and_stacks_and_hostile_text(tmp_path):
     # A value that is used twice gets a line of its own.
     module = located_shader(frames=True, comment=HOSTILE)
     for value in (b"%x1002", b"%x1003", b"%x1004", b"%x1005"):
-        module = module.replace(b"%uint " + value + b" %n100" + str(int(value[-1:]) + 1).encode(), b"%uint " + value + b" " + value)
+        module = module.replace(
+            b"%uint " + value + b" %n100" + str(int(value[-1:]) + 1).encode(), b"%uint " + value + b" " + value
+        )
     (tmp_path / "in.spvasm").write_bytes(module)
     assert weave("in.spvasm", "-o", "out.wgsl", "--html", cwd=tmp_path).returncode == 0
     wgsl = (tmp_path / "out.wgsl").read_text()

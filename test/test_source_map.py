@@ -115,7 +115,10 @@ def test_remapping_and_no_source_text_leave_no_trace_in_any_output(tmp_path):
     _, source_map = translate(tmp_path, located_shader(frames=True), "--html", "--reflect", *flags)
     assert sorted(source_map["sources"]) == ["src/lib.rs", LIBRARY.replace("/home/alice", "~")]
     for form in ("opline", "100"):
-        assert weave("in.spvasm", "-o", f"out.{form}.spv", f"--lower-debuginfo={form}", *flags, cwd=tmp_path).returncode == 0
+        assert (
+            weave("in.spvasm", "-o", f"out.{form}.spv", f"--lower-debuginfo={form}", *flags, cwd=tmp_path).returncode
+            == 0
+        )
     for output in tmp_path.glob("out.*"):
         assert b"alice" not in output.read_bytes(), output
         assert b"step(x" not in output.read_bytes(), output

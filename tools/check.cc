@@ -44,8 +44,9 @@ std::optional<Diagnostic> runIn(const std::string& folder, const std::string& pr
   const std::vector<std::string> command = withFile(line.validator, copy.path);
   const std::string log = folder + "/log";
   std::string reason;
-  verdict.status = llvm::sys::ExecuteAndWait(program, std::vector<llvm::StringRef>(command.begin(), command.end()), {},
-                                             {llvm::StringRef(), llvm::StringRef(log), llvm::StringRef(log)}, 0, 0, &reason);
+  verdict.status =
+      llvm::sys::ExecuteAndWait(program, std::vector<llvm::StringRef>(command.begin(), command.end()), {},
+                                {llvm::StringRef(), llvm::StringRef(log), llvm::StringRef(log)}, 0, 0, &reason);
   std::optional<Diagnostic> problem = readFile(log, verdict.log);
   verdict.log += verdict.status < 0 ? reason : "";
   return problem;
@@ -58,7 +59,8 @@ std::vector<Diagnostic> consult(const std::string& program, const CommandLine& l
   if (const std::error_code error = fs::createUniqueDirectory("spirv-weave", folder))
     return {{.message = "cannot create a temporary folder: " + error.message()}};
   Verdict verdict;
-  const std::optional<Diagnostic> problem = runIn(folder.str().str(), program, line, {fileName, translation.text}, verdict);
+  const std::optional<Diagnostic> problem =
+      runIn(folder.str().str(), program, line, {fileName, translation.text}, verdict);
   std::ignore = fs::remove_directories(folder);
   if (problem)
     return {*problem};
@@ -66,8 +68,9 @@ std::vector<Diagnostic> consult(const std::string& program, const CommandLine& l
   Result explained = line.translator.explain(translation.sourceMap, verdict.log);
   std::vector<Diagnostic> diagnostics = explained.ok ? std::move(explained.diagnostics) : std::vector<Diagnostic>();
   if (verdict.status != 0 && llvm::none_of(diagnostics, isError)) {
-    diagnostics.push_back({.message = "`" + line.validator.front() + "` failed" +
-                                      (verdict.status > 0 ? " with exit status " + std::to_string(verdict.status) : "")});
+    diagnostics.push_back(
+        {.message = "`" + line.validator.front() + "` failed" +
+                    (verdict.status > 0 ? " with exit status " + std::to_string(verdict.status) : "")});
     if (const llvm::StringRef said = llvm::StringRef(verdict.log).trim(); !said.empty())
       diagnostics.back().notes.push_back(said.str());
   }
@@ -111,7 +114,8 @@ ExitStatus check(const CommandLine& line, Console& errors) {
   errors.print(result.diagnostics);
   const size_t count = llvm::count_if(result.diagnostics, isError);
   if (count > 1 && !line.json)
-    errors.print({.severity = Severity::Note, .message = "found " + std::to_string(count) + " errors in `" + inputName(input) + "`"});
+    errors.print({.severity = Severity::Note,
+                  .message = "found " + std::to_string(count) + " errors in `" + inputName(input) + "`"});
   return count == 0 ? kDone : kFailed;
 }
 

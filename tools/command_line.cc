@@ -147,7 +147,8 @@ private:
   std::optional<Diagnostic> ownFlag(const OwnFlag& flag, StringRef suffix) {
     const std::string name = "`" + std::string(flag.name) + "`";
     const std::string advice = "write `" + flag.usage() + "`";
-    const StringRef value = suffix.empty() && flag.needsValue() && !rest_.empty() ? StringRef(take()) : suffix.substr(1);
+    const StringRef value =
+        suffix.empty() && flag.needsValue() && !rest_.empty() ? StringRef(take()) : suffix.substr(1);
     if (!flag.anyMode && (line_.mode == Mode::Check || line_.mode == Mode::Explain))
       return notInThisMode(flag.name);
     if (flag.value.empty() && !suffix.empty())
@@ -183,7 +184,8 @@ private:
   }
 
   Diagnostic notInThisMode(std::string_view name) const {
-    return wrong((line_.mode == Mode::Check ? "`check` does not take `" : "`explain` does not take `") + std::string(name) + "`");
+    return wrong((line_.mode == Mode::Check ? "`check` does not take `" : "`explain` does not take `") +
+                 std::string(name) + "`");
   }
 
   std::span<const std::string> rest_;
@@ -197,7 +199,8 @@ std::optional<Diagnostic> checkCompanion(const CommandLine& line, const std::str
   if (line.format != Format::Wgsl)
     return wrong("`" + flag + "` needs WGSL output", "name the output `NAME.wgsl`, or pass `--format=wgsl`");
   if (!file->empty() && !line.outputFolder.empty())
-    return wrong("`" + flag + "` cannot name a file with `--out-dir`", "write `" + flag + "` alone, for a file beside each output");
+    return wrong("`" + flag + "` cannot name a file with `--out-dir`",
+                 "write `" + flag + "` alone, for a file beside each output");
   if (file->empty() && line.output == "-")
     return wrong("`" + flag + "` needs a file with `-o -`", "write `" + flag + "=FILE`");
   return std::nullopt;
@@ -209,16 +212,19 @@ std::optional<Diagnostic> completeTranslation(CommandLine& line) {
   if (!line.output.empty() && !line.outputFolder.empty())
     return wrong("`-o` and `--out-dir` exclude each other");
   if (!line.output.empty() && line.operands.size() > 1)
-    return wrong("`-o` takes one input, but `" + line.operands[1] + "` is a second",
-                 "for several inputs, use `--out-dir`; an optional value is written with `=`, as in `--source-map=FILE`");
+    return wrong(
+        "`-o` takes one input, but `" + line.operands[1] + "` is a second",
+        "for several inputs, use `--out-dir`; an optional value is written with `=`, as in `--source-map=FILE`");
   if (!line.outputFolder.empty() && std::ranges::count(line.operands, "-") > 0)
     return wrong("`--out-dir` cannot name an output after standard input", "use `-o`");
   if (!line.format)
     line.format = formatNamed(llvm::sys::path::extension(line.output).substr(1).lower());
   if (!line.format)
-    return wrong(line.output.empty() ? "`--out-dir` needs `--format`" : "`" + line.output + "` does not say which format to write",
+    return wrong(line.output.empty() ? "`--out-dir` needs `--format`"
+                                     : "`" + line.output + "` does not say which format to write",
                  "pass `--format=spv`, `--format=spvasm` or `--format=wgsl`");
-  for (const auto& [flag, file] : {std::pair{"--source-map", &line.sourceMap}, {"--reflect", &line.reflection}, {"--html", &line.html}})
+  for (const auto& [flag, file] :
+       {std::pair{"--source-map", &line.sourceMap}, {"--reflect", &line.reflection}, {"--html", &line.html}})
     if (std::optional<Diagnostic> problem = checkCompanion(line, flag, *file))
       return problem;
   return std::nullopt;

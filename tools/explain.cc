@@ -29,7 +29,8 @@ ExitStatus explain(const CommandLine& line, Console& errors) {
   const bool readsLog = line.operands.size() == 1;
   const std::optional<Position> position = readsLog ? Position() : parsePosition(line.operands[1]);
   if (!position) {
-    errors.print({.message = "`" + line.operands[1] + "` is not a position", .help = "write LINE or LINE:COLUMN, both from 1"});
+    errors.print(
+        {.message = "`" + line.operands[1] + "` is not a position", .help = "write LINE or LINE:COLUMN, both from 1"});
     return kWrongCommandLine;
   }
   if (readsLog && path == "-") {
@@ -49,7 +50,8 @@ ExitStatus explain(const CommandLine& line, Console& errors) {
     return kFailed;
   }
 
-  const Result result = readsLog ? line.translator.explain(map, log) : line.translator.explain(map, position->line, position->column);
+  const Result result =
+      readsLog ? line.translator.explain(map, log) : line.translator.explain(map, position->line, position->column);
   Console output(Stream::Output, line);
   (result.ok ? output : errors).print(result.diagnostics);
   if (output.failed())

@@ -130,7 +130,8 @@ std::optional<Diagnostic> readFile(const std::string& path, std::string& bytes) 
   if (error)
     return Diagnostic{.message = "cannot read `" + inputName(path) + "`: " + error.message()};
   if (bytes.size() > kMostMebibytes << 20)
-    return Diagnostic{.message = "`" + inputName(path) + "` is larger than the limit of " + std::to_string(kMostMebibytes) + " MiB"};
+    return Diagnostic{.message = "`" + inputName(path) + "` is larger than the limit of " +
+                                 std::to_string(kMostMebibytes) + " MiB"};
   return std::nullopt;
 }
 
@@ -160,7 +161,8 @@ std::string fileIdentity(const std::string& path) {
     return fs::is_regular_file(status) ? std::to_string(id.getDevice()) + ":" + std::to_string(id.getFile()) : "";
   }
   std::error_code error;
-  const std::filesystem::path full = std::filesystem::weakly_canonical(std::filesystem::absolute(followLinks(path), error), error);
+  const std::filesystem::path full =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(followLinks(path), error), error);
   return error ? path : full.string();
 }
 

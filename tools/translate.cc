@@ -32,7 +32,8 @@ Job jobFor(const CommandLine& line, const std::string& input) {
   const auto companion = [&](const std::optional<std::string>& file, const char* extension) {
     return !file ? "" : file->empty() ? output + extension : *file;
   };
-  return {input, output, companion(line.sourceMap, ".map"), companion(line.reflection, ".json"), companion(line.html, ".html")};
+  return {input, output, companion(line.sourceMap, ".map"), companion(line.reflection, ".json"),
+          companion(line.html, ".html")};
 }
 
 /// Finds an output that would replace an input or another output.
@@ -53,8 +54,10 @@ std::optional<Diagnostic> findClash(std::span<const Job> jobs) {
       if (isNew)
         continue;
       if (entry->second == &job)
-        return Diagnostic{.message = "two outputs would both be written to `" + *path + "`", .help = "give each a file of its own"};
-      return Diagnostic{.message = "`" + entry->second->input + "` and `" + job.input + "` would both become `" + *path + "`",
+        return Diagnostic{.message = "two outputs would both be written to `" + *path + "`",
+                          .help = "give each a file of its own"};
+      return Diagnostic{.message =
+                            "`" + entry->second->input + "` and `" + job.input + "` would both become `" + *path + "`",
                         .help = "rename one, or translate them into different folders"};
     }
   }
@@ -75,7 +78,8 @@ Result runJob(const CommandLine& line, const Job& job, std::function<void(std::s
                                               .trace = std::move(trace)});
   if (!result.ok)
     return result;
-  const std::string_view binary(reinterpret_cast<const char*>(result.words.data()), result.words.size() * sizeof(uint32_t));
+  const std::string_view binary(reinterpret_cast<const char*>(result.words.data()),
+                                result.words.size() * sizeof(uint32_t));
   std::vector<OutputFile> files{{job.sourceMap, result.sourceMap},
                                 {job.reflection, result.reflection},
                                 {job.html, result.html},
@@ -102,7 +106,8 @@ public:
         helpers.emplace_back([this] { work(); });
     } catch (const std::system_error& refusal) {
       const std::lock_guard lock(mutex_);
-      errors_.print({.severity = Severity::Warning, .message = std::string("cannot start every thread: ") + refusal.what()});
+      errors_.print(
+          {.severity = Severity::Warning, .message = std::string("cannot start every thread: ") + refusal.what()});
     }
     work();
     for (std::thread& helper : helpers)
@@ -175,7 +180,8 @@ ExitStatus translate(const CommandLine& line, Console& errors) {
     errors.print(result.diagnostics);
     return result.ok ? kDone : kFailed;
   }
-  if (const std::error_code error = llvm::sys::fs::create_directories(line.outputFolder, true, llvm::sys::fs::all_all)) {
+  if (const std::error_code error =
+          llvm::sys::fs::create_directories(line.outputFolder, true, llvm::sys::fs::all_all)) {
     errors.print({.message = "cannot create the folder `" + line.outputFolder + "`: " + error.message()});
     return kFailed;
   }

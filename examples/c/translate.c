@@ -1,8 +1,7 @@
 /* Prints the WGSL of a module:  translate-c MODULE [FLAGS...] */
-#include <weave/weave.h>
-
 #include <stdio.h>
 #include <stdlib.h>
+#include <weave/weave.h>
 
 /* NULL on failure. */
 static void* read_file(const char* path, size_t* size) {

@@ -1,9 +1,8 @@
 // Prints the WGSL of a module:  translate-cpp MODULE [FLAGS...]
-#include <weave/weave.hpp>
-
 #include <fstream>
 #include <iostream>
 #include <sstream>
+#include <weave/weave.hpp>
 
 int main(int argc, char** argv) {
   std::ifstream file(argc > 1 ? argv[1] : "", std::ios::binary);

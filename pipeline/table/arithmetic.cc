@@ -16,7 +16,10 @@ std::vector<PassInfo> arithmeticRows() {
        .help = "pass 64-bit integers between stages as pairs of 32-bit ones",
        .run = plain<passes::splitWideStageVariables>,
        .stage = Stage::Structure,
-       .needed = [](const Survey& survey) { return survey.features.hasInt(64) && passes::hasWideStageVariables(survey.module); }},
+       .needed =
+           [](const Survey& survey) {
+             return survey.features.hasInt(64) && passes::hasWideStageVariables(survey.module);
+           }},
       {.name = "check-number-types",
        .help = "report the uses of numbers that the WGSL target lacks",
        .run = [](const Invocation& call) { return passes::checkNumberTypes(call.module, call.context.wgsl.target); },

@@ -26,7 +26,8 @@ llvm::Error lowerAbort(const Invocation& call) {
 bool isDump(const Survey& survey) { return ir::findRustGpuImport(survey.module) != nullptr; }
 
 bool importsNonSemantic(const Survey& survey) {
-  return llvm::any_of(survey.module.imports, [](const ir::Inst& import) { return import.string(0).starts_with("NonSemantic."); });
+  return llvm::any_of(survey.module.imports,
+                      [](const ir::Inst& import) { return import.string(0).starts_with("NonSemantic."); });
 }
 
 } // namespace

@@ -26,7 +26,10 @@ std::vector<PassInfo> pointersRows() {
        .help = "make one array of nested workgroup arrays whose inner lengths can be specialized",
        .run = plain<passes::flattenWorkgroupArrays>,
        .stage = Stage::Constants,
-       .needed = [](const Survey& survey) { return hasSpecConstants(survey) && passes::hasNestedWorkgroupArrays(survey.module); }},
+       .needed =
+           [](const Survey& survey) {
+             return hasSpecConstants(survey) && passes::hasNestedWorkgroupArrays(survey.module);
+           }},
       {.name = "fix-spec-constants",
        .help = "give its default to each specialization constant that WGSL cannot leave overridable",
        .run = [](const Invocation& call) { return passes::fixSpecConstants(call.module, call.context.wgsl.target); },

@@ -74,7 +74,9 @@ def _quoted(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
-def located_shader(*, frames: bool = False, pointer_struct: bool = False, text: bool = True, comment: str = "") -> bytes:
+def located_shader(
+    *, frames: bool = False, pointer_struct: bool = False, text: bool = True, comment: str = ""
+) -> bytes:
     """Without `frames` it has OpLine, and calls the library. With it, the call is inlined, in rust-gpu's custom set."""
 
     def at(file: str, line: int, start: int, end: int) -> str:

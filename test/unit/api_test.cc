@@ -141,7 +141,8 @@ TEST_F(CApi, Explains) {
 
 TEST_F(CApi, RefusesWhatItDoesNotKnow) {
   const char* const flags[] = {"--xyzzy", nullptr};
-  EXPECT_EQ(part(owned(weave_register_flags(translator, flags, 1)), WEAVE_PART_MESSAGES), "error: unknown flag `--xyzzy`\n");
+  EXPECT_EQ(part(owned(weave_register_flags(translator, flags, 1)), WEAVE_PART_MESSAGES),
+            "error: unknown flag `--xyzzy`\n");
   EXPECT_FALSE(weave_result_ok(owned(weave_register_flags(translator, flags + 1, 1)).get()));
   EXPECT_FALSE(weave_result_ok(run(kEmptyShader, 99).get()));
   EXPECT_FALSE(weave_result_ok(run(kEmptyShader, WEAVE_FORMAT_WGSL, 1U << 20).get()));

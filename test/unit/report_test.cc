@@ -13,12 +13,11 @@ namespace weave::report {
 namespace {
 
 TEST(Render, LooksLikeRustc) {
-  const Diagnostic diagnostic{
-      .message = "WGSL has no 64-bit floats",
-      .frames = {{"src/physics.rs", 41, 18, 41, 29, "", "    let energy = mass as f64 * c2;"},
-                 {"src/lib.rs", 12, 5, 0, 0, "shader::main_cs"}},
-      .notes = {"two\nerror: lines"},
-      .help = "use f32"};
+  const Diagnostic diagnostic{.message = "WGSL has no 64-bit floats",
+                              .frames = {{"src/physics.rs", 41, 18, 41, 29, "", "    let energy = mass as f64 * c2;"},
+                                         {"src/lib.rs", 12, 5, 0, 0, "shader::main_cs"}},
+                              .notes = {"two\nerror: lines"},
+                              .help = "use f32"};
   EXPECT_EQ(render(diagnostic), R"(error: WGSL has no 64-bit floats
   --> src/physics.rs:41:18
    |
@@ -34,11 +33,13 @@ TEST(Render, LooksLikeRustc) {
 TEST(Render, CutsALongLineAroundThePlace) {
   const std::string line = std::string(1000, 'a') + "X" + std::string(1000, 'b');
   EXPECT_EQ(render({.message = "m", .frames = {{"f", 1, 1001, 0, 0, "", line}}}),
-            "error: m\n --> f:1:1001\n  |\n1 | ..." + line.substr(900, 198) + "...\n  | " + std::string(103, ' ') + "^\n");
+            "error: m\n --> f:1:1001\n  |\n1 | ..." + line.substr(900, 198) + "...\n  | " + std::string(103, ' ') +
+                "^\n");
 }
 
 TEST(Render, TakesColumnsOutsideTheLine) {
-  EXPECT_EQ(render({.message = "m", .frames = {{"f", 1, 9, 1, 2, "", "ab"}}}), "error: m\n --> f:1:9\n  |\n1 | ab\n  |   ^\n");
+  EXPECT_EQ(render({.message = "m", .frames = {{"f", 1, 9, 1, 2, "", "ab"}}}),
+            "error: m\n --> f:1:9\n  |\n1 | ab\n  |   ^\n");
 }
 
 TEST(Text, JsonStringsKeepEachByteAtEachAlignment) {
@@ -63,8 +64,9 @@ TEST(Sources, RemappingTakesWholeComponents) {
 }
 
 TEST(Sources, TellsLibrariesFromTheUsersCode) {
-  for (const char* path : {"/rustc/0123abc/library/core/src/cmp.rs", "C:\\Users\\u\\.cargo\\git\\checkouts\\glam\\lib.rs",
-                           "/u/.rustup/toolchains/n/lib/rustlib/src/rust/library/core/src/num/mod.rs"})
+  for (const char* path :
+       {"/rustc/0123abc/library/core/src/cmp.rs", "C:\\Users\\u\\.cargo\\git\\checkouts\\glam\\lib.rs",
+        "/u/.rustup/toolchains/n/lib/rustlib/src/rust/library/core/src/num/mod.rs"})
     EXPECT_TRUE(isLibraryPath(path)) << path;
   for (const char* path : {"src/lib.rs", "/home/u/core/src/lib.rs", "crates\\registry\\src\\lib.rs"})
     EXPECT_FALSE(isLibraryPath(path)) << path;
@@ -74,7 +76,8 @@ TEST(Sources, TellsLibrariesFromTheUsersCode) {
 std::string summary(std::string_view log) {
   std::string text;
   for (const LogMessage& message : readLog(log))
-    text += message.text + "@" + std::to_string(message.positions[0].line) + ":" + std::to_string(message.positions[0].column) + ";";
+    text += message.text + "@" + std::to_string(message.positions[0].line) + ":" +
+            std::to_string(message.positions[0].column) + ";";
   return text;
 }
 
@@ -102,13 +105,14 @@ TEST(LogReader, PrefersTheExpressionToItsFunction) {
 
 TEST(MapReader, RefusesDamagedMaps) {
   const auto map = [](const std::string& mappings, const std::string& extension = "") {
-    return R"({"version":3,"sources":["a"],"mappings":")" + mappings + R"(","x_spirv_weave":{"version":1)" + extension + "}}";
+    return R"({"version":3,"sources":["a"],"mappings":")" + mappings + R"(","x_spirv_weave":{"version":1)" + extension +
+           "}}";
   };
   const Translator translator;
   EXPECT_TRUE(translator.explain(map("AAAA", R"(,"frames":[[0,0,0,0,0,-1,-1]],"segments":[0])"), 1).ok);
   for (const std::string& damaged :
-       {std::string("fn main() {}"), std::string("[]"), std::string(100000, '['), map("AA"), map("ACAA"), map("AADA"), map("AAAg"),
-        map("AA!A"), map("AAAAAA"), map("AAA////////A"), map("AAAA", R"(,"frames":[[0,0,0,0,0,-1,0]])"),
+       {std::string("fn main() {}"), std::string("[]"), std::string(100000, '['), map("AA"), map("ACAA"), map("AADA"),
+        map("AAAg"), map("AA!A"), map("AAAAAA"), map("AAA////////A"), map("AAAA", R"(,"frames":[[0,0,0,0,0,-1,0]])"),
         map("AAAA", R"(,"frames":[[1,0,0,0,0,-1,-1]])"), map("AAAA", R"(,"segments":[0])"),
         map("AAAA", R"(,"functions":[[0,1e30,-1]])")}) {
     const Result result = translator.explain(damaged, 1);
@@ -158,7 +162,8 @@ c"
     OpReturn
     OpFunctionEnd)"));
   std::string expected;
-  ASSERT_TRUE(spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_6).Disassemble(words, &expected, SPV_BINARY_TO_TEXT_OPTION_NO_HEADER));
+  ASSERT_TRUE(
+      spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_6).Disassemble(words, &expected, SPV_BINARY_TO_TEXT_OPTION_NO_HEADER));
   ir::Module module;
   llvm::cantFail(ir::load(std::move(words), module));
   const ir::FileId file = ir::locateInListing(module, "listing");
