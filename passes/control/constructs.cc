@@ -20,7 +20,7 @@ Constructs::Constructs(const Module& module, const Function& function)
     return;
   for (size_t index = 0; index < function.blocks.size(); ++index)
     function.blocks[index]->index = index;
-  regions_.reserve(function.blocks.size() + 2);
+  regions_.reserve(function.blocks.size() * 3 / 2);
 
   size_t visited = 0;
   claim(function.entry(), 0);

@@ -9,10 +9,9 @@ namespace weave::passes {
 constexpr uint32_t kExitLimit = 60;
 
 /// Puts each long row of early exits in switches of 16, in the functions where more than `kExitLimit` would nest. To a
-/// driver, each switch is then one exit.
+/// driver, each switch is then one exit. The other passes here do the same to any function that they change.
 ///
 ///   if a1 { return } ... if a99 { return }    ->    switch 0 { default: if a1 { return } ... if a16 { return } } ...
 llvm::Error groupExits(ir::Module& module);
-llvm::Error groupExits(ir::Module& module, ir::Function& function);
 
 } // namespace weave::passes

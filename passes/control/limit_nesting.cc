@@ -24,7 +24,6 @@ public:
   explicit Flattener(Tree& tree) : tree_(tree) {}
 
   void run() {
-    tree_.survey();
     heights_ = tree_.heights();
     work_.push_back({&tree_.body(), 0, false});
     while (!work_.empty())
@@ -118,7 +117,7 @@ llvm::Error limitNesting(ir::Module& module, ir::Function& function) {
     return llvm::Error::success();
   threadMerges(module, function, constructs);
   Tree tree(module, function);
-  if (llvm::Error failure = tree.build(true))
+  if (llvm::Error failure = tree.build(constructs.shape()))
     return failure;
   Flattener(tree).run();
   tree.finish();

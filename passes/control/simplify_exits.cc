@@ -11,7 +11,7 @@ llvm::Error simplifyExits(ir::Module& module) {
     if (shape == control::Shape::Plain)
       continue;
     control::Tree tree(module, *function);
-    if (llvm::Error failure = tree.build(shape != control::Shape::Unstructured))
+    if (llvm::Error failure = tree.build(shape))
       return failure;
     tree.finish();
   }

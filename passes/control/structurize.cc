@@ -3,7 +3,6 @@
 #include "ir/decorations.h"
 #include "ir/types.h"
 #include "passes/control/constructs.h"
-#include "passes/control/group_exits.h"
 #include "passes/control/limit_nesting.h"
 #include "passes/control/tree/tree.h"
 #include "passes/memory/strip_stale_layouts.h"
@@ -36,12 +35,10 @@ llvm::Error structurize(ir::Module& module) {
     if (shape <= Shape::Valid)
       continue;
     control::Tree tree(module, *function);
-    if (llvm::Error failure = tree.build(shape == Shape::Irregular))
+    if (llvm::Error failure = tree.build(shape))
       return failure;
     tree.finish();
     if (llvm::Error failure = limitNesting(module, *function))
-      return failure;
-    if (llvm::Error failure = groupExits(module, *function))
       return failure;
   }
   return addedLaidOutVariable(module, firstNew) ? stripStaleLayouts(module) : llvm::Error::success();

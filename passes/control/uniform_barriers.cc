@@ -74,15 +74,16 @@ private:
   }
 
   llvm::Error summarize(const Function& function) {
-    const Constructs constructs(module_, function);
-    if (constructs.shape() > Shape::Valid)
-      return notStructured(function);
     // What a function with a barrier returns may depend on `active`, which it does not have yet.
     if (llvm::any_of(function.blocks, [&](const Block* block) { return synchronizes(*block); })) {
       shared_.functions.insert(function.id());
       uniformity_.markVarying(function.id());
-    } else if (hasResults(function) && uniformity_.analyze(function, constructs).results) {
-      uniformity_.markVarying(function.id());
+    } else if (hasResults(function)) {
+      const Constructs constructs(module_, function);
+      if (constructs.shape() > Shape::Valid)
+        return notStructured(function);
+      if (uniformity_.analyze(function, constructs).results)
+        uniformity_.markVarying(function.id());
     }
     return llvm::Error::success();
   }
@@ -97,9 +98,13 @@ private:
     if (activated_.contains(function.id()))
       uniformity_.markVarying(addActiveParameter(module_, function));
     for (uint32_t attempt = 0;; ++attempt) {
-      Divergence divergence = uniformity_.analyze(function, Constructs(module_, function));
+      const Constructs constructs(module_, function);
+      if (constructs.shape() > Shape::Valid)
+        return notStructured(function);
+      Divergence divergence = uniformity_.analyze(function, constructs);
       const auto isAmiss = [&](const Block* block) { return divergence.blocks[block->index] && synchronizes(*block); };
-      if (llvm::none_of(function.blocks, isAmiss)) {
+      // Grouping exits can cost uniformity, so it must not be left for later.
+      if (llvm::none_of(function.blocks, isAmiss) && (attempt > 0 || !constructs.exitsNestDeeperThan(kExitLimit))) {
         for (const Id parameter : divergence.arguments)
           uniformity_.markVarying(parameter);
         function.forEachInst([&](const Inst& inst) {
@@ -115,13 +120,11 @@ private:
         divergence.branches.set();
       }
       Tree tree(module_, function);
-      if (llvm::Error failure = tree.build(true))
+      if (llvm::Error failure = tree.build(constructs.shape()))
         return failure;
       pinBarriers(tree, divergence, shared_);
       tree.finish();
       uniformity_.markBroadcast(shared_.vote);
-      if (llvm::Error failure = attempt == 0 ? groupExits(module_, function) : llvm::Error::success())
-        return failure;
     }
   }
 

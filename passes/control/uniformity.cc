@@ -7,7 +7,6 @@
 #include "ir/types.h"
 #include "ir/variable_uses.h"
 
-#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace weave::passes::control {
@@ -19,17 +18,27 @@ using namespace ir;
 /// pointer also stands for what it points to.
 class UniformityGraph {
 public:
-  UniformityGraph(const Uniformity& context, const Function& function, const Constructs& constructs)
+  UniformityGraph(Uniformity& context, const Function& function, const Constructs& constructs)
       : context_(context), module_(context.module_), function_(function), constructs_(constructs),
         regions_(constructs.regions()), blockCount_(function.blocks.size()),
         nodeCount_(kFirstBlock + 2 * (blockCount_ + regions_.size())) {}
 
   Divergence run() {
+    context_.nodes_.resize(module_.bound());
+    const auto number = [&](const Inst& inst) {
+      if (inst.id)
+        context_.nodes_[inst.id] = nodeCount_++;
+    };
+    llvm::for_each(function_.parameters(), number);
+    function_.forEachInst(number);
+    roots_.resize(nodeCount_);
+    edges_.reserve(size_t{3} * nodeCount_);
+
     for (const Inst& parameter : function_.parameters()) {
       if (context_.varying_.contains(parameter.id))
         link(kVarying, value(parameter.id));
       if (isPointer(module_, parameter.type))
-        link(roots_[parameter.id] = value(parameter.id), kResults);
+        link(roots_[value(parameter.id)] = value(parameter.id), kResults);
     }
     addControlFlow();
     function_.forEachInst([&](const Inst& inst) { addInstruction(inst); });
@@ -63,13 +72,11 @@ private:
     return construct ? start(construct) : control(block);
   }
 
-  Node value(Id id) {
+  Node value(Id id) const {
     const Inst& def = module_.def(id);
-    if (def.function() != &function_)
-      return def.is(Op::OpVariable) && !context_.constant_.contains(id) ? kVarying : kUniform;
-    const auto [found, isNew] = values_.try_emplace(id, nodeCount_);
-    nodeCount_ += isNew ? 1 : 0;
-    return found->second;
+    if (def.function() == &function_)
+      return context_.nodes_[id];
+    return def.is(Op::OpVariable) && !context_.constant_.contains(id) ? kVarying : kUniform;
   }
 
   void link(Node from, Node to) {
@@ -150,11 +157,11 @@ private:
     if (inst.is(Op::OpReturnValue))
       link(node, kResults);
     else if (inst.is(Op::OpVariable))
-      roots_[inst.id] = node;
+      roots_[node] = node;
     else if (isAccessChain(inst.op) || (inst.is(Op::OpCopyObject) && isPointer(module_, inst.type)))
-      roots_.try_emplace(inst.id, roots_.lookup(inst[0]));
+      roots_[node] = roots_[value(inst[0])];
     else if (!inst.is(Op::OpLoad) && hasSideEffects(module_, inst))
-      forEachId(module_, inst, [&](Id id) { link(node, roots_.lookup(id)); });
+      forEachId(module_, inst, [&](Id id) { link(node, roots_[value(id)]); });
 
     if (inst.is(Op::OpFunctionCall))
       addArguments(inst);
@@ -190,7 +197,7 @@ private:
     return reached;
   }
 
-  const Uniformity& context_;
+  Uniformity& context_;
   const Module& module_;
   const Function& function_;
   const Constructs& constructs_;
@@ -198,9 +205,8 @@ private:
   const uint32_t blockCount_;
   uint32_t nodeCount_;
   Adjacency<Node>::Pairs edges_;
-  llvm::DenseMap<Id, Node> values_;
-  /// For a pointer into a Function variable or from a parameter, the node of that.
-  llvm::DenseMap<Id, Node> roots_;
+  /// For the node of a pointer into a Function variable or from a parameter, the node of that.
+  std::vector<Node> roots_;
   /// Each argument, with the parameter that it is for.
   std::vector<std::pair<Node, Id>> arguments_;
 };
@@ -229,7 +235,7 @@ Uniformity::Uniformity(const Module& module) : module_(module) {
           constant_.erase(use.variable->id);
 }
 
-Divergence Uniformity::analyze(const Function& function, const Constructs& constructs) const {
+Divergence Uniformity::analyze(const Function& function, const Constructs& constructs) {
   return UniformityGraph(*this, function, constructs).run();
 }
 

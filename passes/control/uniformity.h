@@ -28,7 +28,7 @@ public:
   explicit Uniformity(const ir::Module& module);
 
   /// Assumes that `function` is called in uniform control flow, and that its shape is at least `Shape::Valid`.
-  Divergence analyze(const ir::Function& function, const Constructs& constructs) const;
+  Divergence analyze(const ir::Function& function, const Constructs& constructs);
 
   /// Declares a parameter non-uniform, or the results of a function whatever its arguments.
   void markVarying(ir::Id id) { varying_.insert(id); }
@@ -43,6 +43,8 @@ private:
   llvm::DenseSet<ir::Id> constant_;
   llvm::DenseSet<ir::Id> varying_;
   ir::Id broadcast_ = 0;
+  /// By id, the nodes of the function that is being analyzed.
+  std::vector<uint32_t> nodes_;
 };
 
 } // namespace weave::passes::control

@@ -54,6 +54,14 @@ std::vector<PassInfo> controlRows() {
              return anyFunction(survey, kFewBlocks,
                                 [](const Constructs& found) { return found.nestsDeeperThan(passes::kNestingLimit); });
            }},
+      {.name = "uniform-barriers",
+       .help = "make every invocation reach each barrier, as WGSL requires",
+       .run = plain<passes::makeBarriersUniform>,
+       .stage = Stage::Control,
+       .needed =
+           [](const Survey& survey) {
+             return survey.features.has(ir::Op::OpControlBarrier) || survey.features.has(ir::Op::OpMemoryBarrier);
+           }},
       {.name = "group-exits",
        .help = "group long rows of early exits, which drivers would nest too deeply",
        .run = plain<passes::groupExits>,
@@ -62,14 +70,6 @@ std::vector<PassInfo> controlRows() {
            [](const Survey& survey) {
              return anyFunction(survey, passes::kExitLimit,
                                 [](const Constructs& found) { return found.exitsNestDeeperThan(passes::kExitLimit); });
-           }},
-      {.name = "uniform-barriers",
-       .help = "make every invocation reach each barrier, as WGSL requires",
-       .run = plain<passes::makeBarriersUniform>,
-       .stage = Stage::Control,
-       .needed =
-           [](const Survey& survey) {
-             return survey.features.has(ir::Op::OpControlBarrier) || survey.features.has(ir::Op::OpMemoryBarrier);
            }},
   };
 }

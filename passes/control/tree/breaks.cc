@@ -1,8 +1,7 @@
 /// Lowers forward jumps to `break` and `continue`, and removes the labels.
 ///
-/// A label that no loop or switch ends at gets a switch with only a default, unless an `else` will do. A jump that has
-/// to leave several constructs stores a code and leaves the innermost; one test after each passes it on. Codes grow
-/// outward.
+/// A jump that has to leave several loops and switches stores a code and leaves the innermost; one test after each of
+/// them passes it on. Codes grow outward.
 ///
 ///   loop {                            loop {
 ///     switch x {                        exit_to = 0
@@ -14,7 +13,7 @@
 
 #include <llvm/ADT/STLExtras.h>
 
-#include <utility>
+#include <deque>
 
 namespace weave::passes::control {
 namespace {
@@ -22,131 +21,11 @@ namespace {
 using namespace ir;
 using Kind = Statement::Kind;
 
-/// The jump that is all of an `if`, which has no other arm.
-Statement* soleJump(Statement& statement) {
-  if (!statement.is(Kind::If))
-    return nullptr;
-  Statement::List& first = statement.children.front().children;
-  Statement::List& second = statement.children.back().children;
-  Statement::List& arm = first.empty() ? second : first;
-  return first.empty() != second.empty() && arm.front().is(Kind::Jump) ? &arm.front() : nullptr;
-}
-
-/// Moves the statements after a loop's continue target to a sequence of their own, unless a jump enters or leaves them
-/// in a way that a continue construct forbids. `reach` is, by position, the last label that a statement jumps to.
-void splitContinuing(Tree& tree, Statement& loop, llvm::ArrayRef<uint32_t> reach) {
-  Statement::List& body = loop.children.front().children;
-  const auto start = llvm::find_if(body, [](const Statement& statement) { return statement.isContinueTarget; });
-  if (start == body.end())
-    return;
-  auto last = std::prev(body.end());
-  while (last != start && (last->is(Kind::Label) || (last->is(Kind::Jump) && last->facts.completes)))
-    --last;
-  const Statement* exit = soleJump(*last);
-  if (exit && exit->target->facts.follow != loop.facts.follow)
-    return;
-  for (const Statement& statement : llvm::make_range(std::next(start), body.end())) {
-    const bool isLeft = reach[statement.facts.position] > loop.facts.end && !(exit && &statement == &*last);
-    if (isLeft || statement.facts.firstJump < start->facts.position)
-      return;
-  }
-
-  if (exit) {
-    loop.value = last->value;
-    loop.exitsOnTrue = !last->children.front().children.empty();
-    body.erase(last);
-  }
-  Statement& continuing = tree.make(Kind::Sequence, exit ? exit->loc : loop.loc);
-  continuing.children.splice(continuing.children.end(), body, std::next(start), body.end());
-  loop.children.push_back(continuing);
-  loop.target = &*start;
-}
-
-void splitContinuings(Tree& tree) {
-  tree.survey();
-  std::vector<uint32_t> reach(tree.body().facts.end + 1);
-  walk(
-      tree.root, [](Statement&, Statement&) {},
-      [&](Statement& statement, const Statement& parent) {
-        uint32_t& last = reach[statement.facts.position];
-        if (statement.is(Kind::Jump))
-          last = statement.target->facts.position;
-        else if (statement.is(Kind::Leave))
-          last = UINT32_MAX;
-        else if (statement.is(Kind::Loop))
-          splitContinuing(tree, statement, reach);
-        reach[parent.facts.position] = std::max(reach[parent.facts.position], last);
-      });
-}
-
-/// The empty arm of an `if` whose other arm ends with a loose jump to one of the labels from `first` to `last`.
-Statement* armThatStays(Statement& statement, const Statement& first, const Statement& last) {
-  if (!statement.is(Kind::If))
-    return nullptr;
-  Statement* stays = &statement.children.front();
-  Statement* leaves = &statement.children.back();
-  if (leaves->children.empty())
-    std::swap(stays, leaves);
-  if (!stays->children.empty() || leaves->children.empty())
-    return nullptr;
-  const Statement& jump = leaves->children.back();
-  if (!jump.is(Kind::Jump) || jump.facts.exit || jump.facts.completes || leaves->facts.completes)
-    return nullptr;
-  const uint32_t position = jump.target->facts.position;
-  return first.facts.position <= position && position <= last.facts.position ? stays : nullptr;
-}
-
-/// Turns `if c { goto end } rest` into `if !c { rest }`, if that takes care of all the `jumps` to the labels from
-/// `first` to `last`, and nests no deeper than a switch would.
-bool nestRest(Statement& sequence, Statement& begin, Statement& first, const Statement& last, uint32_t jumps) {
-  constexpr uint32_t kMostJumps = 2;
-  if (jumps > kMostJumps)
-    return false;
-  llvm::SmallVector<std::pair<Statement*, Statement*>, kMostJumps> exits;
-  for (Statement& statement : llvm::make_range(begin.at(), first.at())) {
-    if (!exits.empty() && statement.facts.firstJump <= exits.back().first->facts.end)
-      return false;
-    if (Statement* arm = armThatStays(statement, first, last))
-      exits.emplace_back(&statement, arm);
-  }
-  if (exits.size() != jumps)
-    return false;
-  for (const auto& [exit, arm] : llvm::reverse(exits))
-    arm->children.splice(arm->children.end(), sequence.children, exit->after(), first.at());
-  return true;
-}
-
-/// Ends a construct at each label of `sequence` that has loose jumps.
-void addScopes(Tree& tree, Statement& sequence) {
-  Statement::List& list = sequence.children;
-  for (auto next = list.begin(); next != list.end();) {
-    if (!next->is(Kind::Label)) {
-      ++next;
-      continue;
-    }
-    const auto end = next;
-    uint32_t first = UINT32_MAX;
-    uint32_t jumps = 0;
-    for (; next != list.end() && next->is(Kind::Label); ++next) {
-      first = std::min(first, next->facts.firstLooseJump);
-      jumps += next->facts.looseJumps;
-    }
-    if (jumps == 0)
-      continue;
-    auto begin = std::prev(end);
-    while (begin->facts.position > first)
-      --begin;
-    if (!nestRest(sequence, *begin, *end, *std::prev(next), jumps))
-      tree.enclose(sequence, begin, end);
-  }
-}
-
 class Routes {
 public:
   explicit Routes(Tree& tree) : tree_(tree) {}
 
   void run() {
-    tree_.survey();
     levelAt_.resize(tree_.body().facts.end + 1);
     walk(
         tree_.root, [&](Statement& statement, Statement& parent) { enter(statement, parent); },
@@ -266,16 +145,6 @@ private:
 
 } // namespace
 
-void lowerToBreaks(Tree& tree) {
-  splitContinuings(tree);
-  tree.survey();
-  walk(
-      tree.root, [](Statement&, Statement&) {},
-      [&](Statement& statement, Statement&) {
-        if (statement.is(Kind::Sequence))
-          addScopes(tree, statement);
-      });
-  Routes(tree).run();
-}
+void lowerToBreaks(Tree& tree) { Routes(tree).run(); }
 
 } // namespace weave::passes::control

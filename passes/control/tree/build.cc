@@ -27,10 +27,14 @@ bool isConvergent(const Inst& inst) {
 
 class TreeBuilder {
 public:
-  TreeBuilder(Tree& tree, bool trustMerges)
-      : tree_(tree), module_(tree.module), trustMerges_(trustMerges),
-        cfg_(module_, tree.function, trustMerges ? Cfg::Edges::Structured : Cfg::Edges::Branches), dominators_(cfg_),
-        nodes_(tree.function.blocks.size()) {}
+  TreeBuilder(Tree& tree, Shape shape)
+      : tree_(tree), module_(tree.module), trustMerges_(shape != Shape::Unstructured), isValid_(shape <= Shape::Valid),
+        cfg_(module_, tree.function, trustMerges_ ? Cfg::Edges::Structured : Cfg::Edges::Branches),
+        nodes_(tree.function.blocks.size()) {
+    // In a plain function, merge instructions name every owner.
+    if (shape != Shape::Plain)
+      dominators_.emplace(cfg_);
+  }
 
   /// Returns a block with an edge that enters a cycle from the side, if there is one.
   const Block* plan() {
@@ -54,6 +58,9 @@ public:
     for (Block* block : cfg_.reversePostOrder())
       if (node(*block).spot.sequence)
         add(*block);
+    for (const Node& at : nodes_)
+      if (at.label)
+        at.spot.sequence->children.insert(at.first->at(), *at.label);
     std::erase_if(tree_.function.blocks, [&](Block* block) {
       if (node(*block).spot.sequence)
         return false;
@@ -66,6 +73,8 @@ private:
   struct Spot {
     Statement* sequence = nullptr;
     Statement::List::iterator before;
+    /// The block that control runs into from here, if no jump takes it elsewhere.
+    const Block* next = nullptr;
 
     Statement& add(Statement& statement) const { return *sequence->children.insert(before, statement); }
   };
@@ -81,10 +90,12 @@ private:
     /// Null if the block needs no label.
     Block* owner = nullptr;
     bool isAfterLoop = false;
+    bool isLastOwned = false;
 
     Spot spot;
+    /// Its Code, or its Loop if it is a header. An owner makes this in advance.
+    Statement* first = nullptr;
     Statement* label = nullptr;
-    Statement* loop = nullptr;
   };
 
   Node& node(const Block& block) { return nodes_[block.index]; }
@@ -109,7 +120,7 @@ private:
           ++to.forwardEdges;
           return;
         }
-        reducible &= isInLoop(*block, target);
+        reducible &= isValid_ || isInLoop(*block, target);
         to.isLoopHeader = true;
         to.latch = to.backEdges++ == 0 ? block : nullptr;
       });
@@ -120,17 +131,17 @@ private:
   }
 
   bool isInLoop(const Block& block, const Block& header) const {
-    if (!dominators_.dominates(header, block))
+    if (!dominators_->dominates(header, block))
       return false;
     const Inst* merge = header.merge();
     return !trustMerges_ ||
-           (merge && merge->is(Op::OpLoopMerge) && !dominators_.dominates(module_.block((*merge)[0]), block));
+           (merge && merge->is(Op::OpLoopMerge) && !dominators_->dominates(module_.block((*merge)[0]), block));
   }
 
   void placeByMerges() {
     for (Block* block : cfg_.reversePostOrder()) {
       if (Node& at = node(*block); at.forwardEdges > 1 && !at.owner)
-        at.owner = dominators_.immediate(*block);
+        at.owner = dominators_->immediate(*block);
       const Inst* merge = block->merge();
       if (!merge)
         continue;
@@ -161,7 +172,7 @@ private:
     };
     std::vector<Block*> left(nodes_.size());
     const auto settle = [&](const Block& block, const Block* header) {
-      if (Block& inner = outermost(*dominators_.immediate(block)); &inner != header && node(inner).isLoopHeader)
+      if (Block& inner = outermost(*dominators_->immediate(block)); &inner != header && node(inner).isLoopHeader)
         left[block.index] = &inner;
     };
 
@@ -216,7 +227,7 @@ private:
         ++below.size;
         below.isConvergent |= isConvergent(inst);
       }
-      Subtree& above = subtrees[dominators_.immediate(*block)->index];
+      Subtree& above = subtrees[dominators_->immediate(*block)->index];
       above.size += below.size;
       above.isConvergent |= below.isConvergent;
       if (const Block* header = left[block->index])
@@ -232,22 +243,34 @@ private:
       if (at.isAfterLoop)
         at.owner = header;
       else if (at.forwardEdges > 1)
-        at.owner = dominators_.immediate(*block);
+        at.owner = dominators_->immediate(*block);
     }
   }
 
-  /// Adds the labels that `owner` has, and returns the spot before them.
-  Spot addLabels(const Block& owner, bool afterLoop, Spot spot, Loc loc) {
+  /// Marks the places of the blocks that `owner` has, and returns the spot before them.
+  Spot addOwned(const Block& owner, bool afterLoop, Spot spot, Loc loc) {
     const auto blocks = owned_[2 * owner.index + (afterLoop ? 1 : 0)];
     for (const Block* block : llvm::reverse(blocks)) {
       Node& at = node(*block);
       at.spot = spot;
-      at.label = &spot.add(tree_.make(Kind::Label, loc));
-      at.label->isGuarded = block != blocks.back();
-      at.label->isContinueTarget = at.isContinueTarget;
-      spot.before = at.label->at();
+      at.isLastOwned = block == blocks.back();
+      at.first = &spot.add(at.isLoopHeader ? tree_.loop(loc) : tree_.make(Kind::Code, loc));
+      spot.before = at.first->at();
+      spot.next = block;
+      if (at.isContinueTarget || !at.isLastOwned)
+        labelOf(at);
     }
     return spot;
+  }
+
+  /// Labels are put in place last, since statements are still being added before `first`.
+  Statement& labelOf(Node& at) {
+    if (!at.label) {
+      at.label = &tree_.make(Kind::Label, at.first->loc);
+      at.label->isGuarded = !at.isLastOwned;
+      at.label->isContinueTarget = at.isContinueTarget;
+    }
+    return *at.label;
   }
 
   void add(Block& block) {
@@ -260,22 +283,25 @@ private:
 
     Node& at = node(block);
     Spot spot = at.spot;
+    if (!at.first)
+      at.first = &spot.add(at.isLoopHeader ? tree_.loop(loc) : tree_.make(Kind::Code, loc));
+    at.first->block = &block;
+    at.first->loc = loc;
     if (at.isLoopHeader) {
-      at.loop = &addLabels(block, true, spot, loc).add(tree_.loop(loc));
-      at.loop->block = &block;
-      at.loop->inst = merge && merge->is(Op::OpLoopMerge) ? merge : nullptr;
-      spot = {&at.loop->children.front(), at.loop->target->at()};
+      addOwned(block, true, spot, loc);
+      at.first->inst = merge && merge->is(Op::OpLoopMerge) ? merge : nullptr;
+      spot = {&at.first->children.front(), at.first->target->at(), &block};
+      spot.add(tree_.make(Kind::Code, loc)).block = &block;
     }
-    spot = addLabels(block, false, spot, loc);
-    spot.add(tree_.make(Kind::Code, loc)).block = &block;
+    spot = addOwned(block, false, spot, loc);
 
     if (branch.is(Op::OpBranch) || (branch.is(Op::OpBranchConditional) && branch[1] == branch[2])) {
       addEdge(block, branch[branch.is(Op::OpBranch) ? 0 : 1], spot, loc);
     } else if (branch.is(Op::OpSwitch) && branch.size() == 2 && !(trustMerges_ && merge)) {
       addEdge(block, branch[1], spot, loc);
     } else if (branch.is(Op::OpBranchConditional) || branch.is(Op::OpSwitch)) {
-      Statement& construct =
-          spot.add(branch.is(Op::OpSwitch) ? makeSwitch(block, branch, loc) : makeIf(block, branch, loc));
+      Statement& construct = spot.add(branch.is(Op::OpSwitch) ? makeSwitch(block, branch, spot.next, loc)
+                                                              : makeIf(block, branch, spot.next, loc));
       construct.block = &block;
       construct.inst = merge && merge->is(Op::OpSelectionMerge) ? merge : nullptr;
     } else {
@@ -293,15 +319,15 @@ private:
     return last ? last->loc : Loc::None;
   }
 
-  Statement& makeIf(Block& block, const Inst& branch, Loc loc) {
+  Statement& makeIf(Block& block, const Inst& branch, const Block* next, Loc loc) {
     Statement& construct = tree_.selection(branch[0], loc);
     uint32_t index = 1;
     for (Statement& arm : construct.children)
-      addEdge(block, branch[index++], {&arm, arm.children.end()}, loc);
+      addEdge(block, branch[index++], {&arm, arm.children.end(), next}, loc);
     return construct;
   }
 
-  Statement& makeSwitch(Block& block, const Inst& branch, Loc loc) {
+  Statement& makeSwitch(Block& block, const Inst& branch, const Block* next, Loc loc) {
     const uint32_t width = caseWords(module_, branch);
     llvm::MapVector<Id, std::vector<uint32_t>> cases;
     for (uint32_t index = 2; index + width < branch.size(); index += width + 1)
@@ -316,7 +342,7 @@ private:
       const std::span<uint32_t> kept = module_.keepWords(std::move(literals));
       arm.literals = {kept.data(), kept.size()};
       construct.children.push_back(arm);
-      addEdge(block, label, {&arm, arm.children.end()}, loc);
+      addEdge(block, label, {&arm, arm.children.end(), next}, loc);
     }
     return construct;
   }
@@ -324,17 +350,19 @@ private:
   void addEdge(Block& source, Id label, Spot spot, Loc loc) {
     const Block& target = module_.block(label);
     Node& to = node(target);
-    if (Statement* named = isBackEdge(source, target) ? to.loop->target : to.label)
-      spot.add(tree_.jump(*named, loc)).block = &source;
-    else
+    const bool goesBack = isBackEdge(source, target);
+    if (!goesBack && !to.owner)
       to.spot = spot;
+    else if (&target != spot.next)
+      spot.add(tree_.jump(goesBack ? *to.first->target : labelOf(to), loc)).block = &source;
   }
 
   Tree& tree_;
   Module& module_;
   const bool trustMerges_;
+  const bool isValid_;
   const Cfg cfg_;
-  const Dominators dominators_;
+  std::optional<Dominators> dominators_;
   std::vector<Node> nodes_;
   /// For each owner, the blocks that follow its terminator, and then those that follow its loop.
   Adjacency<Block*> owned_;
@@ -360,11 +388,11 @@ void hoistArms(Tree& tree) {
 
 } // namespace
 
-llvm::Error Tree::build(bool trustMerges) {
-  std::optional<TreeBuilder> builder(std::in_place, *this, trustMerges);
+llvm::Error Tree::build(Shape shape) {
+  std::optional<TreeBuilder> builder(std::in_place, *this, shape);
   const Block* source = builder->plan();
-  if (source && trustMerges)
-    source = builder.emplace(*this, false).plan();
+  if (source && shape != Shape::Unstructured)
+    source = builder.emplace(*this, Shape::Unstructured).plan();
   if (source)
     return error(source->terminator(),
                  "irreducible control flow: this branch closes a loop that has more than one entry")

@@ -14,6 +14,7 @@
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
+#include <deque>
 
 namespace weave::passes::control {
 namespace {
@@ -26,12 +27,9 @@ public:
   explicit Guards(Tree& tree) : tree_(tree) {}
 
   void run() {
-    tree_.survey();
     walk(
         tree_.root, [&](Statement& statement, Statement& parent) { findSegments(statement, parent); },
         [&](Statement& statement, Statement&) { closeSegments(statement); });
-    if (rows_.empty())
-      return;
     walk(
         tree_.root, [&](Statement& statement, Statement& parent) { enter(statement, parent); },
         [&](Statement& statement, Statement&) { leave(statement); });
@@ -68,7 +66,8 @@ private:
 
   void findSegments(Statement& statement, Statement& parent) {
     if (statement.is(Kind::Sequence))
-      open_.push_back({parent.is(Kind::Loop) ? &parent : nullptr, number_, nullptr});
+      open_.push_back(
+          {parent.is(Kind::Loop) && &statement == &parent.children.front() ? &parent : nullptr, number_, nullptr});
     if (!statement.is(Kind::Label))
       return;
     OpenSequence& open = open_.back();

@@ -2,8 +2,6 @@
 ///
 /// The original blocks still run in the order that they did, but new blocks lie between them, and the graph has paths
 /// that no execution takes. No phi is added: what the new graph cannot express goes through a Function variable.
-#include "passes/control/tree/tree.h"
-
 #include "ir/builder.h"
 #include "ir/cfg.h"
 #include "ir/constants.h"
@@ -11,9 +9,12 @@
 #include "ir/limits.h"
 #include "ir/operands.h"
 #include "ir/types.h"
+#include "passes/control/tree/tree.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
+
+#include <algorithm>
 
 namespace weave::passes::control {
 namespace {
@@ -29,13 +30,15 @@ void forEachPhi(const Block& block, Visit&& visit) {
 class Repair {
 public:
   Repair(Module& module, Function& function)
-      : module_(module), cfg_(module, function), dominators_(cfg_),
-        origins_(function.blocks.size()), incoming_(function.blocks.size()) {}
+      : module_(module), cfg_(module, function), dominators_(cfg_), origins_(function.blocks.size()),
+        incoming_(function.blocks.size()) {}
 
   void run(llvm::ArrayRef<Block*> code) {
     findOrigins(code);
     for (const Block* block : code)
       if (block->first()->is(Op::OpPhi)) {
+        if (hasSameEdges(*block))
+          continue;
         if (canKeepPhis(*block))
           forEachPhi(*block, [&](Inst& phi) { renameEdges(phi); });
         else
@@ -44,7 +47,7 @@ public:
 
     for (const Block* block : cfg_.reversePostOrder())
       for (Inst& inst : *block)
-        if (!inst.is(Op::OpPhi))
+        if (!inst.is(Op::OpPhi) && usesStray(inst, *block))
           repairOperands(inst);
     for (const Block* block : code)
       forEachPhi(*block, [&](Inst& phi) { repairPhi(phi); });
@@ -81,6 +84,14 @@ private:
     for (uint32_t index = 0; index + 1 < phi.size(); index += 2)
       if (const Block* source = module_.def(phi[index + 1]).block())
         incoming_[source->index] = {&phi, phi[index]};
+  }
+
+  /// The common case, which needs no work: the merge block of an `if` that is as it was.
+  bool hasSameEdges(const Block& block) const {
+    const Inst& phi = *block.first();
+    const auto sources = cfg_.predecessors(block);
+    return phi.size() == 4 && sources.size() == 2 &&
+           std::minmax({phi[1], phi[3]}) == std::minmax({sources[0]->id, sources[1]->id});
   }
 
   bool canKeepPhis(const Block& block) {
@@ -131,11 +142,18 @@ private:
     return dominators_.dominates(*home, block) && !def.is(Op::OpSampledImage);
   }
 
+  bool usesStray(const Inst& inst, const Block& block) const {
+    bool found = false;
+    if (!inst.is(Op::OpBranch) && !isMerge(inst.op))
+      forEachId(module_, inst, [&](Id id) { found |= !isAvailable(module_.def(id), block); });
+    return found;
+  }
+
   /// Pointers and handles cannot be stored, so they are computed again.
   bool isRecomputed(const Inst& def) const {
     const Op type = module_.def(def.type).op;
-    const bool isHandle = isBetween(type, Op::OpTypeImage, Op::OpTypeSampledImage) ||
-                          type == Op::OpTypeAccelerationStructureKHR;
+    const bool isHandle =
+        isBetween(type, Op::OpTypeImage, Op::OpTypeSampledImage) || type == Op::OpTypeAccelerationStructureKHR;
     if ((!isHandle && type != Op::OpTypePointer) || copies_ >= limits::kAddedInstructions)
       return false;
     if (def.is(Op::OpLoad))
@@ -166,12 +184,10 @@ private:
   }
 
   void repairOperands(Inst& inst) {
-    if (!module_.isDebugRecord(inst)) {
-      unfinished_.push_back(&inst);
-      finishCopies();
-    } else if (!llvm::all_of(inst.operands(2), [&](Id id) { return isAvailable(module_.def(id), *inst.block()); })) {
-      module_.erase(inst);
-    }
+    if (module_.isDebugRecord(inst))
+      return module_.erase(inst);
+    unfinished_.push_back(&inst);
+    finishCopies();
   }
 
   /// Finishes each copy before going on with its user, so that every substitute precedes all that shares it.

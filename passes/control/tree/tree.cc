@@ -4,6 +4,7 @@
 #include "ir/constants.h"
 #include "ir/decorations.h"
 #include "ir/types.h"
+#include "passes/control/group_exits.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -21,7 +22,7 @@ void findFollows(Statement& sequence) {
   for (Statement& statement : llvm::reverse(sequence.children)) {
     if (statement.is(Kind::Label) && !follow)
       follow = &statement;
-    statement.facts = {.follow = follow};
+    statement.facts = {.depth = sequence.facts.depth + 1, .follow = follow};
     if (statement.is(Kind::Jump) && follow && statement.target->facts.follow == follow)
       statement.facts.completes = true;
     else if (!statement.is(Kind::Label))
@@ -30,47 +31,63 @@ void findFollows(Statement& sequence) {
 }
 
 /// During a survey, `Facts::exit` of a label is the innermost open construct whose `break` or `continue` leads to it.
-void classifyJump(Statement& jump) {
+void classifyJump(Statement& jump, Tree::Survey& found) {
+  Statement::Facts& facts = jump.facts;
   Statement::Facts& label = jump.target->facts;
-  label.firstJump = std::min(label.firstJump, jump.facts.position);
-  if (jump.facts.completes)
+  label.firstJump = std::min(label.firstJump, facts.position);
+  facts.reach = label.depth;
+  if (facts.completes)
     return;
-  jump.facts.exit = label.follow->facts.exit;
-  if (!jump.facts.exit) {
+  facts.exit = label.follow->facts.exit;
+  if (!facts.exit) {
+    found.hasLooseJumps = true;
     ++label.looseJumps;
-    label.firstLooseJump = std::min(label.firstLooseJump, jump.facts.position);
-  } else if (jump.facts.exit->facts.follow == label.follow) {
-    jump.facts.exit->facts.completes = true;
+    label.firstLooseJump = std::min(label.firstLooseJump, facts.position);
+    return;
   }
+  const bool isBreak = facts.exit->facts.follow == label.follow;
+  facts.exit->facts.completes |= isBreak;
+  if (!isBreak || facts.exit->is(Kind::Switch))
+    facts.leaves = facts.exit->facts.position;
 }
 
-bool sequenceCompletes(const Statement& sequence) {
-  bool completes = true;
+void summarize(Statement& sequence, Tree::Survey& found) {
+  Statement::Facts& facts = sequence.facts;
+  facts.completes = true;
+  uint32_t exits = 0;
   for (const Statement& statement : sequence.children) {
-    if (statement.is(Kind::Label))
-      completes |= statement.facts.looseJumps != 0;
-    else
-      completes &= statement.facts.completes;
+    if (statement.is(Kind::Label)) {
+      facts.completes |= statement.facts.looseJumps != 0;
+      found.hasGuardedLabels |= statement.isGuarded;
+    } else if (!statement.is(Kind::Code) && !statement.is(Kind::Instruction)) {
+      facts.completes &= statement.facts.completes;
+      facts.reach = std::min(facts.reach, statement.facts.reach);
+      facts.leaves = std::min(facts.leaves, statement.facts.leaves);
+      facts.exitDepth = std::max(facts.exitDepth, exits + statement.facts.exitDepth);
+      exits += statement.mayExit() ? 1 : 0;
+    }
   }
-  return completes;
 }
 
 } // namespace
 
-void Tree::survey() {
+Tree::Survey Tree::survey() {
+  Survey found;
   uint32_t position = 0;
   llvm::SmallVector<Statement*, 16> outerExits;
   const auto enter = [&](Statement& statement, Statement& parent) {
     Statement::Facts& facts = statement.facts;
     if (statement.is(Kind::Sequence)) {
-      facts = {.follow = parent.is(Kind::Loop) ? nullptr : parent.facts.follow};
+      facts = {.depth = parent.facts.depth, .follow = parent.is(Kind::Loop) ? nullptr : parent.facts.follow};
       findFollows(statement);
       if (parent.is(Kind::Loop) && &statement == &parent.children.front())
         parent.target->facts.exit = &parent;
     }
     facts.position = ++position;
     if (statement.is(Kind::Jump))
-      classifyJump(statement);
+      classifyJump(statement, found);
+    else if (statement.is(Kind::Leave))
+      facts.reach = facts.leaves = 0;
     else if (statement.isBreakable() && facts.follow)
       outerExits.push_back(std::exchange(facts.follow->facts.exit, &statement));
   };
@@ -80,13 +97,17 @@ void Tree::survey() {
     if (statement.isBreakable() && facts.follow)
       facts.follow->facts.exit = outerExits.pop_back_val();
     if (statement.is(Kind::Sequence)) {
-      facts.completes = sequenceCompletes(statement);
+      summarize(statement, found);
       parent.facts.completes |= parent.is(Kind::Loop) ? parent.value != 0 : facts.completes;
-    } else if (statement.is(Kind::Code) || statement.is(Kind::Instruction)) {
-      facts.completes = true;
+      parent.facts.exitDepth = std::max(parent.facts.exitDepth, facts.exitDepth + 1);
+      parent.facts.reach = std::min(parent.facts.reach, facts.reach);
+      parent.facts.leaves = std::min(parent.facts.leaves, facts.leaves);
+    } else if (statement.is(Kind::Loop)) {
+      found.loops.push_back(&statement);
     }
   };
   walk(root, enter, leave);
+  return found;
 }
 
 std::vector<uint32_t> Tree::heights() {
@@ -101,13 +122,27 @@ std::vector<uint32_t> Tree::heights() {
 }
 
 void Tree::finish() {
-  lowerToGuards(*this);
+  Survey found = survey();
+  for (Statement* loop : found.loops)
+    splitContinuing(*this, *loop);
+  if (found.hasGuardedLabels)
+    lowerToGuards(*this);
+  if (found.hasGuardedLabels || !found.loops.empty())
+    found = survey();
+  if (found.hasLooseJumps) {
+    addScopes(*this);
+    survey();
+  }
+  if (body().facts.exitDepth > kExitLimit) {
+    addGroups(*this);
+    survey();
+  }
   lowerToBreaks(*this);
   repairSsa(module, function, emitBlocks(*this));
 }
 
 Statement& Tree::make(Kind kind, Loc loc) {
-  Statement& statement = statements_.emplace_back();
+  Statement& statement = *new (arena_.Allocate<Statement>()) Statement;
   statement.kind = kind;
   statement.loc = loc;
   return statement;
@@ -188,7 +223,6 @@ Statement& Tree::enclose(Statement& sequence, Statement::List::iterator begin, S
   return scope;
 }
 
-// Every arm from `build` ends in a jump or is empty, so no lifted arm can run into the next.
 void Tree::liftArms(Statement& sequence, Statement& construct, llvm::ArrayRef<Statement*> arms, bool waits) {
   const auto jumpTo = [&](Statement& label) -> Statement& {
     Statement& statement = jump(label, construct.loc);
@@ -197,7 +231,9 @@ void Tree::liftArms(Statement& sequence, Statement& construct, llvm::ArrayRef<St
   };
   auto end = construct.after();
   for (Statement& arm : construct.children) {
-    if (!arm.children.empty())
+    // The last lifted arm runs into what follows by itself.
+    const bool runsOn = arm.children.empty() || (arm.facts.completes && !arm.children.back().is(Kind::Jump));
+    if (!runsOn || &arm == arms.back())
       continue;
     if (end == sequence.children.end() || !end->is(Kind::Label))
       end = sequence.children.insert(end, make(Kind::Label, construct.loc));

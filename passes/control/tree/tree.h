@@ -4,18 +4,20 @@
 /// anywhere, as long as each jump's label stays in a sequence around the jump; it need not think of phis or dominance.
 /// `Tree::finish` turns the result into structured control flow that WGSL can print:
 ///
+///   continuing.cc  the end of a loop's body becomes its continue construct, where it can
 ///   guards.cc      labels that jumps cross in any order become a flat row of `if (resume_at <= n) { ... }`
-///   breaks.cc      the remaining jumps become `break` and `continue`, with `exit_to` for leaving several levels
+///   scopes.cc      each other label gets a construct that ends there
+///   groups.cc      long rows of early exits are cut into groups
+///   breaks.cc      jumps become `break` and `continue`, with `exit_to` for leaving several levels
 ///   emit.cc        statements become blocks again
 ///   repair_ssa.cc  phis and values that the new edges bypass go through variables
 #pragma once
 
-#include "ir/module.h"
+#include "passes/control/constructs.h"
 
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/simple_ilist.h>
-
-#include <deque>
+#include <llvm/Support/Allocator.h>
 
 namespace weave::passes::control {
 
@@ -79,6 +81,14 @@ struct Statement : llvm::ilist_node<Statement> {
     uint32_t firstJump = UINT32_MAX;
     uint32_t looseJumps = 0;
     uint32_t firstLooseJump = UINT32_MAX;
+    /// The least depth of a sequence with a label that a jump inside goes to. A Leave counts as going to depth 0.
+    uint32_t reach = UINT32_MAX;
+    /// How many sequences are around it.
+    uint32_t depth = 0;
+    /// The outermost construct that a jump inside leaves, other than by a loop's `break`. A Leave leaves 0.
+    uint32_t leaves = UINT32_MAX;
+    /// How many constructs would nest in it if each such exit became one around all that it skips.
+    uint32_t exitDepth = 0;
     /// The label that control comes to next, with nothing on the way. Of several, the last.
     Statement* follow = nullptr;
     /// For a jump, the construct for which it is a `break` or a `continue`.
@@ -91,6 +101,8 @@ struct Statement : llvm::ilist_node<Statement> {
   bool isBreakable() const { return is(Kind::Loop) || is(Kind::Switch); }
   /// How many levels deeper than `parent` this is in WGSL. A case has two, and so may the continuing part of a loop.
   uint32_t braces(const Statement& parent) const { return parent.isBreakable() ? 2 : parent.is(Kind::If) ? 1 : 0; }
+  /// By the last survey, whether this is a construct that may skip what follows it, other than by a loop's `break`.
+  bool mayExit() const { return !children.empty() && facts.leaves < facts.position; }
   List::iterator at() { return getIterator(); }
   List::iterator after() { return std::next(getIterator()); }
 };
@@ -137,14 +149,21 @@ public:
   Statement root;
   Statement& body() { return root.children.front(); }
 
-  /// Makes the statements. With `trustMerges`, which needs a `Shape` better than `Unstructured`, constructs keep their
-  /// extents. Fails, and changes nothing, if control flow is irreducible.
-  llvm::Error build(bool trustMerges);
+  /// Makes the statements. Constructs keep their extents unless `shape` is `Unstructured`. Fails, and changes nothing,
+  /// if control flow is irreducible.
+  llvm::Error build(Shape shape);
   void finish();
 
+  /// What there is for the steps of `finish` to do.
+  struct Survey {
+    llvm::SmallVector<Statement*, 8> loops;
+    bool hasGuardedLabels = false;
+    bool hasLooseJumps = false;
+  };
   /// Updates `Statement::facts`.
-  void survey();
-  /// By the positions of the last survey, how many levels nest in each statement. Newer statements have position 0.
+  Survey survey();
+  /// By the positions of the last survey (`build` makes one), how many levels nest in each statement. Newer statements
+  /// have position 0.
   std::vector<uint32_t> heights();
 
   // These make statements that are in no sequence yet.
@@ -172,16 +191,19 @@ public:
 
   /// Puts a range of `sequence` in a switch that has only a default, and that takes the position of the first.
   Statement& enclose(Statement& sequence, Statement::List::iterator begin, Statement::List::iterator end);
-  /// Moves `arms` out of `construct`, an If or a Switch in `sequence`, to just after it.
+  /// Moves `arms` out of `construct`, an If or a Switch in `sequence`, to just after it. Needs a survey of the arms.
   void liftArms(Statement& sequence, Statement& construct, llvm::ArrayRef<Statement*> arms, bool waits);
 
 private:
-  std::deque<Statement> statements_;
+  llvm::BumpPtrAllocator arena_;
   ir::Id resume_ = 0;
 };
 
-// The steps of `Tree::finish`.
+// The steps of `Tree::finish`. Those before `emitBlocks` need a survey.
+void splitContinuing(Tree& tree, Statement& loop);
 void lowerToGuards(Tree& tree);
+void addScopes(Tree& tree);
+void addGroups(Tree& tree);
 void lowerToBreaks(Tree& tree);
 /// Returns the blocks of the Code statements.
 std::vector<ir::Block*> emitBlocks(Tree& tree);
