@@ -4,9 +4,8 @@ namespace weave::ir {
 namespace {
 
 template <size_t N>
-void mark(std::bitset<N>& bits, uint32_t value) {
-  if (!bits[value % N])
-    bits[value % N] = true;
+inline void mark(std::bitset<N>& bits, uint32_t value) {
+  bits[value % N] = true;
 }
 
 } // namespace

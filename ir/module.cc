@@ -1,11 +1,10 @@
 #include "ir/module.h"
 
 #include <llvm/ADT/DenseMap.h>
-#include <llvm/ADT/Hashing.h>
 #include <llvm/Support/Allocator.h>
 
-#include <deque>
-#include <unordered_map>
+#include <bit>
+#include <forward_list>
 
 namespace weave::ir {
 namespace {
@@ -28,7 +27,46 @@ ExtSet classifyImport(std::string_view name) {
 
 bool isName(Op op) { return op == Op::OpName || op == Op::OpMemberName; }
 
-size_t hashOf(Op op, Id type, Words operands) { return llvm::hash_combine(op, type, operands); }
+/// A hash table of instructions by their contents, at most half full.
+class InternTable {
+public:
+  bool empty() const { return slots_.empty(); }
+  void reset(size_t capacity) {
+    slots_.assign(capacity, nullptr);
+    count_ = 0;
+  }
+
+  /// The slot that holds such an instruction, or the empty one where it belongs.
+  Inst*& find(Op op, Id type, Words operands) {
+    constexpr uint64_t kMultiplier = 0x9e3779b97f4a7c15;
+    uint64_t hash = (uint64_t{type} << 16 | word(op)) * kMultiplier;
+    for (const uint32_t operand : operands)
+      hash = (std::rotl(hash, 29) ^ operand) * kMultiplier;
+    for (size_t at = hash >> 32;; ++at) {
+      Inst*& slot = slots_[at & (slots_.size() - 1)];
+      if (!slot || (slot->is(op) && slot->type == type && slot->operands() == operands))
+        return slot;
+    }
+  }
+
+  /// Keeps an equal instruction that is there already.
+  void add(Inst& inst) {
+    if (2 * ++count_ > slots_.size())
+      for (Inst* old : std::exchange(slots_, std::vector<Inst*>(2 * slots_.size())))
+        if (old && !old->isErased())
+          place(*old);
+    place(inst);
+  }
+
+private:
+  void place(Inst& inst) {
+    if (Inst*& slot = find(inst.op, inst.type, inst.operands()); !slot)
+      slot = &inst;
+  }
+
+  std::vector<Inst*> slots_;
+  size_t count_ = 0;
+};
 
 Inst* findNamed(const InstList& list, std::string_view name) {
   for (Inst& inst : list)
@@ -43,12 +81,14 @@ struct Module::Storage {
   llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 16384> arena;
   size_t nextChunk = 128;
   std::vector<std::vector<uint32_t>> binaries;
-  std::deque<Function> functions;
+  std::forward_list<Function> functions;
   llvm::SmallDenseMap<Id, ExtSet> sets;
-  std::optional<std::unordered_multimap<size_t, Inst*>> interned;
+  InternTable interned;
 };
 
-Module::Module() : storage_(std::make_unique<Storage>()), defs_(1, &missing_), attachments_(1) {}
+Module::Module() : storage_(std::make_unique<Storage>()), defs_(1, &missing_), attachments_(1) {
+  attachments_.reserve(60);
+}
 Module::~Module() = default;
 
 std::array<InstList*, 11> Module::sections() {
@@ -109,7 +149,7 @@ Block& Module::createBlock(Function& function, Id id) {
 }
 
 Function& Module::createFunction(Inst& def) {
-  Function& function = storage_->functions.emplace_back();
+  Function& function = storage_->functions.emplace_front();
   function.header.function_ = &function;
   function.header.append(def);
   functions.push_back(&function);
@@ -163,14 +203,7 @@ void Module::erase(Function& function) {
 }
 
 Id Module::intern(Op op, Id type, Words operands) {
-  auto& table = storage_->interned;
-  auto find = [&](Op op, Id type, Words operands) -> Inst* {
-    const auto [first, last] = table->equal_range(hashOf(op, type, operands));
-    for (auto entry = first; entry != last; ++entry)
-      if (Inst& inst = *entry->second; inst.is(op) && inst.type == type && inst.operands() == operands)
-        return &inst;
-    return nullptr;
-  };
+  InternTable& table = storage_->interned;
   auto isPlain = [&](const Inst& inst) {
     bool decorated = false;
     if (isBetween(inst.op, Op::OpTypeArray, Op::OpTypeStruct) || inst.is(Op::OpConstantComposite))
@@ -178,33 +211,35 @@ Id Module::intern(Op op, Id type, Words operands) {
     return !decorated;
   };
 
-  if (!table) {
-    table.emplace();
+  if (table.empty()) {
+    table.reset(256);
     for (Inst& inst : globals)
-      if ((isTypeDeclaration(inst.op) || isConstant(inst.op) || inst.is(Op::OpUndef)) && isPlain(inst) &&
-          !find(inst.op, inst.type, inst.operands()))
-        table->emplace(hashOf(inst.op, inst.type, inst.operands()), &inst);
+      if ((isConstant(inst.op) || inst.is(Op::OpUndef) || isTypeDeclaration(inst.op)) && isPlain(inst))
+        table.add(inst);
   }
-  if (const Inst* found = find(op, type, operands)) {
-    if (isPlain(*found))
-      return found->id;
-    table->erase(hashOf(op, type, operands));
-  }
+  Inst*& slot = table.find(op, type, operands);
+  if (slot && isPlain(*slot))
+    return slot->id;
   Inst& inst = create(op, type, operands);
   globals.append(inst);
-  table->emplace(hashOf(op, type, operands), &inst);
+  if (slot)
+    slot = &inst;
+  else
+    table.add(inst);
   return inst.id;
 }
 
-void Module::forgetInterned() { storage_->interned.reset(); }
+void Module::forgetInterned() { storage_->interned.reset(0); }
 
 void Module::attach(Inst& inst) {
   (isName(inst.op) ? names : annotations).append(inst);
   const Id target = inst[0];
   if (target >= bound())
     return;
-  if (target >= attached_.size())
+  if (target >= attached_.size()) {
+    attached_.reserve(defs_.capacity());
     attached_.resize(bound());
+  }
   attachments_.push_back({&inst, attached_[target]});
   attached_[target] = attachments_.size() - 1;
 }

@@ -4,7 +4,7 @@
 #include "ir/types.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/SetVector.h>
+#include <llvm/ADT/SmallPtrSet.h>
 
 #include <algorithm>
 #include <tuple>
@@ -126,9 +126,14 @@ private:
     path_.pop_back();
   }
 
-  void add(StageSlot slot, Id type, uint32_t component) {
-    slot.values.push_back({&variable_, path_, type, component});
-    (isInput_ ? interface_.inputs : interface_.outputs).push_back(std::move(slot));
+  void add(const StageSlot& slot, Id type, uint32_t component) {
+    std::vector<StageSlot>& slots = isInput_ ? interface_.inputs : interface_.outputs;
+    slots.reserve(8);
+    StageValue& value = slots.emplace_back(slot).values.emplace_back();
+    value.variable = &variable_;
+    value.path.append(path_);
+    value.type = type;
+    value.component = component;
   }
 
   void addLocated(Id type, const Decorations& decorations) {
@@ -157,7 +162,7 @@ private:
       slot.sampling = {};
     if (isInput_ || isInterpolated)
       slot.blendSource.reset();
-    add(std::move(slot), type, decorations.component);
+    add(slot, type, decorations.component);
   }
 
   bool hasTypeOf(const BuiltInValue& builtIn, Id type) const {
@@ -221,7 +226,16 @@ bool canShare(const Module& module, const StageSlot& slot, const StageValue& val
 
 /// Sorts the slots, and makes one of those with the same location or built-in.
 void merge(const Module& module, std::vector<StageSlot>& slots, bool isInput, std::vector<Diagnostic>& problems) {
-  std::ranges::stable_sort(slots, {}, keyOf);
+  if (!std::ranges::is_sorted(slots, {}, keyOf)) {
+    // Slots are dear to move, so their positions are sorted.
+    llvm::SmallVector<StageSlot*, 16> order(llvm::make_pointer_range(slots));
+    llvm::sort(order, [](StageSlot* a, StageSlot* b) { return std::pair(keyOf(*a), a) < std::pair(keyOf(*b), b); });
+    std::vector<StageSlot> sorted;
+    sorted.reserve(slots.size());
+    for (StageSlot* slot : order)
+      sorted.push_back(std::move(*slot));
+    slots = std::move(sorted);
+  }
   size_t count = 0;
   for (StageSlot& slot : slots) {
     if (count == 0 || keyOf(slots[count - 1]) != keyOf(slot)) {
@@ -266,22 +280,26 @@ void settleBlendSources(std::vector<StageSlot>& outputs, std::vector<Diagnostic>
 
 StageInterface::StageInterface(const Module& module, EntryPoint entry, llvm::ArrayRef<VariableUse> used)
     : stage(stageOf(entry.model())) {
-  llvm::SmallDenseMap<const Inst*, const Inst*, 16> firstUses;
-  llvm::SmallSetVector<Inst*, 16> variables;
+  const auto isStageVariable = [](const Inst& inst) {
+    const auto storage = inst.as<spv::StorageClass>(0);
+    return inst.is(Op::OpVariable) && (storage == spv::StorageClass::Input || storage == spv::StorageClass::Output);
+  };
+  llvm::SmallDenseMap<Id, const Inst*, 32> firstUses;
+  for (const VariableUse& use : used)
+    if (isStageVariable(*use.variable))
+      firstUses[use.variable->id] = use.firstWrite ? use.firstWrite : use.first;
+  llvm::SmallPtrSet<const Inst*, 16> seen;
+  const auto flatten = [&](Inst& variable) {
+    if (!isStageVariable(variable) || !seen.insert(&variable).second)
+      return;
+    const bool isInitialized = variable.size() > 1;
+    const Inst* use = firstUses.lookup(variable.id);
+    Flattener(module, *this, variable, use || !isInitialized ? use : &variable).run();
+  };
   for (const Id id : entry.interface())
-    variables.insert(&module.def(id));
-  for (const VariableUse& use : used) {
-    variables.insert(use.variable);
-    firstUses[use.variable] = use.firstWrite ? use.firstWrite : use.first;
-  }
-  for (Inst* variable : variables) {
-    const auto storage = variable->as<spv::StorageClass>(0);
-    if (variable->is(Op::OpVariable) && (storage == spv::StorageClass::Input || storage == spv::StorageClass::Output)) {
-      const bool isInitialized = variable->size() > 1;
-      const Inst* use = firstUses.lookup(variable);
-      Flattener(module, *this, *variable, use || !isInitialized ? use : variable).run();
-    }
-  }
+    flatten(module.def(id));
+  for (const VariableUse& use : used)
+    flatten(*use.variable);
   merge(module, inputs, true, problems);
   merge(module, outputs, false, problems);
   settleBlendSources(outputs, problems);
@@ -290,7 +308,7 @@ StageInterface::StageInterface(const Module& module, EntryPoint entry, llvm::Arr
   // uses.
   if (stage == kFragmentStage)
     std::erase_if(inputs, [&](const StageSlot& slot) {
-      return llvm::none_of(slot.values, [&](const StageValue& value) { return firstUses.count(value.variable); });
+      return llvm::none_of(slot.values, [&](const StageValue& value) { return firstUses.count(value.variable->id); });
     });
   const auto isPosition = [](const StageSlot& slot) {
     return slot.builtIn && slot.builtIn->builtIn == BuiltIn::Position;

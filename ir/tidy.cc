@@ -13,8 +13,22 @@
 namespace weave::ir {
 namespace {
 
+bool areGlobalsSorted(const Module& module) {
+  std::vector<uint8_t> later(module.bound());
+  bool sorted = true;
+  for (const Inst* inst = module.globals.last(); inst && sorted; inst = inst->previous()) {
+    sorted = !inst->type || !later[inst->type];
+    if (!inst->is(Op::OpConstant))
+      forEachId(module, *inst, [&](Id id) { sorted &= id >= later.size() || !later[id]; });
+    later[inst->id] = 1;
+  }
+  return sorted;
+}
+
 /// Moves only what is out of place: a global goes just before its first user.
 void sortGlobals(Module& module) {
+  if (areGlobalsSorted(module))
+    return;
   enum State : uint8_t { Elsewhere, Waiting, Open, Placed };
   std::vector<State> states(module.bound(), Elsewhere);
   for (const Inst& inst : module.globals)

@@ -1,5 +1,6 @@
 #include "ir/types.h"
 
+#include "ir/type_names.h"
 #include "ir/constants.h"
 #include "ir/decorations.h"
 
@@ -30,6 +31,8 @@ std::optional<uint32_t> elementCount(const Module& module, Id type) {
 
 std::string describeType(const Module& module, Id type) {
   const Inst& inst = module.def(type);
+  if (const std::string_view name = commonTypeName(module, type); !name.empty())
+    return std::string(name);
   auto inner = [&] { return describeType(module, inst[0]); };
   switch (inst.op) {
   case Op::OpTypeVoid: return "void";

@@ -23,7 +23,12 @@ public:
 
   void scan(const Function& function) {
     body_ = &result_.bodies_[&function];
-    function.forEachInst([&](Inst& inst) { visit(inst); });
+    body_->uses.reserve(std::min<size_t>(result_.uses_.size(), 16));
+    function.forEachInst([&](Inst& inst) {
+      // Arithmetic never sees a pointer or a handle.
+      if (!isBetween(inst.op, Op::OpSNegate, Op::OpLogicalNot) && !isBetween(inst.op, Op::OpIEqual, Op::OpFwidthCoarse))
+        visit(inst);
+    });
     for (const VariableUse& use : body_->uses) {
       const uint32_t index = rootOf(use.variable->id);
       result_.uses_[index].merge(use);

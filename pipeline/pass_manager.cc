@@ -94,7 +94,7 @@ bool PassManager::runWgslRecipe() {
       return false;
     if (!pass.checksOnly || !succeeded) {
       features.reset();
-      leftDeadCode = pass.stage > Stage::Cleanup;
+      leftDeadCode |= pass.stage > Stage::Cleanup && !pass.leavesNoDeadCode;
     }
   }
   return (!reporter_.failed() || request_.keepGoing) && (!leftDeadCode || runNamed("remove-dead-code"));

@@ -51,6 +51,8 @@ struct PassInfo {
   bool (*needed)(const Survey&) = nullptr;
   /// It changes nothing. The recipe reports the errors of neighbouring such rows together.
   bool checksOnly = false;
+  /// Whether it makes nothing unused, so that the recipe need not look for dead code again.
+  bool leavesNoDeadCode = false;
 };
 
 /// Adapts a pass that needs only the module.

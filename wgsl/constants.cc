@@ -62,6 +62,11 @@ void printFloat(Printer& p, Id type, uint64_t bits) {
   std::optional<Parentheses> parentheses;
   if (std::signbit(value))
     parentheses.emplace(p);
+  // Most are small whole numbers.
+  if (const double magnitude = std::abs(value); width == 32 && magnitude < 1e4 && magnitude == std::trunc(magnitude)) {
+    p << (std::signbit(value) ? "-" : "") << static_cast<uint32_t>(magnitude) << ".0f";
+    return;
+  }
   char buffer[32];
   const std::string_view digits(buffer, shortestDigits(buffer, std::end(buffer), width, value));
   p << digits << (digits.find_first_of(".e") == std::string_view::npos ? ".0" : "");
@@ -142,7 +147,7 @@ bool isConstExpression(Printer& p, Id constant) {
 }
 
 void openRuntime(Printer& p, std::string_view type) {
-  p << p.helper("runtime_" + toIdentifier(type), [&](std::string_view name) {
+  p << p.helper(("runtime_" + toIdentifier(type)).str(), [&](std::string_view name) {
     p.paragraph() << "fn " << name << "(value: " << type << ") -> " << type << " { return value; }";
   }) << '(';
 }

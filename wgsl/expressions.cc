@@ -111,6 +111,8 @@ void printHandle(Printer& p, const Inst& value) {
 }
 
 bool printFamily(Printer& p, const Inst& inst) {
+  if (ir::isBetween(inst.op, Op::OpConvertFToU, Op::OpFwidthCoarse))
+    return printOperator(p, inst);
   if (inst.is(Op::OpExtInst))
     return p.module.extSet(inst) == ir::ExtSet::Glsl && printGlsl(p, inst);
   if (ir::isAtomic(inst.op))
@@ -162,6 +164,9 @@ Printer& Printer::operator<<(Value value) {
   const Inst& inst = module.def(value.id);
   if (value.primary)
     text.primaryAt = text.characters.size();
+  const Form form = values()[value.id].form;
+  if (value.sign == Sign::Keep && (form == Form::Named || form == Form::Hoisted) && !inst.is(Op::OpVariable))
+    return *this << Name{value.id};
   if (ir::isConstant(inst.op) || inst.is(Op::OpUndef) || inst.is(Op::OpSpecConstantComposite)) {
     printConstant(*this, inst, value);
     return *this;
@@ -169,7 +174,6 @@ Printer& Printer::operator<<(Value value) {
   std::optional<SignCast> cast;
   if (value.sign != Sign::Keep)
     cast.emplace(*this, Type{inst.type, value.sign}, signOf(module, inst.type));
-  const Form form = values()[value.id].form;
   if (form == Form::Folded)
     printFolded(*this, inst);
   else if (ir::isPointer(module, inst.type))

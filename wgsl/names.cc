@@ -6,59 +6,79 @@
 
 #include <llvm/ADT/StringExtras.h>
 
+#include <array>
+#include <charconv>
+
 namespace weave::wgsl {
 namespace {
 
 /// Rust's type names run to thousands of characters.
 constexpr size_t kMaxLength = 80;
 
+constexpr auto kIsLegal = [] {
+  std::array<bool, 256> table{};
+  for (const char character : std::string_view("0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz"))
+    table[character] = true;
+  return table;
+}();
+
+bool isLegal(char character) { return kIsLegal[static_cast<unsigned char>(character)]; }
+
 bool looksUnnamed(std::string_view name) {
   return name.size() > 1 && name[0] == 'v' && llvm::all_of(name.substr(1), llvm::isDigit);
 }
 
-std::string shortIdentifier(std::string_view text) { return toIdentifier(text.substr(0, kMaxLength)); }
+Spelling shortIdentifier(std::string_view text) { return toIdentifier(text.substr(0, kMaxLength)); }
 
 } // namespace
 
-std::string toIdentifier(std::string_view text) {
-  std::string name;
-  bool gap = false;
-  for (const char character : text) {
-    if (!llvm::isAlnum(character) && character != '_') {
-      gap = !name.empty();
-      continue;
-    }
-    if (std::exchange(gap, false) && name.back() != '_' && character != '_')
+Spelling toIdentifier(std::string_view text) {
+  Spelling name;
+  for (const auto* at = text.begin(); at != text.end();) {
+    at = std::find_if(at, text.end(), isLegal);
+    const auto* end = std::find_if_not(at, text.end(), isLegal);
+    if (at != end && !name.empty() && name.back() != '_' && *at != '_')
       name += '_';
-    name += character;
+    name.append(std::exchange(at, end), end);
   }
+  if (name.empty() || llvm::isAlpha(name[0]))
+    return name;
   const size_t underscores = name.find_first_not_of('_');
-  if (underscores == std::string::npos)
-    return {};
-  if (underscores > 1)
-    name.erase(0, underscores - 1);
-  return llvm::isDigit(name[0]) ? '_' + name : name;
+  if (underscores == llvm::StringRef::npos)
+    name.clear();
+  else if (underscores == 0)
+    name.insert(name.begin(), '_');
+  else
+    name.erase(name.begin(), name.begin() + underscores - 1);
+  return name;
+}
+
+void appendNumber(Spelling& name, uint32_t number) {
+  char digits[10];
+  name.append(digits, std::to_chars(digits, std::end(digits), number).ptr);
 }
 
 std::string_view Names::keep(std::string_view text) { return llvm::StringRef(text).copy(storage_); }
 
-std::string_view Names::claim(std::string name, uint32_t scope) {
-  if (isReserved(name) || isPredeclared(name) || looksUnnamed(name))
+std::string_view Names::claim(Spelling& name, uint32_t scope) {
+  if (isReserved(name.str()) || isPredeclared(name.str()) || looksUnnamed(name.str()))
     name += '_';
-  const auto tryName = [&](const std::string& candidate) {
-    const auto [entry, isNew] = taken_.try_emplace(candidate);
+  const auto tryName = [&] {
+    const auto [entry, isNew] = taken_.try_emplace(name);
     const uint32_t holder = entry->second.scope;
     const bool free = isNew || (scope != kModuleScope && holder != kModuleScope && holder != scope);
     if (free)
       entry->second = {scope};
     return std::pair(&*entry, free);
   };
-  auto [entry, free] = tryName(name);
+  auto [entry, free] = tryName();
   Use& stem = entry->second;
   if (name.back() != '_')
     name += '_';
-  while (!free)
-    std::tie(entry, free) = tryName(name + std::to_string(++stem.lastSuffix));
+  for (const size_t length = name.size(); !free; name.resize(length)) {
+    appendNumber(name, ++stem.lastSuffix);
+    std::tie(entry, free) = tryName();
+  }
   return entry->getKey();
 }
 
@@ -68,38 +88,42 @@ void Names::assign(ir::Id id, std::string_view name) {
 }
 
 std::string_view Names::fresh(std::string_view wanted, std::string_view fallback) {
-  std::string name = toIdentifier(wanted);
-  return claim(name.empty() ? std::string(fallback) : std::move(name), kModuleScope);
+  Spelling name = toIdentifier(wanted);
+  if (name.empty())
+    name = fallback;
+  return claim(name, kModuleScope);
 }
 
 std::string_view Names::global(ir::Id id) {
   if (id >= indices_.size())
     return "missing";
   if (indices_[id] == 0) {
-    std::string name = shortIdentifier(ir::nameOf(module_, id));
+    Spelling name = shortIdentifier(ir::nameOf(module_, id));
     if (name.empty()) {
       const ir::Op op = module_.def(id).op;
       name = op == ir::Op::OpFunction     ? "function"
              : op == ir::Op::OpTypeStruct ? "Struct"
              : op == ir::Op::OpVariable   ? "global"
                                           : "constant";
-      name += std::to_string(id);
+      appendNumber(name, id);
     }
-    assign(id, claim(std::move(name), kModuleScope));
+    assign(id, claim(name, kModuleScope));
   }
   return find(id);
 }
 
 void Names::nameBlock(const ir::Inst& variable) {
   const ir::Id type = ir::pointee(module_, variable.type);
-  if (module_.def(type).is(ir::Op::OpTypeStruct) && indices_[type] == 0 && ir::nameOf(module_, type).empty())
-    assign(type, claim(std::string(global(variable.id)) + "_block", kModuleScope));
+  if (!module_.def(type).is(ir::Op::OpTypeStruct) || indices_[type] != 0 || !ir::nameOf(module_, type).empty())
+    return;
+  Spelling name{global(variable.id), "_block"};
+  assign(type, claim(name, kModuleScope));
 }
 
 void Names::declareLocal(ir::Id id) {
   if (const std::string_view text = ir::nameOf(module_, id); !text.empty())
-    if (std::string name = shortIdentifier(text); !name.empty())
-      assign(id, claim(std::move(name), function_));
+    if (Spelling name = shortIdentifier(text); !name.empty())
+      assign(id, claim(name, function_));
 }
 
 } // namespace weave::wgsl

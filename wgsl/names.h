@@ -3,13 +3,17 @@
 
 #include "ir/module.h"
 
+#include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/Allocator.h>
 
 namespace weave::wgsl {
 
+using Spelling = llvm::SmallString<48>;
+
 /// `text` as an ASCII identifier, which may be a reserved one. Empty if nothing of it is left.
-std::string toIdentifier(std::string_view text);
+Spelling toIdentifier(std::string_view text);
+void appendNumber(Spelling& name, uint32_t number);
 
 /// Values without a name are `v` and their id, which no name from here looks like.
 class Names {
@@ -44,14 +48,14 @@ private:
     uint32_t lastSuffix = 0;
   };
 
-  std::string_view claim(std::string name, uint32_t scope);
+  std::string_view claim(Spelling& name, uint32_t scope);
   void assign(ir::Id id, std::string_view name);
 
   const ir::Module& module_;
   llvm::BumpPtrAllocator storage_;
-  llvm::StringMap<Use, llvm::BumpPtrAllocator&> taken_{storage_};
+  llvm::StringMap<Use, llvm::BumpPtrAllocator&> taken_{32, storage_};
   std::vector<uint32_t> indices_;
-  std::vector<std::string_view> chosen_{1};
+  llvm::SmallVector<std::string_view, 32> chosen_{std::string_view()};
   uint32_t function_ = 1;
 };
 

@@ -90,6 +90,7 @@ std::string_view Printer::helper(std::string_view wanted, llvm::function_ref<voi
     return entry->second;
   const std::string_view name = entry->second = names_->fresh(wanted);
   Text interrupted = std::exchange(text, {});
+  text.characters.reserve(256);
   declare(name);
   helpers.append(text);
   text = std::move(interrupted);
@@ -97,7 +98,7 @@ std::string_view Printer::helper(std::string_view wanted, llvm::function_ref<voi
 }
 
 std::string Printer::withType(std::string_view stem, Type type) {
-  return std::string(stem) + '_' + toIdentifier(typeName(type));
+  return (stem + llvm::Twine('_') + toIdentifier(typeName(type))).str();
 }
 
 bool Printer::isUsed(Id id) const { return (*values_)[id].uses != 0; }

@@ -2,9 +2,8 @@
 
 #include "ir/texel_formats.h"
 
-#include <llvm/ADT/StringExtras.h>
-
 #include <algorithm>
+#include <array>
 
 namespace weave::wgsl {
 namespace {
@@ -46,38 +45,62 @@ constexpr std::string_view kPredeclared[] = {
 };
 // clang-format on
 
-static_assert(std::ranges::is_sorted(kReserved) && std::ranges::is_sorted(kPredeclared));
-
-/// Whether `name` is `prefix` followed by a character that passes `test`.
-bool continuesWith(std::string_view name, std::string_view prefix, bool (*test)(char)) {
-  return name.size() > prefix.size() && name.starts_with(prefix) && test(name[prefix.size()]);
+/// A hash table that the compiler fills, since every name is looked up.
+template <const auto& Words>
+bool contains(std::string_view name) {
+  constexpr size_t kSlots = 1024;
+  constexpr auto hash = [](std::string_view word) {
+    return word.size() * 131 + word.front() * 29U + word[word.size() / 2] * 7U + word.back() * 53U;
+  };
+  static constexpr auto kTable = [&] {
+    static_assert(std::size(Words) < UINT8_MAX);
+    std::array<uint8_t, kSlots> table{};
+    for (size_t index = 0; index < std::size(Words); ++index) {
+      size_t at = hash(Words[index]);
+      while (table[at % kSlots])
+        ++at;
+      table[at % kSlots] = index + 1;
+    }
+    return table;
+  }();
+  for (size_t at = hash(name); kTable[at % kSlots]; ++at)
+    if (Words[kTable[at % kSlots] - 1] == name)
+      return true;
+  return false;
 }
 
-bool isUpper(char character) { return character >= 'A' && character <= 'Z'; }
+/// Whether `name` is `prefix` followed by a character from `first` to `last`.
+bool continuesWith(std::string_view name, std::string_view prefix, char first, char last) {
+  return name.size() > prefix.size() && name[prefix.size()] >= first && name[prefix.size()] <= last &&
+         name.starts_with(prefix);
+}
+
+bool isTextureType(std::string_view name) {
+  constexpr std::string_view kKinds[] = {"1d", "2d", "3d", "cube", "depth_", "external", "multisampled_", "storage_"};
+  return name.starts_with("texture_") &&
+         std::ranges::any_of(kKinds, [&](std::string_view kind) { return name.substr(8).starts_with(kind); });
+}
 
 /// The families that differ by a suffix, such as `vec3f`, `textureLoad`, `texture_2d` and `pack4x8unorm`.
 bool isInFamily(std::string_view name) {
-  for (const std::string_view prefix : {"texture", "atomic", "subgroup"})
-    if (continuesWith(name, prefix, isUpper))
-      return true;
-  for (const std::string_view prefix : {"vec", "mat", "pack", "unpack", "texture_"})
-    if (continuesWith(name, prefix, llvm::isDigit))
-      return true;
-  return std::ranges::any_of(std::initializer_list<std::string_view>{"texture_cube", "texture_depth_", "texture_external",
-                                                                     "texture_multisampled_", "texture_storage_"},
-                             [&](std::string_view prefix) { return name.starts_with(prefix); });
+  switch (name.front()) {
+  case 'a': return continuesWith(name, "atomic", 'A', 'Z');
+  case 'b':
+  case 'r': return ir::findTexelFormat(name) != nullptr;
+  case 'm': return continuesWith(name, "mat", '2', '4');
+  case 'p': return continuesWith(name, "pack", '2', '4');
+  case 's': return continuesWith(name, "subgroup", 'A', 'Z');
+  case 't': return continuesWith(name, "texture", 'A', 'Z') || isTextureType(name);
+  case 'u': return continuesWith(name, "unpack", '2', '4');
+  case 'v': return continuesWith(name, "vec", '2', '4');
+  default: return false;
+  }
 }
 
 } // namespace
 
-bool isReserved(std::string_view name) { return std::ranges::binary_search(kReserved, name); }
+bool isReserved(std::string_view name) { return !name.empty() && contains<kReserved>(name); }
 
-bool isPredeclared(std::string_view name) {
-  if (std::ranges::binary_search(kPredeclared, name))
-    return true;
-  // No predeclared name ends with `_`, or with `_` and a number, so renaming always leads out of a family.
-  const size_t last = name.find_last_not_of("0123456789");
-  return (last == std::string_view::npos || name[last] != '_') && (isInFamily(name) || ir::findTexelFormat(name));
-}
+bool isPredeclared(std::string_view name) { return !name.empty() && (contains<kPredeclared>(name) || isInFamily(name)); }
 
 } // namespace weave::wgsl

@@ -3,7 +3,7 @@
 #include "ir/atomics.h"
 #include "ir/decorations.h"
 #include "ir/texel_formats.h"
-#include "ir/types.h"
+#include "ir/type_names.h"
 #include "wgsl/declarations.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -78,7 +78,8 @@ void printResource(Printer& p, const ir::Resource& resource, const ir::VariableU
 llvm::SmallVector<ir::Resource, 8> usedResources(const ir::Module& module, const ir::VariableUses& uses) {
   llvm::SmallVector<ir::Resource, 8> list = ir::resources(module);
   llvm::erase_if(list, [&](const ir::Resource& resource) { return !uses.of(resource.id()).first; });
-  std::ranges::stable_sort(list, {}, &ir::Resource::slot);
+  if (!std::ranges::is_sorted(list, {}, &ir::Resource::slot))
+    std::ranges::stable_sort(list, {}, &ir::Resource::slot);
   return list;
 }
 
@@ -133,10 +134,13 @@ std::string slotType(const ir::Module& module, const ir::StageSlot& slot) {
     const uint32_t length = ir::isArray(module, type) ? *ir::elementCount(module, type) : 1;
     return "array<f32, " + std::to_string(length) + ">";
   }
+  if (const Inst& own = ir::scalarOf(module, type); !slot.builtIn)
+    if (const std::string_view name = ir::commonTypeName(own, slot.width, own[1] != 0); !name.empty())
+      return std::string(name);
   const std::string scalar = slot.builtIn ? std::string(kScalarNames[ir::word(slot.builtIn->scalar)])
                                           : ir::describeType(module, ir::scalarOf(module, type).id);
   const uint32_t width = slot.builtIn ? slot.builtIn->components : slot.width;
-  return width == 1 ? scalar : "vec" + std::to_string(width) + "<" + scalar + ">";
+  return width == 1 ? scalar : std::string{'v', 'e', 'c', static_cast<char>('0' + width), '<'}.append(scalar) + '>';
 }
 
 llvm::SmallPtrSet<const Inst*, 16> parameterInputs(const ir::Module& module, const ir::VariableUses& uses) {

@@ -4,7 +4,7 @@
 #include "ir/constants.h"
 #include "ir/decorations.h"
 #include "ir/layout.h"
-#include "ir/types.h"
+#include "ir/type_names.h"
 #include "wgsl/declarations.h"
 #include "wgsl/names.h"
 #include "wgsl/reserved_words.h"
@@ -21,6 +21,9 @@ Sign signOf(const ir::Module& module, Id type) {
 }
 
 std::string_view Types::name(Type type) {
+  const std::optional<bool> isSigned = type.sign == Sign::Keep ? std::nullopt : std::optional(type.sign == Sign::Signed);
+  if (const std::string_view common = ir::commonTypeName(p_.module, type.id, isSigned); !common.empty())
+    return common;
   if (type.sign != Sign::Keep && !ir::isInt(p_.module, type.id))
     type.sign = Sign::Keep;
   const uint32_t key = type.id * 3 + ir::word(type.sign);
@@ -95,18 +98,18 @@ std::string Types::atomicName(Id type) {
 std::string_view Types::memberName(Id structType, uint32_t member) {
   const auto [found, isNew] = firstMember_.try_emplace(structType, memberNames_.size());
   if (isNew) {
-    llvm::SmallDenseSet<llvm::StringRef, 16> taken;
+    llvm::SmallDenseSet<llvm::StringRef, 32> taken;
     for (const ir::Member& each : ir::members(p_.module, structType)) {
-      const std::string index = std::to_string(taken.size());
-      std::string text = toIdentifier(each.name);
+      const uint32_t index = taken.size();
+      Spelling text = toIdentifier(each.name);
       if (text.empty())
-        text = "member" + index;
-      else if (isReserved(text))
+        appendNumber(text += "member", index);
+      else if (isReserved(text.str()))
         text += '_';
-      while (taken.contains(text))
-        text += '_' + index;
-      memberNames_.push_back(p_.names().keep(text));
-      taken.insert(memberNames_.back());
+      while (!taken.insert(memberNames_.emplace_back(p_.names().keep(text.str()))).second) {
+        memberNames_.pop_back();
+        appendNumber(text += '_', index);
+      }
     }
   }
   return member < p_.module.def(structType).size() ? memberNames_[found->second + member] : "missing";

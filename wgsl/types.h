@@ -27,11 +27,11 @@ private:
 
   Printer& p_;
   /// By id and sign.
-  llvm::DenseMap<uint32_t, std::string_view> names_;
+  llvm::SmallDenseMap<uint32_t, std::string_view, 16> names_;
   /// For each struct, where its members start in `memberNames_`.
-  llvm::DenseMap<Id, uint32_t> firstMember_;
-  std::vector<std::string_view> memberNames_;
-  std::vector<std::pair<Id, ir::Loc>> structs_;
+  llvm::SmallDenseMap<Id, uint32_t, 16> firstMember_;
+  llvm::SmallVector<std::string_view, 16> memberNames_;
+  llvm::SmallVector<std::pair<Id, ir::Loc>, 8> structs_;
 };
 
 } // namespace weave::wgsl

@@ -1,7 +1,6 @@
 // One walk from the last step to the first, which sees all uses of a value before its definition.
 #include "wgsl/values.h"
 
-#include "ir/decorations.h"
 #include "ir/images.h"
 #include "ir/operands.h"
 #include "ir/types.h"
@@ -58,7 +57,7 @@ public:
       visit(steps_[index], index);
     // An override is listed again by the next function that uses it.
     for (const Id id : values_.overrides)
-      plans_[id].form = Form::None;
+      plans_[id].form = Form::Override;
   }
 
 private:
@@ -92,9 +91,6 @@ private:
   Loc locationOf(const Inst& inst) const { return inst.loc != Loc::None ? inst.loc : plans_[inst.id].firstUse; }
 
   void use(Id id, const Site& site) {
-    const Op op = module_.def(id).op;
-    if (op == Op::OpNop)
-      return;
     Plan& plan = plans_[id];
     plan.uses = site.pinned || plan.uses != 0 ? kMany : 1;
     plan.lastUse = std::max(plan.lastUse, site.step);
@@ -103,10 +99,13 @@ private:
     plan.depth = site.depth;
     if (site.loc != Loc::None)
       plan.firstUse = site.loc;
-    if (isBetween(op, Op::OpSpecConstantTrue, Op::OpSpecConstant) && plan.form == Form::None) {
-      plan.form = Form::Named;
-      values_.overrides.push_back(id);
-    }
+    if (plan.form == Form::Override)
+      listOverride(id);
+  }
+
+  void listOverride(Id id) {
+    plans_[id].form = Form::Named;
+    values_.overrides.push_back(id);
   }
 
   void name(const Inst& inst, const Step& step) {
@@ -121,11 +120,14 @@ private:
     Site here{index, step.block->id};
     for (const Inst* inst = (merge ? merge : step.block->last())->previous(); inst && !inst->is(Op::OpPhi);
          inst = inst->previous()) {
-      if (module_.isDebugRecord(*inst) || inst->is(Op::OpUndef))
-        continue;
       const bool used = inst->id && plans_[inst->id].uses != 0;
       here.loc = locationOf(*inst);
-      if (hasSideEffects(module_, *inst)) {
+      if (isBetween(inst->op, Op::OpSNegate, Op::OpBitCount) && !inst->is(Op::OpSelect)) {
+        if (used)
+          visitArithmetic(*inst, step, here);
+      } else if (module_.isDebugRecord(*inst) || inst->is(Op::OpUndef)) {
+        continue;
+      } else if (hasSideEffects(module_, *inst)) {
         ++here.writesAfter;
         visitEffect(*inst, step, here, used);
       } else if (used) {
@@ -144,10 +146,36 @@ private:
     useOperands(inst, site);
   }
 
+  static Site siteOfUser(const Plan& plan, Loc loc) {
+    return {plan.lastUse, plan.block, plan.writesAfter, static_cast<uint8_t>(plan.depth + 1), loc};
+  }
+
+  /// The commonest case of `visitValue`: each operand is an id, and is printed once.
+  void visitArithmetic(const Inst& inst, const Step& step, Site site) {
+    Plan& plan = plans_[inst.id];
+    if (plan.uses == 1 && plan.block == site.block && plan.depth < kMaxDepth && !isNamed(inst) &&
+        llvm::any_of(inst.operands(), [&](Id id) { return isRuntime(id); })) {
+      plan.form = Form::Folded;
+      site = siteOfUser(plan, site.loc);
+    } else {
+      name(inst, step);
+    }
+    for (const Id id : inst.operands())
+      use(id, site);
+  }
+
+  bool isNamed(const Inst& inst) const {
+    bool named = false;
+    module_.forEachAttached(inst.id, [&](const Inst& attached) { named |= attached.is(Op::OpName); });
+    return named;
+  }
+
+  bool isRuntime(Id id) const { return plans_[id].form != Form::Constant && !module_.def(id).is(Op::OpUndef); }
+
   void visitValue(const Inst& inst, const Step& step, Site site) {
     Plan& plan = plans_[inst.id];
     const bool alone = plan.uses == 1 && plan.block == site.block;
-    const Site user{plan.lastUse, plan.block, plan.writesAfter, static_cast<uint8_t>(plan.depth + 1), site.loc};
+    const Site user = siteOfUser(plan, site.loc);
     if (const Op type = module_.def(inst.type).op; isPlaceType(type) && !inst.is(Op::OpVariable)) {
       plan.form = Form::Place;
       site = user;
@@ -173,7 +201,7 @@ private:
   }
 
   bool mayFold(const Inst& inst, bool memoryIsSame) const {
-    if (isInsertion(inst.op) || !nameOf(module_, inst.id).empty())
+    if (isInsertion(inst.op) || isNamed(inst))
       return false;
     if (inst.is(Op::OpLoad))
       return memoryIsSame || isReadOnly(storageClass(module_, module_.typeOf(inst[0])));
@@ -188,6 +216,8 @@ private:
 
   template <class Visit>
   void forEachPrinted(const Inst& inst, Visit visit) const {
+    if (inst.is(Op::OpExtInst) && module_.extSet(inst) == ExtSet::Glsl)
+      return (void)llvm::for_each(inst.operands(2), visit);
     if (!inst.is(Op::OpVectorShuffle))
       return forEachId(module_, inst, visit);
     for (const uint32_t vector : {0, 1})
@@ -197,10 +227,7 @@ private:
 
   bool hasRuntimeOperand(const Inst& inst) const {
     bool found = false;
-    forEachPrinted(inst, [&](Id id) {
-      const Op op = module_.def(id).op;
-      found |= !isConstant(op) && op != Op::OpUndef && op != Op::OpExtInstImport;
-    });
+    forEachPrinted(inst, [&](Id id) { found = found || isRuntime(id); });
     return found;
   }
 
@@ -218,6 +245,15 @@ private:
   std::span<const Step> steps_;
   uint32_t firstLeave_ = 0;
 };
+
+Values::Values(const Module& module) : module_(module), plans_(module.bound()) {
+  for (const Inst& inst : module.globals) {
+    if (isConstant(inst.op) || inst.is(Op::OpUndef))
+      plans_[inst.id].form = Form::Constant;
+    else if (isBetween(inst.op, Op::OpSpecConstantTrue, Op::OpSpecConstant))
+      plans_[inst.id].form = Form::Override;
+  }
+}
 
 void Values::plan(const Function& function, std::span<const Step> steps) {
   hoisted.clear();

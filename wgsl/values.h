@@ -8,7 +8,7 @@
 namespace weave::wgsl {
 
 enum class Form : uint8_t {
-  /// Not a value of a function's body, or one that nothing needs.
+  /// Nothing needs it, or it is a variable or a parameter that is declared elsewhere.
   None,
   /// Printed as part of its one user.
   Folded,
@@ -22,6 +22,10 @@ enum class Form : uint8_t {
   Shared,
   /// Run for its effect alone.
   Effect,
+  /// A global constant or OpUndef.
+  Constant,
+  /// A scalar specialization constant.
+  Override,
 };
 
 struct Plan {
@@ -41,7 +45,7 @@ struct Plan {
 
 class Values {
 public:
-  explicit Values(const ir::Module& module) : module_(module), plans_(module.bound()) {}
+  explicit Values(const ir::Module& module);
 
   /// Replaces the plans of the function before. Those of globals add up.
   void plan(const ir::Function& function, std::span<const Step> steps);

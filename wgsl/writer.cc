@@ -23,7 +23,7 @@ std::vector<std::string> nameEntryPoints(Printer& p) {
     auto name = names.begin();
     for (Inst& inst : p.module.entryPoints) {
       const std::string_view wanted = ir::EntryPoint{inst}.name();
-      if (name->empty() && (!legalOnly || (toIdentifier(wanted) == wanted && !isReserved(wanted) && !isPredeclared(wanted))))
+      if (name->empty() && (!legalOnly || (std::string_view(toIdentifier(wanted).str()) == wanted && !isReserved(wanted) && !isPredeclared(wanted))))
         *name = p.names().fresh(wanted, "main");
       ++name;
     }
@@ -69,7 +69,7 @@ void printComment(Printer& p, std::string_view comment) {
 }
 
 void printPreamble(Printer& p, const ir::HostChanges& host, llvm::ArrayRef<std::string> entryNames) {
-  printComment(p, "Translated from SPIR-V by spirv-weave.");
+  p.line() << "// Translated from SPIR-V by spirv-weave.";
   const std::string* name = entryNames.begin();
   for (Inst& inst : p.module.entryPoints) {
     if (const std::string_view original = ir::EntryPoint{inst}.name(); original != *name)
@@ -86,23 +86,30 @@ void printPreamble(Printer& p, const ir::HostChanges& host, llvm::ArrayRef<std::
     p.line() << "diagnostic(off, " << rule << ");";
 }
 
+/// A range of a text, and of its mappings.
+struct Part {
+  const Text& text;
+  size_t begin;
+  size_t end;
+  size_t firstMapping;
+  size_t endMapping;
+};
+
 /// Each part starts with a newline, and the first one's is left out.
-void join(Output& output, std::initializer_list<const Text*> parts) {
+void join(Output& output, std::initializer_list<Part> parts) {
   size_t characters = 0;
   size_t mappings = 0;
-  for (const Text* part : parts) {
-    characters += part->characters.size();
-    mappings += part->mappings.size();
+  for (const Part& part : parts) {
+    characters += part.end - part.begin;
+    mappings += part.endMapping - part.firstMapping;
   }
   output.text.reserve(characters);
   output.mappings.reserve(mappings);
-  for (const Text* part : parts) {
-    const size_t skipped = output.text.empty() ? 1 : 0;
-    for (Mapping mapping : part->mappings) {
-      mapping.offset += output.text.size() - skipped;
-      output.mappings.push_back(mapping);
-    }
-    output.text.append(part->characters.data() + skipped, part->characters.size() - skipped);
+  for (const Part& part : parts) {
+    const size_t begin = part.begin + (output.text.empty() ? 1 : 0);
+    for (size_t at = part.firstMapping; at < part.endMapping; ++at)
+      output.mappings.emplace_back(part.text.mappings[at]).offset += output.text.size() - begin;
+    output.text.append(part.text.characters.data() + begin, part.end - begin);
   }
   output.text += '\n';
 }
@@ -114,23 +121,27 @@ llvm::Expected<Output> write(const ir::Module& module, const ir::WgslOptions& op
   Printer p(module, options, recordMappings);
   Output output;
   const auto part = [&](auto print) {
+    const size_t begin = p.text.characters.size();
+    const size_t firstMapping = p.text.mappings.size();
     print();
-    return std::exchange(p.text, {});
+    return Part{p.text, begin, p.text.characters.size(), firstMapping, p.text.mappings.size()};
   };
+  // Enough for most modules, so that the text is not copied as it grows.
+  p.text.characters.reserve(size_t{24} * module.bound() + 1024);
   output.entryPoints = nameEntryPoints(p);
   nameGlobals(p);
 
-  const Text functions = part([&] {
+  const Part functions = part([&] {
     printOrdinaryFunctions(p);
     printEntryPoints(p, output.entryPoints);
   });
-  const Text variables = part([&] {
+  const Part variables = part([&] {
     printResources(p, output);
     printVariables(p);
   });
-  const Text structs = part([&] { p.types().printStructs(); });
-  const Text overrides = part([&] { printOverrides(p, output); });
-  const Text preamble = part([&] { printPreamble(p, host, output.entryPoints); });
+  const Part structs = part([&] { p.types().printStructs(); });
+  const Part overrides = part([&] { printOverrides(p, output); });
+  const Part preamble = part([&] { printPreamble(p, host, output.entryPoints); });
 
   if (!p.errors.empty()) {
     llvm::Error all = llvm::Error::success();
@@ -138,7 +149,8 @@ llvm::Expected<Output> write(const ir::Module& module, const ir::WgslOptions& op
       all = llvm::joinErrors(std::move(all), std::move(diagnostic));
     return all;
   }
-  join(output, {&preamble, &overrides, &structs, &variables, &p.helpers, &functions});
+  const Part helpers{p.helpers, 0, p.helpers.characters.size(), 0, p.helpers.mappings.size()};
+  join(output, {preamble, overrides, structs, variables, helpers, functions});
   output.enables = std::move(p.enables);
   return output;
 }

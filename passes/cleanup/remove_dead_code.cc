@@ -4,48 +4,48 @@
 #include "ir/entry_points.h"
 #include "ir/operands.h"
 
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallVector.h>
+
 namespace weave::passes {
 namespace {
 
 using namespace ir;
 
-/// Marks from the entry points, then sweeps.
+/// Walks each live function backwards, and then the globals, so that almost every use is seen before its definition.
+/// The few definitions that turn out to be needed after the walk has passed them go on a work list.
 class DeadCode {
 public:
-  explicit DeadCode(Module& module) : module_(module), live_(module.bound()), waiting_(module.bound()) {}
+  explicit DeadCode(Module& module) : module_(module), states_(module.bound()) {}
 
   void run() {
+    for (const Function* function : module_.functions)
+      states_[function->id()] = State::Passed;
     markRoots();
-    while (!work_.empty()) {
-      Inst& inst = *work_.back();
-      work_.pop_back();
-      visit(inst);
-    }
+    finishWork();
+    for (const InstList* list : {&module_.trailer, &module_.globals})
+      for (Inst* inst = list->last(); inst; inst = inst->previous())
+        visitGlobal(*inst);
+    finishWork();
     sweep();
   }
 
 private:
-  /// A store to a local variable, which counts only once something else needs the variable.
-  struct Store {
-    Inst* inst;
-    uint32_t next;
-  };
+  enum class State : uint8_t { Unused, Passed, Live };
 
   void mark(Id id) {
-    if (id >= live_.size() || live_[id])
-      return;
-    live_[id] = true;
-    work_.push_back(&module_.def(id));
-    for (uint32_t at = waiting_[id]; at != 0; at = stores_[at].next)
-      work_.push_back(stores_[at].inst);
+    if (id < states_.size() && std::exchange(states_[id], State::Live) == State::Passed)
+      work_.push_back(id);
   }
 
+  bool isLive(Id id) const { return id < states_.size() && states_[id] == State::Live; }
+
   void markOperands(const Inst& inst) {
+    mark(inst.type);
     forEachId(module_, inst, [&](Id id) { mark(id); });
   }
 
   void markRoots() {
-    live_[0] = true;
     for (Inst& inst : module_.entryPoints) {
       const EntryPoint entry{inst};
       mark(entry.function());
@@ -70,91 +70,95 @@ private:
            (decoration == spv::Decoration::BuiltIn && inst.as<spv::BuiltIn>(2) == spv::BuiltIn::WorkgroupSize);
   }
 
-  void visit(const Inst& inst) {
-    mark(inst.type);
-    markOperands(inst);
-    if (inst.is(Op::OpFunction))
-      scan(*inst.function());
-  }
-
-  /// The Function variable that `store` writes to, or 0.
-  Id localTarget(const Inst& store) const {
-    const Inst* pointer = &module_.def(store[0]);
-    for (int steps = 0; steps < 8 && isAccessChain(pointer->op); ++steps)
-      pointer = &module_.def((*pointer)[0]);
-    return pointer->is(Op::OpVariable) && pointer->block() ? pointer->id : 0;
-  }
-
-  void scan(const Function& function) {
-    for (const Inst& parameter : function.parameters())
-      mark(parameter.id);
-    for (const Block* block : function.blocks)
-      live_[block->id] = true;
-    function.forEachInst([&](Inst& inst) {
-      if (const Id variable = inst.is(Op::OpStore) ? localTarget(inst) : 0; variable && !live_[variable]) {
-        stores_.push_back({&inst, waiting_[variable]});
-        waiting_[variable] = stores_.size() - 1;
-      } else if (module_.isDebugRecord(inst)) {
-        hasRecords_ = true;
-      } else if (!inst.id) {
-        markOperands(inst);
-      } else if (hasSideEffects(module_, inst)) {
-        mark(inst.id);
-      }
-    });
-  }
-
-  /// Debug records keep nothing alive but the constants that they spell their numbers with.
-  void keepRecordConstants(const Inst& record) {
-    live_[record.id] = true;
-    mark(record.type);
-    for (const Id id : record.operands(2))
-      if (isConstant(module_.def(id).op))
-        mark(id);
+  void finishWork() {
     while (!work_.empty()) {
-      const Inst& inst = *work_.back();
-      work_.pop_back();
-      visit(inst);
+      const Inst& inst = module_.def(work_.pop_back_val());
+      markOperands(inst);
+      if (inst.is(Op::OpFunction))
+        visit(*inst.function());
+      else if (const auto found = waiting_.find(inst.id); found != waiting_.end())
+        for (uint32_t at = found->second; at != 0; at = stores_[at].next)
+          markOperands(*stores_[at].inst);
     }
   }
 
+  void visit(const Function& function) {
+    for (const Inst& parameter : function.parameters())
+      mark(parameter.type);
+    for (const Block* block : llvm::reverse(function.blocks)) {
+      for (Inst* inst = block->last(); inst; inst = inst->previous()) {
+        if (inst->id ? isLive(inst->id) : !inst->is(Op::OpStore) || !waits(*inst))
+          markOperands(*inst);
+        else if (inst->id)
+          visitUnused(*inst, hasSideEffects(module_, *inst));
+      }
+    }
+  }
+
+  void visitGlobal(Inst& inst) {
+    if (!inst.id)
+      passed_.push_back(&inst);
+    else if (isLive(inst.id) && !module_.isDebugRecord(inst))
+      markOperands(inst);
+    else
+      visitUnused(inst, false);
+  }
+
+  void visitUnused(Inst& inst, bool hasEffects) {
+    if (module_.isDebugRecord(inst)) {
+      // Records keep nothing alive but the constants that they spell their numbers with.
+      mark(inst.type);
+      for (const Id id : inst.operands(2))
+        if (isConstant(module_.def(id).op))
+          mark(id);
+    } else if (hasEffects) {
+      markOperands(inst);
+    } else {
+      states_[inst.id] = State::Passed;
+      passed_.push_back(&inst);
+    }
+  }
+
+  /// A store to a local variable counts only once something else needs the variable.
+  bool waits(Inst& store) {
+    const Inst* pointer = &module_.def(store[0]);
+    for (int steps = 0; steps < 8 && isAccessChain(pointer->op); ++steps)
+      pointer = &module_.def((*pointer)[0]);
+    if (!pointer->is(Op::OpVariable) || isLive(pointer->id) || !pointer->block())
+      return false;
+    states_[pointer->id] = State::Passed;
+    stores_.push_back({&store, pointer->id, std::exchange(waiting_[pointer->id], stores_.size())});
+    return true;
+  }
+
   void sweep() {
-    const auto keepRecord = [&](const Inst& inst) {
-      if (module_.isDebugRecord(inst))
-        keepRecordConstants(inst);
-    };
+    for (const Store& store : llvm::drop_begin(stores_))
+      if (!isLive(store.variable))
+        module_.erase(*store.inst);
+    for (Inst* inst : passed_)
+      if (!isLive(inst->is(Op::OpTypeForwardPointer) ? (*inst)[0] : inst->id))
+        module_.erase(*inst);
     std::erase_if(module_.functions, [&](Function* function) {
-      if (live_[function->id()])
+      if (isLive(function->id()))
         return false;
       module_.erase(*function);
       return true;
     });
-    for (const InstList* list : {&module_.globals, &module_.trailer})
-      for (const Inst& inst : *list)
-        keepRecord(inst);
-    if (hasRecords_)
-      module_.forEachBodyInst(keepRecord);
-
-    for (uint32_t at = 1; at < stores_.size(); ++at)
-      if (!live_[localTarget(*stores_[at].inst)])
-        module_.erase(*stores_[at].inst);
-    const auto eraseIfDead = [&](Inst& inst) {
-      if (!live_[inst.is(Op::OpTypeForwardPointer) ? inst[0] : inst.id])
-        module_.erase(inst);
-    };
-    module_.forEachBodyInst(eraseIfDead);
-    for (InstList* list : {&module_.globals, &module_.trailer})
-      for (Inst& inst : *list)
-        eraseIfDead(inst);
   }
 
+  struct Store {
+    Inst* inst;
+    Id variable;
+    uint32_t next;
+  };
+
   Module& module_;
-  std::vector<uint8_t> live_;
-  std::vector<Inst*> work_;
+  std::vector<State> states_;
+  llvm::SmallVector<Id, 32> work_;
+  llvm::SmallVector<Inst*, 64> passed_;
   /// For each variable, the head of its chain in `stores_`.
-  std::vector<uint32_t> waiting_;
-  std::vector<Store> stores_{{nullptr, 0}};
-  bool hasRecords_ = false;
+  llvm::SmallDenseMap<Id, uint32_t, 16> waiting_;
+  llvm::SmallVector<Store, 16> stores_{{nullptr, 0, 0}};
 };
 
 } // namespace

@@ -86,7 +86,8 @@ std::vector<PassInfo> interfaceRows() {
            [](const Survey& survey) {
              return survey.features.has(spv::StorageClass::PushConstant) &&
                     survey.context.wgsl.pushConstants == ir::PushConstants::Uniform;
-           }},
+           },
+       .leavesNoDeadCode = true},
       // Before the types are settled: what it leaves decides whether a 1D image can stay one.
       {.name = "lower-image-operations",
        .help = "rewrite the image instructions that WGSL lacks",
