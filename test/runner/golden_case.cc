@@ -44,6 +44,9 @@ GoldenCase GoldenCase::read(const fs::path& input) {
         test.headerError = "`; INVALID:` needs a reason";
     } else if (text.consume_front("VALIDATE:")) {
       test.validationEnv = text.trim().str();
+    } else if (text.consume_front("SPIRV-TOOLS:")) {
+      if (text.trim().getAsInteger(10, test.spirvToolsYear))
+        test.headerError = "`; SPIRV-TOOLS:` needs a year";
     } else if (!hasRun && !text.empty()) {
       hasDescription = true;
     }

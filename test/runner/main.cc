@@ -5,6 +5,7 @@
 #include "golden_run.h"
 
 #include <gtest/gtest.h>
+#include <spirv-tools/libspirv.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -22,6 +23,9 @@ struct Settings {
   bool update = false;
 };
 
+/// The year of the linked SPIRV-Tools, whose version reads "v2023.1".
+long spirvToolsYear() { return std::strtol(spvSoftwareVersionString() + 1, nullptr, 10); }
+
 class GoldenTest : public testing::Test {
 public:
   GoldenTest(Settings settings, fs::path relative) : settings_(std::move(settings)), relative_(std::move(relative)) {}
@@ -35,6 +39,8 @@ public:
       ADD_FAILURE_AT(test.input.c_str(), 1) << fault;
     if (HasFailure())
       return;
+    if (spirvToolsYear() < test.spirvToolsYear)
+      GTEST_SKIP() << "SPIRV-Tools " << spvSoftwareVersionString() << " gives other text";
     if (settings_.update)
       rewrite(test, result);
     else
