@@ -37,6 +37,14 @@ constexpr bool usesImage(Op op) {
   return isBetween(op, Op::OpImageSampleImplicitLod, Op::OpImageQuerySamples) && op != Op::OpImage;
 }
 
+/// The ordinary form of a sparse access. Any other `op` stays as it is.
+constexpr Op withoutResidency(Op op) {
+  // Both runs of opcodes are in the same order.
+  if (isBetween(op, Op::OpImageSparseSampleImplicitLod, Op::OpImageSparseDrefGather))
+    return static_cast<Op>(word(op) - word(Op::OpImageSparseSampleImplicitLod) + word(Op::OpImageSampleImplicitLod));
+  return op == Op::OpImageSparseRead ? Op::OpImageRead : op;
+}
+
 /// Whether operand 1 of `inst` is a coordinate that ends with a layer.
 bool hasLayerCoordinate(const Module& module, const Inst& inst);
 

@@ -20,7 +20,7 @@ public:
   llvm::Error run() {
     for (const InstList* list : {&module_.imports, &module_.sources})
       for (const Inst& inst : *list)
-        define(inst);
+        seen_[inst.id] = inst.id ? Seen::Text : Seen::No;
     for (const Inst& inst : module_.globals) {
       if (module_.isDebugRecord(inst))
         continue;
@@ -50,6 +50,7 @@ private:
 
   void define(const Inst& inst) { seen_[inst.id] = inst.id ? Seen::Global : Seen::No; }
   bool isGlobal(Id id) const { return id < seen_.size() && seen_[id] == Seen::Global; }
+  bool isText(Id id) const { return id < seen_.size() && seen_[id] == Seen::Text; }
 
   /// A pointer that may close a cycle of types. Passes never look through those.
   bool isForwardPointer(Id id) const {
@@ -69,8 +70,11 @@ private:
                  ? nullptr
                  : "cannot be outside a function";
     const bool isType = isTypeDeclaration(inst.op);
+    const bool takesText = inst.op > Op::OpNoLine;
     bool declared = true;
-    forEachId(module_, inst, [&](Id id) { declared &= isGlobal(id) || (isType && id != inst.id && isForwardPointer(id)); });
+    forEachId(module_, inst, [&](Id id) {
+      declared &= isGlobal(id) || (takesText && isText(id)) || (isType && id != inst.id && isForwardPointer(id));
+    });
     if (!declared)
       return "has an operand that is not declared before it";
     if (isType)
@@ -80,10 +84,10 @@ private:
                                                                           : checkVariable(module_, rules_, inst);
     if (isConstant(inst.op) || isSpecConstant(inst.op))
       return rules_.checkConstant(inst);
-    const bool isExtensionGlobal = inst.op > Op::OpPtrDiff && inst.id &&
-                                   (opName(inst.op).find("Constant") != std::string_view::npos ||
-                                    opName(inst.op).find("Variable") != std::string_view::npos ||
-                                    opName(inst.op).starts_with("OpExtInst"));
+    const bool isExtensionGlobal =
+        inst.op > Op::OpPtrDiff && inst.id &&
+        (opName(inst.op).find("Constant") != std::string_view::npos ||
+         opName(inst.op).find("Variable") != std::string_view::npos || opName(inst.op).starts_with("OpExtInst"));
     return inst.is(Op::OpUndef) || isExtensionGlobal ? nullptr : "cannot be outside a function";
   }
 
@@ -95,6 +99,8 @@ private:
       if (!def.is(Op::OpFunction) || def.function()->blocks.empty() || def.next() ||
           !module_.def(def.type).is(Op::OpTypeVoid))
         return invalid(module_, inst, "must name a function with a body, no parameter and no result");
+      if (entry.firstInterfaceIndex() > inst.size())
+        return invalid(module_, inst, "has a name without an end");
       for (const Id id : entry.interface())
         if (!isGlobal(id) || opName(module_.def(id).op).find("Variable") == std::string_view::npos)
           return invalid(module_, inst, "lists what is no global variable");
@@ -105,7 +111,9 @@ private:
         return invalid(module_, *call, "calls an entry point");
     for (const Inst& mode : module_.executionModes) {
       bool fits = module_.def(mode[0]).is(Op::OpFunction);
-      forEachIdIndex(module_, mode, [&](uint32_t index) { fits &= index == 0 || (isGlobal(mode[index]) && module_.typeOf(mode[index])); });
+      forEachIdIndex(module_, mode, [&](uint32_t index) {
+        fits &= index == 0 || (isGlobal(mode[index]) && module_.typeOf(mode[index]));
+      });
       if (!fits)
         return invalid(module_, mode, "must name a function, and constants");
     }

@@ -89,12 +89,15 @@ llvm::Error runSpirvOpt(ir::Module& module, const SpirvOptGroup& group) {
 }
 
 std::optional<std::vector<uint32_t>> runSpirvOptUnlifted(ir::Words words, const SpirvOptGroup& group) {
+  // spirv-opt's --strip-debug deletes DebugInfo's records but not its scopes, and crashes when it writes those.
+  const bool strips = llvm::is_contained(group.flags, "--strip-debug");
   bool foreign = false;
   ir::forEachRawInst(words, [&](ir::Op op, ir::Words operands) {
     if (op != ir::Op::OpExtInstImport)
       return;
     const std::string_view name = ir::rawString(operands, 1);
-    foreign |= ir::isRustGpuSet(name) || name == ir::importName(ir::DebugForm::DebugInfo200);
+    foreign |= ir::isRustGpuSet(name) || name == ir::importName(ir::DebugForm::DebugInfo200) ||
+               (strips && name == ir::importName(ir::DebugForm::DebugInfo100));
   });
   if (foreign)
     return std::nullopt;

@@ -1,6 +1,7 @@
 #include "ir/verify/function_rules.h"
 
 #include "ir/cfg.h"
+#include "ir/images.h"
 #include "ir/limits.h"
 #include "ir/operands.h"
 #include "ir/types.h"
@@ -198,17 +199,24 @@ private:
     return seen == Seen::Global || (seen == Seen::Local && reaches(module_.def(id), block));
   }
 
+  /// For an operand that is no value: a callee, an import, or a function or a string that another set refers to.
+  bool mayName(const Inst& inst, uint32_t index) const {
+    const Inst& def = module_.def(inst[index]);
+    if (inst.is(Op::OpFunctionCall))
+      return index == 0 && def.is(Op::OpFunction);
+    const bool isText = seen_[def.id] == Seen::Text;
+    if (!inst.is(Op::OpExtInst))
+      return isText && opName(inst.op).starts_with("OpExtInst");
+    return index == 0 ? isText : module_.extSet(inst) != ExtSet::Glsl && (isText || def.is(Op::OpFunction));
+  }
+
   bool checkOperands(const Inst& inst, const Block& block) {
     bool fits = true;
     if (isBetween(inst.op, Op::OpLoopMerge, Op::OpSwitch)) {
       fits = inst.op < Op::OpBranchConditional || isAvailable(inst[0], block);
     } else {
-      // Beside a call, instructions of other sets may name a function.
-      const bool mayNameFunction = inst.is(Op::OpExtInst) && module_.extSet(inst) != ExtSet::Glsl;
-      forEachIdIndex(module_, inst, [&](uint32_t index) {
-        fits &= isAvailable(inst[index], block) || (module_.def(inst[index]).is(Op::OpFunction) &&
-                                                    (mayNameFunction || (inst.is(Op::OpFunctionCall) && index == 0)));
-      });
+      forEachIdIndex(module_, inst,
+                     [&](uint32_t index) { fits &= isAvailable(inst[index], block) || mayName(inst, index); });
     }
     return fits || fail(inst, "has an operand that is not defined on every path to it");
   }
@@ -244,6 +252,8 @@ private:
         return "names a set that is not imported";
       return module_.extSet(inst) == ExtSet::Glsl ? rules_.check(inst.op, inst.type, inst.operands()) : nullptr;
     default:
+      if (ImageAccess::describes(withoutResidency(inst.op)))
+        return rules_.checkImageAccess(inst);
       return belongsInBlock(inst.op) ? rules_.check(inst.op, inst.type, inst.operands()) : "cannot be in a function";
     }
   }

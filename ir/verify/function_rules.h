@@ -10,8 +10,8 @@ llvm::Error invalid(const Module& module, const Inst& inst, const llvm::Twine& p
 /// What is wrong with a global or local OpVariable, or null.
 const char* checkVariable(const Module& module, const TypeRules& rules, const Inst& variable);
 
-/// How far the verifier has come, for each id.
-enum class Seen : uint8_t { No, Global, Local };
+/// How far the verifier has come, for each id. `Text` is a string or an import, which is no value.
+enum class Seen : uint8_t { No, Text, Global, Local };
 
 /// Checks one function's signature, blocks and instructions, and lists its calls.
 llvm::Error verifyFunction(const Module& module, const TypeRules& rules, std::vector<Seen>& seen, Function& function,

@@ -1,4 +1,5 @@
 #include "ir/constants.h"
+#include "ir/images.h"
 #include "ir/types.h"
 #include "ir/verify/type_rules.h"
 
@@ -218,20 +219,32 @@ private:
     return wanted ? *wanted == count : type.is(Op::OpTypeArray);
   }
 
+  /// They may differ in what passes settle, such as depth and format.
+  bool areAlikeImages(Id a, Id b) const {
+    const Inst& one = module_.def(a);
+    const Inst& other = module_.def(b);
+    return rules_.same(one[0], other[0]) && one[1] == other[1] && one[3] == other[3] && one[4] == other[4];
+  }
+
   bool fitsImage() const {
     const Inst& first = declaration(0);
     const bool image = first.is(Op::OpTypeImage);
     const bool sampled = first.is(Op::OpTypeSampledImage);
     switch (op_) {
     case Op::OpSampledImage:
-      return image && declaration(1).is(Op::OpTypeSampler) && module_.def(type_).is(Op::OpTypeSampledImage);
-    case Op::OpImage: return sampled && module_.def(type_).is(Op::OpTypeImage);
+      return image && declaration(1).is(Op::OpTypeSampler) && module_.def(type_).is(Op::OpTypeSampledImage) &&
+             areAlikeImages(module_.def(type_)[0], first.id);
+    case Op::OpImage: return sampled && module_.def(type_).is(Op::OpTypeImage) && areAlikeImages(type_, first[0]);
+    case Op::OpImageQueryLod:
+      return sampled && shape(1).kind == Kind::Float &&
+             shape(1).count >= imageIn(module_, first.id).value_or(ImageType{}).coordinates() &&
+             result_.kind == Kind::Float && result_.count == 2;
     case Op::OpImageFetch:
     case Op::OpImageRead: return image && shape(1).isNumeric() && result_.isNumeric();
     case Op::OpImageWrite: return image && shape(1).isNumeric() && shape(2).isNumeric();
     case Op::OpImageQuerySizeLod: return image && result_.kind == Kind::Int && isIndex(1);
     default:
-      if (op_ >= Op::OpImageQueryFormat && op_ != Op::OpImageQueryLod)
+      if (op_ >= Op::OpImageQueryFormat)
         return image && result_.kind == Kind::Int;
       return sampled && shape(1).isNumeric() && result_.isNumeric();
     }

@@ -16,6 +16,8 @@ public:
   const char* checkConstant(const Inst& inst) const;
   /// For an instruction, or for the operation of an OpSpecConstantOp.
   const char* check(Op op, Id type, Words operands) const;
+  /// For an instruction that `ImageAccess` describes, or its sparse form.
+  const char* checkImageAccess(const Inst& inst) const;
 
   bool isType(Id id) const { return shape(id).kind != Kind::None; }
   /// Duplicates of types that may not repeat count as the same.
@@ -47,6 +49,7 @@ private:
   };
 
   class Operation;
+  class ImageOperation;
 
   Shape shape(Id type) const { return shapes_[type < shapes_.size() ? type : 0]; }
   bool areDuplicates(Id a, Id b) const;

@@ -5,8 +5,10 @@
 #include "ir/fold.h"
 #include "ir/limits.h"
 #include "ir/operands.h"
+#include "ir/tidy.h"
 #include "ir/types.h"
 #include "ir/uses.h"
+#include "ir/verifier.h"
 #include "passes/constants/spec_ops.h"
 
 #include <llvm/ADT/SmallVector.h>
@@ -20,10 +22,15 @@ namespace {
 using namespace ir;
 using Ids = llvm::SmallVector<Id, 4>;
 
-bool isSpelledOut(const Inst& inst) {
-  return inst.is(Op::OpConstantComposite) || inst.is(Op::OpSpecConstantComposite);
-}
+bool isSpelledOut(const Inst& inst) { return inst.is(Op::OpConstantComposite) || inst.is(Op::OpSpecConstantComposite); }
 bool isZero(const Inst& inst) { return inst.is(Op::OpConstantNull) || inst.is(Op::OpUndef); }
+
+/// How many array types have a length that can be specialized.
+size_t countOpenLengths(const Module& module) {
+  return llvm::count_if(module.globals, [&](const Inst& inst) {
+    return inst.is(Op::OpTypeArray) && isSpecConstant(module.def(inst[1]).op);
+  });
+}
 
 /// Visits the globals in order, so that the operands of each are simple already.
 class Simplifier {
@@ -193,6 +200,19 @@ private:
 
 } // namespace
 
-llvm::Error simplifySpecConstants(ir::Module& module) { return Simplifier(module).run(); }
+llvm::Error simplifySpecConstants(ir::Module& module) {
+  const size_t openLengths = countOpenLengths(module);
+  if (llvm::Error failure = Simplifier(module).run())
+    return failure;
+  if (openLengths == 0 || countOpenLengths(module) == openLengths)
+    return llvm::Error::success();
+  // A length that is now known may be out of range, or disagree with an index or a list of elements.
+  tidy(module);
+  if (llvm::Error failure = verify(module))
+    return std::move(takeDiagnostics(std::move(failure)).front())
+        .note("this is with specialization constants at their default values")
+        .help("give others with --set-spec-const-default-value");
+  return llvm::Error::success();
+}
 
 } // namespace weave::passes

@@ -2,6 +2,7 @@
 
 #include "ir/constants.h"
 #include "ir/images.h"
+#include "ir/operands.h"
 #include "passes/interface/components.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -25,6 +26,15 @@ bool needsLowering(const Module& module, const Inst& inst) {
   return access.projective || access.offset || access.offsets || access.minLod ||
          (access.constOffset && (!access.hasSampler() || !smallOffset(module, access.constOffset))) ||
          (access.kind == Kind::Sample && isInt(module, inst.type));
+}
+
+bool hasOnly32BitOperands(const Module& module, const Inst& inst) {
+  const auto fits = [&](Id type) {
+    return (!isInt(module, type) && !isFloat(module, type)) || bitWidth(module, type) == 32;
+  };
+  bool all = !inst.is(Op::OpImageQueryLod) || fits(inst.type);
+  forEachId(module, inst, [&](Id operand) { all &= fits(module.typeOf(operand)); });
+  return all;
 }
 
 class ImageLowering {
@@ -191,11 +201,19 @@ private:
 } // namespace
 
 llvm::Error lowerImageOperations(Module& module) {
+  const Inst* unfit = nullptr;
   module.forEachBodyInst([&](Inst& inst) {
-    if (needsLowering(module, inst))
-      if (const std::optional<ImageType> image = imageIn(module, module.typeOf(inst[0])))
-        ImageLowering(module, inst, *image).run();
+    if (!needsLowering(module, inst))
+      return;
+    if (!hasOnly32BitOperands(module, inst))
+      unfit = &inst;
+    else if (const std::optional<ImageType> image = imageIn(module, module.typeOf(inst[0])))
+      ImageLowering(module, inst, *image).run();
   });
+  if (unfit)
+    return error(*unfit,
+                 "this " + llvm::Twine(opName(unfit->op)) + " can be rewritten for WGSL only with 32-bit numbers")
+        .help("convert its operands to 32 bits");
   return llvm::Error::success();
 }
 

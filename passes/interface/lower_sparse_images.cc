@@ -2,20 +2,11 @@
 
 #include "ir/builder.h"
 #include "ir/constants.h"
+#include "ir/images.h"
 
 namespace weave::passes {
-namespace {
 
 using namespace ir;
-
-/// OpNop if `op` is no sparse access. Both runs of opcodes are in the same order.
-Op ordinaryForm(Op op) {
-  if (isBetween(op, Op::OpImageSparseSampleImplicitLod, Op::OpImageSparseDrefGather))
-    return static_cast<Op>(word(op) - word(Op::OpImageSparseSampleImplicitLod) + word(Op::OpImageSampleImplicitLod));
-  return op == Op::OpImageSparseRead ? Op::OpImageRead : Op::OpNop;
-}
-
-} // namespace
 
 llvm::Error lowerSparseImages(Module& module) {
   bool asksForResidency = false;
@@ -23,8 +14,8 @@ llvm::Error lowerSparseImages(Module& module) {
   if (asksForResidency)
     return llvm::Error::success();
   module.forEachBodyInst([&](Inst& inst) {
-    const Op op = ordinaryForm(inst.op);
-    if (const Inst& pair = module.def(inst.type); op != Op::OpNop && pair.is(Op::OpTypeStruct) && pair.size() == 2) {
+    if (const Op op = withoutResidency(inst.op); op != inst.op) {
+      const Inst& pair = module.def(inst.type);
       const Id texel = Builder(module, inst).emit(op, pair[1], inst.operands());
       module.rewrite(inst, Op::OpCompositeConstruct, {nullConstant(module, pair[0]), texel});
     }

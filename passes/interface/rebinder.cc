@@ -3,6 +3,7 @@
 #include "ir/builder.h"
 #include "ir/decorations.h"
 #include "ir/entry_points.h"
+#include "ir/operands.h"
 #include "ir/types.h"
 #include "passes/interface/plan_bindings.h"
 
@@ -94,16 +95,31 @@ void Rebinder::rebind(Inst& user, Id image, Id sampler) {
 }
 
 llvm::Error Rebinder::finish() {
-  for (const Inst* variable : retired_)
-    if (const Inst* escape = uses_.of(variable->id).firstEscape)
-      return error(*escape,
-                   "cannot follow " + describe(module_, variable->id) + " through " + std::string(opName(escape->op)))
+  if (!retired_.empty()) {
+    const auto goes = [&](const Inst& inst) {
+      return retired_.contains(uses_.root(inst.id)) && !pointsToTexel(module_, inst);
+    };
+    const Inst* user = nullptr;
+    const Inst* variable = nullptr;
+    module_.forEachBodyInst([&](const Inst& inst) {
+      if (user || goes(inst) || module_.isDebugRecord(inst))
+        return;
+      forEachId(module_, inst, [&](Id operand) {
+        if (goes(module_.def(operand))) {
+          user = &inst;
+          variable = uses_.root(operand);
+        }
+      });
+    });
+    if (user)
+      return error(*user,
+                   "cannot follow " + describe(module_, variable->id) + " through " + std::string(opName(user->op)))
           .help("inline the functions that take it first");
-  if (!retired_.empty())
     module_.forEachBodyInst([&](Inst& inst) {
-      if (retired_.contains(uses_.root(inst.id)) && !pointsToTexel(module_, inst))
+      if (goes(inst))
         module_.erase(inst);
     });
+  }
   for (Inst* variable : retired_)
     module_.erase(*variable);
   if (module_.version >= version(1, 4))
