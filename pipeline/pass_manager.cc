@@ -81,14 +81,9 @@ bool PassManager::runWgslRecipe() {
     // Neighbouring checks all get their say.
     if (reporter_.failed() && !request_.keepGoing && !pass.checksOnly)
       return false;
-    if (pass.needed) {
-      if (!features) {
-        features.emplace(module_);
-        timer_.lap("(survey)");
-      }
-      if (!pass.needed({module_, context_, *features}))
-        continue;
-    }
+    if (pass.needed && !pass.needed({module_, context_, features}))
+      continue;
+    timer_.lap("(survey)");
     const bool succeeded = runPass(pass);
     if (!succeeded && !canGoOnAfter(pass))
       return false;

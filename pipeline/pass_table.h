@@ -18,7 +18,10 @@ struct Invocation {
 struct Survey {
   const ir::Module& module;
   const Context& context;
-  const ir::Features& features;
+  /// Made on demand, and kept until a pass changes the module.
+  std::optional<ir::Features>& scan;
+
+  const ir::Features& features() const { return scan ? *scan : scan.emplace(module); }
 };
 
 /// The parts of the WGSL recipe, in order.

@@ -270,7 +270,7 @@ private:
 
 void printEntryPoints(Printer& p, llvm::ArrayRef<std::string> names) {
   const ir::VariableUses& uses = p.variableUses();
-  const auto parameters = parameterInputs(p.module, uses);
+  const auto parameters = parameterInputs(p);
   // For the web, the support check lets early tests through only where they make no difference.
   llvm::SmallDenseSet<Id> testEarly;
   for (const Inst& mode : p.module.executionModes)

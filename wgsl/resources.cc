@@ -5,6 +5,7 @@
 #include "ir/texel_formats.h"
 #include "ir/type_names.h"
 #include "wgsl/declarations.h"
+#include "wgsl/values.h"
 
 #include <llvm/ADT/SetVector.h>
 
@@ -143,12 +144,13 @@ std::string slotType(const ir::Module& module, const ir::StageSlot& slot) {
   return width == 1 ? scalar : std::string{'v', 'e', 'c', static_cast<char>('0' + width), '<'}.append(scalar) + '>';
 }
 
-llvm::SmallPtrSet<const Inst*, 16> parameterInputs(const ir::Module& module, const ir::VariableUses& uses) {
+llvm::SmallPtrSet<const Inst*, 16> parameterInputs(Printer& p) {
+  const ir::VariableUses& uses = p.variableUses();
   llvm::SmallPtrSet<const Inst*, 16> inputs;
-  for (const Inst& inst : module.globals)
-    if (inst.is(Op::OpVariable) && inst.as<spv::StorageClass>(0) == spv::StorageClass::Input)
-      inputs.insert(&inst);
-  for (const ir::Function* function : module.functions)
+  for (const Inst* variable : p.values().variables)
+    if (variable->as<spv::StorageClass>(0) == spv::StorageClass::Input)
+      inputs.insert(variable);
+  for (const ir::Function* function : p.module.functions)
     for (const ir::VariableUse& use : uses.in(*function))
       if (use.firstWrite || use.firstEscape || uses.isCalled(*function))
         inputs.erase(use.variable);
@@ -169,11 +171,10 @@ void printResources(Printer& p, Output& output) {
   }
 
   isFirst = true;
-  const auto parameters = parameterInputs(p.module, uses);
-  for (const Inst& inst : p.module.globals) {
+  const auto parameters = parameterInputs(p);
+  for (const Inst& inst : llvm::make_pointee_range(p.values().variables)) {
     const auto storage = inst.as<spv::StorageClass>(0);
-    if (!inst.is(Op::OpVariable) || (storage != spv::StorageClass::Input && storage != spv::StorageClass::Output) ||
-        parameters.contains(&inst))
+    if ((storage != spv::StorageClass::Input && storage != spv::StorageClass::Output) || parameters.contains(&inst))
       continue;
     start(inst);
     p << "var<private> " << Name{inst.id} << ": " << Type{ir::pointee(p.module, inst.type)};

@@ -28,6 +28,6 @@ std::string_view viewDimension(const ir::ImageType& image);
 std::string slotType(const ir::Module& module, const ir::StageSlot& slot);
 
 /// The Input variables that need no declaration, since every function that uses one has it as a parameter.
-llvm::SmallPtrSet<const Inst*, 16> parameterInputs(const ir::Module& module, const ir::VariableUses& uses);
+llvm::SmallPtrSet<const Inst*, 16> parameterInputs(Printer& p);
 
 } // namespace weave::wgsl

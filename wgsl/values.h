@@ -4,6 +4,7 @@
 #include "wgsl/outline.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallVector.h>
 
 namespace weave::wgsl {
 
@@ -52,6 +53,9 @@ public:
 
   const Plan& operator[](ir::Id id) const { return plans_[id < plans_.size() ? id : 0]; }
 
+  /// The global variables and the scalar specialization constants, in module order.
+  llvm::SmallVector<const ir::Inst*, 32> variables;
+  llvm::SmallVector<const ir::Inst*, 4> specConstants;
   /// What `isConstExpression` has found out about composite constants.
   llvm::DenseMap<ir::Id, bool> constExpressions;
   /// What `printLateInitializers` sets, once it has looked.

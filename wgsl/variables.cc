@@ -21,7 +21,7 @@ bool isLate(Printer& p, const Inst& inst) {
 
 void printVariables(Printer& p) {
   std::string_view gap = "\n";
-  for (const Inst& inst : p.module.globals) {
+  for (const Inst& inst : llvm::make_pointee_range(p.values().variables)) {
     const bool isPrivate = isVariableIn(inst, spv::StorageClass::Private);
     if ((!isPrivate && !isVariableIn(inst, spv::StorageClass::Workgroup)) || (!p.isUsed(inst.id) && !isLate(p, inst)))
       continue;
@@ -39,7 +39,7 @@ void printLateInitializers(Printer& p) {
   std::optional<std::vector<const Inst*>>& late = p.values().lateVariables;
   if (!late) {
     late.emplace();
-    for (const Inst& inst : p.module.globals)
+    for (const Inst& inst : llvm::make_pointee_range(p.values().variables))
       if (isLate(p, inst))
         late->push_back(&inst);
   }

@@ -8,6 +8,7 @@
 #include "wgsl/names.h"
 #include "wgsl/reserved_words.h"
 #include "wgsl/types.h"
+#include "wgsl/values.h"
 #include "wgsl/variables.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -23,7 +24,8 @@ std::vector<std::string> nameEntryPoints(Printer& p) {
     auto name = names.begin();
     for (Inst& inst : p.module.entryPoints) {
       const std::string_view wanted = ir::EntryPoint{inst}.name();
-      if (name->empty() && (!legalOnly || (std::string_view(toIdentifier(wanted).str()) == wanted && !isReserved(wanted) && !isPredeclared(wanted))))
+      if (name->empty() && (!legalOnly || (std::string_view(toIdentifier(wanted).str()) == wanted &&
+                                           !isReserved(wanted) && !isPredeclared(wanted))))
         *name = p.names().fresh(wanted, "main");
       ++name;
     }
@@ -33,15 +35,11 @@ std::vector<std::string> nameEntryPoints(Printer& p) {
 
 /// Before any local, since the host sees the names of overrides and resources.
 void nameGlobals(Printer& p) {
-  for (const Inst& inst : p.module.globals)
-    if (ir::isBetween(inst.op, Op::OpSpecConstantTrue, Op::OpSpecConstant))
-      p.globalName(inst.id);
-  for (const Inst& inst : p.module.globals)
-    if (inst.is(Op::OpVariable))
-      p.globalName(inst.id);
-  for (const Inst& inst : p.module.globals)
-    if (inst.is(Op::OpVariable) && ir::isBufferStorage(inst.as<spv::StorageClass>(0)))
-      p.names().nameBlock(inst);
+  for (const Inst* inst : llvm::concat<const Inst*>(p.values().specConstants, p.values().variables))
+    p.globalName(inst->id);
+  for (const Inst* variable : p.values().variables)
+    if (ir::isBufferStorage(variable->as<spv::StorageClass>(0)))
+      p.names().nameBlock(*variable);
 }
 
 /// All but those that only serve as entry points.

@@ -6,6 +6,7 @@
 #include "ir/types.h"
 #include "passes/memory/buffer_access.h"
 #include "passes/memory/buffer_plan.h"
+#include "passes/memory/plain_layouts.h"
 
 namespace weave::passes {
 namespace {
@@ -118,6 +119,8 @@ llvm::Error fixBufferLayouts(ir::Module& module, ir::WgslTarget target) {
 }
 
 bool needsBufferLayouts(const ir::Module& module, const ir::Features& features, ir::WgslTarget target) {
+  if (hasOnlyPlainLayouts(module, features))
+    return false;
   BufferPlan plan(module, features, target);
   llvm::Expected<std::vector<PlannedBuffer>> buffers = plan.changes();
   return llvm::errorToBool(buffers.takeError()) || !buffers->empty();

@@ -1,6 +1,7 @@
 /// Three steps, each of which leaves less for the next:
 ///
-/// 1. Inlining removes the ways that a reference can travel up from a callee: results, pointers to references, and Private
+/// 1. Inlining removes the ways that a reference can travel up from a callee: results, pointers to references, and
+/// Private
 ///    variables.
 /// 2. `splitBundles` takes apart the composites that hold references.
 /// 3. `resolvePointers` goes from callers to callees, turning references into numbers and specializing functions.
@@ -32,7 +33,8 @@ bool hasPlainArguments(const Module& module, const Inst& call) {
   return llvm::all_of(call.operands(1), [&](Id argument) {
     const Inst& def = module.def(argument);
     return !isReference(module, def.type) ||
-           (def.function() && (def.is(Op::OpVariable) || def.is(Op::OpFunctionParameter)) && seen.insert(argument).second);
+           (def.function() && (def.is(Op::OpVariable) || def.is(Op::OpFunctionParameter)) &&
+            seen.insert(argument).second);
   });
 }
 
@@ -58,7 +60,8 @@ bool needsWork(const Module& module, const PointerTypes& types, const Inst& inst
   case Op::OpTypeStruct:
     return llvm::any_of(inst.operands(), [&](Id part) { return isPointer(module, part) && isReference(module, part); });
   case Op::OpTypeFunction:
-    return types.holdsReference(inst[0]) || llvm::any_of(inst.operands(1), [&](Id type) { return types.isBundle(type); });
+    return types.holdsReference(inst[0]) ||
+           llvm::any_of(inst.operands(1), [&](Id type) { return types.isBundle(type); });
   default: return false;
   }
 }
@@ -193,10 +196,14 @@ bool hasLogicalPointers(const Module& module) {
 bool hasPointersToFlatten(const ir::Module& module) {
   const PointerTypes types(module);
   const auto anyNeedsWork = [&](const InstList* list) {
-    return llvm::any_of(*list, [&](const Inst& inst) { return needsWork(module, types, inst); });
+    for (const Inst* inst = list->first(); inst; inst = inst->next())
+      if (!isBetween(inst->op, Op::OpSNegate, Op::OpLogicalNot) && needsWork(module, types, *inst))
+        return true;
+    return false;
   };
-  return anyNeedsWork(&module.globals) ||
-         llvm::any_of(module.functions, [&](const Function* function) { return llvm::any_of(function->blocks, anyNeedsWork); });
+  return anyNeedsWork(&module.globals) || llvm::any_of(module.functions, [&](const Function* function) {
+           return llvm::any_of(function->blocks, anyNeedsWork);
+         });
 }
 
 llvm::Error flattenPointerStructs(ir::Module& module) {

@@ -18,39 +18,39 @@ std::vector<PassInfo> arithmeticRows() {
        .stage = Stage::Structure,
        .needed =
            [](const Survey& survey) {
-             return survey.features.hasInt(64) && passes::hasWideStageVariables(survey.module);
+             return survey.features().hasInt(64) && passes::hasWideStageVariables(survey.module);
            }},
       {.name = "check-number-types",
        .help = "report the uses of numbers that the WGSL target lacks",
        .run = [](const Invocation& call) { return passes::checkNumberTypes(call.module, call.context.wgsl.target); },
        .stage = Stage::Cleanup,
-       .needed = [](const Survey& survey) { return survey.features.hasFloat(~32U) || survey.features.hasInt(128); },
+       .needed = [](const Survey& survey) { return survey.features().hasFloat(~32U) || survey.features().hasInt(128); },
        .checksOnly = true},
       {.name = "lower-subgroups",
        .help = "express subgroup operations by those that WGSL has",
        .run = [](const Invocation& call) { return passes::lowerSubgroups(call.module, call.context.wgsl.target); },
        .stage = Stage::Arithmetic,
-       .needed = [](const Survey& survey) { return passes::hasSubgroupOperations(survey.features); }},
+       .needed = [](const Survey& survey) { return passes::hasSubgroupOperations(survey.features()); }},
       {.name = "expand-arithmetic",
        .help = "replace the operations on values that WGSL lacks or defines differently",
        .run = [](const Invocation& call) { return passes::expandArithmetic(call.module, call.context.wgsl.target); },
        .stage = Stage::Arithmetic,
        .needed =
            [](const Survey& survey) {
-             return passes::needsArithmeticExpanded(survey.module, survey.features, survey.context.wgsl.target);
+             return passes::needsArithmeticExpanded(survey.module, survey.features(), survey.context.wgsl.target);
            }},
       {.name = "widen-narrow-integers",
        .help = "hold 8-bit and 16-bit integers in 32 bits",
        .run = plain<passes::widenNarrowIntegers>,
        .stage = Stage::Arithmetic,
-       .needed = [](const Survey& survey) { return survey.features.hasInt(8 | 16); }},
+       .needed = [](const Survey& survey) { return survey.features().hasInt(8 | 16); }},
       {.name = "split-wide-integers",
        .help = "hold 64-bit integers in pairs of 32-bit ones",
        .run = plain<passes::splitWideIntegers>,
        .stage = Stage::Arithmetic,
        .needed =
            [](const Survey& survey) {
-             return survey.features.hasInt(64) && survey.context.wgsl.target == ir::WgslTarget::Web;
+             return survey.features().hasInt(64) && survey.context.wgsl.target == ir::WgslTarget::Web;
            }},
   };
 }

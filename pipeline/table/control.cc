@@ -35,7 +35,7 @@ std::vector<PassInfo> controlRows() {
        .stage = Stage::Structure,
        .needed =
            [](const Survey& survey) {
-             return anyFunction(survey, 1, [](const Constructs& found) { return found.shape() > Shape::Valid; });
+             return anyFunction(survey, 2, [](const Constructs& found) { return found.shape() > Shape::Valid; });
            }},
       {.name = "simplify-exits",
        .help = "remove switch fallthrough, and exits that WGSL has no statement for",
@@ -60,7 +60,7 @@ std::vector<PassInfo> controlRows() {
        .stage = Stage::Control,
        .needed =
            [](const Survey& survey) {
-             return survey.features.has(ir::Op::OpControlBarrier) || survey.features.has(ir::Op::OpMemoryBarrier);
+             return survey.features().has(ir::Op::OpControlBarrier) || survey.features().has(ir::Op::OpMemoryBarrier);
            }},
       {.name = "group-exits",
        .help = "group long rows of early exits, which drivers would nest too deeply",

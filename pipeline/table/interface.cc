@@ -65,8 +65,8 @@ std::vector<PassInfo> interfaceRows() {
        .stage = Stage::Cleanup,
        .needed =
            [](const Survey& survey) {
-             return survey.features.hasBetween(Op::OpImageSparseSampleImplicitLod, Op::OpImageSparseDrefGather) ||
-                    survey.features.has(Op::OpImageSparseRead);
+             return survey.features().hasBetween(Op::OpImageSparseSampleImplicitLod, Op::OpImageSparseDrefGather) ||
+                    survey.features().has(Op::OpImageSparseRead);
            }},
       {.name = "check-support",
        .help = "report the stages, built-ins and resources that the WGSL target lacks",
@@ -84,7 +84,7 @@ std::vector<PassInfo> interfaceRows() {
        .stage = Stage::Interface,
        .needed =
            [](const Survey& survey) {
-             return survey.features.has(spv::StorageClass::PushConstant) &&
+             return survey.features().has(spv::StorageClass::PushConstant) &&
                     survey.context.wgsl.pushConstants == ir::PushConstants::Uniform;
            },
        .leavesNoDeadCode = true},
@@ -95,7 +95,7 @@ std::vector<PassInfo> interfaceRows() {
        .stage = Stage::Interface,
        .needed =
            [](const Survey& survey) {
-             return survey.features.has(Op::OpTypeImage) && passes::hasImageOperationsToLower(survey.module);
+             return survey.features().has(Op::OpTypeImage) && passes::hasImageOperationsToLower(survey.module);
            }},
       {.name = "split-samplers",
        .help = "split combined image samplers, and move samplers off shared bindings",
@@ -113,7 +113,8 @@ std::vector<PassInfo> interfaceRows() {
        .stage = Stage::Interface,
        .needed =
            [](const Survey& survey) {
-             return survey.features.has(spv::StorageClass::UniformConstant) && passes::hasAliasedImages(survey.module);
+             return survey.features().has(spv::StorageClass::UniformConstant) &&
+                    passes::hasAliasedImages(survey.module);
            }},
       {.name = "infer-depth-textures",
        .help = "tell depth textures and comparison samplers from the others",
@@ -121,9 +122,9 @@ std::vector<PassInfo> interfaceRows() {
        .stage = Stage::Interface,
        .needed =
            [](const Survey& survey) {
-             return survey.features.hasBetween(Op::OpImageSampleDrefImplicitLod, Op::OpImageSampleDrefExplicitLod) ||
-                    survey.features.has(Op::OpImageDrefGather) ||
-                    (survey.features.has(Op::OpTypeImage) && passes::declaresDepthImages(survey.module));
+             return survey.features().hasBetween(Op::OpImageSampleDrefImplicitLod, Op::OpImageSampleDrefExplicitLod) ||
+                    survey.features().has(Op::OpImageDrefGather) ||
+                    (survey.features().has(Op::OpTypeImage) && passes::declaresDepthImages(survey.module));
            }},
       {.name = "separate-vertex-resources",
        .help = "give vertex shaders read-only variables for what other stages write",
@@ -137,7 +138,7 @@ std::vector<PassInfo> interfaceRows() {
        .needed =
            [](const Survey& survey) {
              using enum spv::Decoration;
-             const auto has = [&](spv::Decoration decoration) { return survey.features.has(decoration); };
+             const auto has = [&](spv::Decoration decoration) { return survey.features().has(decoration); };
              return (has(Flat) || has(NoPerspective) || has(Centroid) || has(Sample)) &&
                     passes::mixesVertexAndOtherStages(survey.module);
            }},

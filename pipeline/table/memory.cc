@@ -17,7 +17,7 @@ std::vector<PassInfo> memoryRows() {
        .help = "turn Uniform variables of a BufferBlock into StorageBuffer ones",
        .run = plain<passes::upgradeBufferBlocks>,
        .stage = Stage::Memory,
-       .needed = [](const Survey& survey) { return survey.features.has(spv::Decoration::BufferBlock); },
+       .needed = [](const Survey& survey) { return survey.features().has(spv::Decoration::BufferBlock); },
        .leavesNoDeadCode = true},
       {.name = "fix-buffer-layouts",
        .help = "give buffers types that WGSL allows, with the same bytes",
@@ -25,20 +25,20 @@ std::vector<PassInfo> memoryRows() {
        .stage = Stage::Memory,
        .needed =
            [](const Survey& survey) {
-             return passes::needsBufferLayouts(survey.module, survey.features, survey.context.wgsl.target);
+             return passes::needsBufferLayouts(survey.module, survey.features(), survey.context.wgsl.target);
            }},
       // After the layouts, which make narrow stores atomic.
       {.name = "separate-atomics",
        .help = "reach each atomic place by atomic instructions alone",
        .run = [](const Invocation& call) { return passes::separateAtomics(call.module, call.context.wgsl.target); },
        .stage = Stage::Memory,
-       .needed = [](const Survey& survey) { return passes::hasAtomics(survey.features); }},
+       .needed = [](const Survey& survey) { return passes::hasAtomics(survey.features()); }},
       // Last, to take apart what the passes above have just put together.
       {.name = "expand-logical-copies",
        .help = "copy between different structs member by member",
        .run = plain<passes::expandLogicalCopies>,
        .stage = Stage::Memory,
-       .needed = [](const Survey& survey) { return survey.features.has(spv::Op::OpCopyLogical); }},
+       .needed = [](const Survey& survey) { return survey.features().has(spv::Op::OpCopyLogical); }},
   };
 }
 

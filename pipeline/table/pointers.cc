@@ -11,11 +11,11 @@ namespace {
 using ir::Op;
 
 bool hasSpecConstants(const Survey& survey) {
-  return survey.features.hasBetween(Op::OpSpecConstantTrue, Op::OpSpecConstantOp);
+  return survey.features().hasBetween(Op::OpSpecConstantTrue, Op::OpSpecConstantOp);
 }
 
 bool hasSpecOperations(const Survey& survey) {
-  return survey.features.hasBetween(Op::OpSpecConstantComposite, Op::OpSpecConstantOp);
+  return survey.features().hasBetween(Op::OpSpecConstantComposite, Op::OpSpecConstantOp);
 }
 
 } // namespace
