@@ -5,6 +5,7 @@
 #include "golden_run.h"
 
 #include <gtest/gtest.h>
+#include <llvm/ADT/StringRef.h>
 #include <spirv-tools/libspirv.h>
 
 #include <algorithm>
@@ -23,8 +24,12 @@ struct Settings {
   bool update = false;
 };
 
-/// The year of the linked SPIRV-Tools, whose version reads "v2023.1".
-long spirvToolsYear() { return std::strtol(spvSoftwareVersionString() + 1, nullptr, 10); }
+/// Whether the linked SPIRV-Tools, whose version reads "v2023.1" or "2026.2", is known to be from before `year`.
+bool spirvToolsPredates(int year) {
+  int linked = 0;
+  return !llvm::StringRef(spvSoftwareVersionString()).ltrim('v').split('.').first.getAsInteger(10, linked) &&
+         linked < year;
+}
 
 class GoldenTest : public testing::Test {
 public:
@@ -39,7 +44,7 @@ public:
       ADD_FAILURE_AT(test.input.c_str(), 1) << fault;
     if (HasFailure())
       return;
-    if (spirvToolsYear() < test.spirvToolsYear)
+    if (spirvToolsPredates(test.spirvToolsYear))
       GTEST_SKIP() << "SPIRV-Tools " << spvSoftwareVersionString() << " gives other text";
     if (settings_.update)
       rewrite(test, result);
