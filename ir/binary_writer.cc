@@ -51,7 +51,8 @@ private:
         else if (hasOwnMarkers(inst))
           writeLocated(inst, Loc::None);
         else
-          writeLocated(inst, &inst == merge && block->terminator().loc != Loc::None ? block->terminator().loc : inst.loc);
+          writeLocated(inst,
+                       &inst == merge && block->terminator().loc != Loc::None ? block->terminator().loc : inst.loc);
       }
       current_ = {};
     }
@@ -73,7 +74,8 @@ private:
     const Span& span = module_.locations[loc].span;
     if (span.file == FileId::None)
       return {};
-    return {module_.locations[span.file].nameId, span.line, convertsColumns_ ? frames_.inBytes(span).column : span.column};
+    return {module_.locations[span.file].nameId, span.line,
+            convertsColumns_ ? frames_.inBytes(span).column : span.column};
   }
 
   void writeLocated(const Inst& inst, Loc loc) {

@@ -68,9 +68,9 @@ private:
 /// Makes the phis of `block` name the predecessor `to` where they named `from`.
 void renamePredecessor(Block& block, Id from, Id to);
 
-/// Moves `first` and all that follows it to a new block, and updates the successors' phis. The old block is left without
-/// a terminator, and the caller puts the new one in `Function::blocks`. An OpLoopMerge moves like anything else, which is
-/// wrong for its back edge: give a loop header's code a block of its own first.
+/// Moves `first` and all that follows it to a new block, and updates the successors' phis. The old block is left
+/// without a terminator, and the caller puts the new one in `Function::blocks`. An OpLoopMerge moves like anything
+/// else, which is wrong for its back edge: give a loop header's code a block of its own first.
 Block& splitBlock(Module& module, Inst& first);
 
 /// Puts `Function::blocks` in structured order, with blocks that nothing refers to last.

@@ -19,7 +19,8 @@ void cloneModule(const Module& module, Module& copy) {
     for (const Inst& inst : *from) {
       if (to == &copy.imports)
         copy.addImport(clone(inst));
-      else if ((to == &copy.names || to == &copy.annotations) && !isBetween(inst.op, Op::OpDecorationGroup, Op::OpGroupMemberDecorate))
+      else if ((to == &copy.names || to == &copy.annotations) &&
+               !isBetween(inst.op, Op::OpDecorationGroup, Op::OpGroupMemberDecorate))
         copy.attach(clone(inst));
       else
         to->append(clone(inst));

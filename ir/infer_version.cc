@@ -25,7 +25,8 @@ constexpr Promotion kPromotions[] = {
     {Capability::StorageBuffer8BitAccess, Capability::StoragePushConstant8, "_8bit_storage", 5},
     {Capability::ShaderNonUniform, Capability::StorageTexelBufferArrayNonUniformIndexing, "_descriptor_indexing", 5},
     {Capability::VulkanMemoryModel, Capability::VulkanMemoryModelDeviceScope, "_vulkan_memory_model", 5},
-    {Capability::PhysicalStorageBufferAddresses, Capability::PhysicalStorageBufferAddresses, "_physical_storage_buffer", 5},
+    {Capability::PhysicalStorageBufferAddresses, Capability::PhysicalStorageBufferAddresses, "_physical_storage_buffer",
+     5},
     {Capability::ShaderLayer, Capability::ShaderViewportIndex, "(none)", 5},
     {Capability::DemoteToHelperInvocation, Capability::DemoteToHelperInvocation, "_demote_to_helper_invocation", 6},
     {Capability::DotProductInputAll, Capability::DotProduct, "_integer_dot_product", 6},
@@ -50,7 +51,8 @@ private:
 
   /// `extension` is the end of a name, whichever vendor's it is.
   void needWithout(std::string_view extension, uint32_t minor) {
-    if (minor > minor_ && std::ranges::none_of(extensions_, [&](std::string_view name) { return name.ends_with(extension); }))
+    if (minor > minor_ &&
+        std::ranges::none_of(extensions_, [&](std::string_view name) { return name.ends_with(extension); }))
       need(minor);
   }
 
@@ -59,7 +61,8 @@ private:
     case Op::OpCapability: capabilities_.insert(words[0]); break;
     case Op::OpExtension:
       extensions_.insert(rawString(words, 0));
-      if (const std::string_view name = rawString(words, 0); name == "SPV_EXT_mesh_shader" || name == "SPV_KHR_ray_tracing")
+      if (const std::string_view name = rawString(words, 0);
+          name == "SPV_EXT_mesh_shader" || name == "SPV_KHR_ray_tracing")
         need(4);
       break;
     case Op::OpExtInstImport:

@@ -32,7 +32,9 @@ constexpr OtherFormat kOtherFormats[] = {
     {"HLSL or Slang source",
      {"SV_", "[numthreads", "cbuffer ", ": register(", "[shader("},
      "compile it first, with `dxc -spirv` or slangc"},
-    {"GLSL source", {"#version", "void main(", "layout(", "layout (", "gl_"}, "compile it first, with `glslang -V` or glslc"},
+    {"GLSL source",
+     {"#version", "void main(", "layout(", "layout (", "gl_"},
+     "compile it first, with `glslang -V` or glslc"},
 };
 
 bool contains(std::string_view text, std::string_view part) {
@@ -42,7 +44,9 @@ bool contains(std::string_view text, std::string_view part) {
 /// A surrogate without its partner becomes U+FFFD.
 std::string fromUtf16(std::string_view bytes, bool bigEndian) {
   const auto unit = [&](size_t at) -> uint32_t {
-    return at + 1 < bytes.size() ? static_cast<uint8_t>(bytes[at + bigEndian]) | static_cast<uint8_t>(bytes[at + !bigEndian]) << 8 : 0;
+    return at + 1 < bytes.size()
+               ? static_cast<uint8_t>(bytes[at + bigEndian]) | static_cast<uint8_t>(bytes[at + !bigEndian]) << 8
+               : 0;
   };
   std::string text;
   for (size_t at = 0; at + 1 < bytes.size(); at += 2) {

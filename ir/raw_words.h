@@ -9,7 +9,8 @@ namespace weave::ir {
 
 constexpr size_t kHeaderWords = 5;
 
-/// Calls `visit(op, words)` with the words after each instruction's first, up to the first instruction that is not whole.
+/// Calls `visit(op, words)` with the words after each instruction's first, up to the first instruction that is not
+/// whole.
 template <class Visit>
 void forEachRawInst(Words binary, Visit&& visit) {
   for (size_t at = kHeaderWords; at < binary.size();) {

@@ -60,7 +60,9 @@ std::optional<uint32_t> declaredVersion(llvm::StringRef text) {
 
 } // namespace
 
-std::vector<uint32_t> disguiseRustGpuImport(Words words) { return renameImports(words, kRustGpuPrefix, disguisedPrefix()); }
+std::vector<uint32_t> disguiseRustGpuImport(Words words) {
+  return renameImports(words, kRustGpuPrefix, disguisedPrefix());
+}
 
 llvm::Expected<std::vector<uint32_t>> assemble(std::string_view text) {
   spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);

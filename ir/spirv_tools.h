@@ -1,5 +1,5 @@
-/// The border with SPIRV-Tools' assembler and disassembler. Both refuse the name of rust-gpu's custom set, so it goes by
-/// another while they have it.
+/// The border with SPIRV-Tools' assembler and disassembler. Both refuse the name of rust-gpu's custom set, so it goes
+/// by another while they have it.
 #pragma once
 
 #include "ir/diagnostic.h"
@@ -8,8 +8,8 @@
 
 namespace weave::ir {
 
-/// `text` is UTF-8. The module's version is that of its "; Version:" comment. Without one it is 1.3, or the lowest later
-/// version that what it uses calls for.
+/// `text` is UTF-8. The module's version is that of its "; Version:" comment. Without one it is 1.3, or the lowest
+/// later version that what it uses calls for.
 llvm::Expected<std::vector<uint32_t>> assemble(std::string_view text);
 
 llvm::Expected<std::string> disassemble(Words words);

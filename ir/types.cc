@@ -1,8 +1,8 @@
 #include "ir/types.h"
 
-#include "ir/type_names.h"
 #include "ir/constants.h"
 #include "ir/decorations.h"
+#include "ir/type_names.h"
 
 #include <llvm/ADT/SmallVector.h>
 

@@ -92,7 +92,8 @@ void printInteger(Printer& p, Type type, uint64_t bits) {
 bool isComposite(const Inst& inst) { return inst.is(Op::OpConstantComposite) || inst.is(Op::OpSpecConstantComposite); }
 
 void printConstructor(Printer& p, const Inst& constant, Sign sign) {
-  const bool splat = ir::isVector(p.module, constant.type) && llvm::count(constant.operands(), constant[0]) == constant.size();
+  const bool splat =
+      ir::isVector(p.module, constant.type) && llvm::count(constant.operands(), constant[0]) == constant.size();
   p << Type{constant.type, sign} << '(';
   for (uint32_t at = 0; at < (splat ? 1 : constant.size()); ++at)
     p << (at ? ", " : "") << Value{constant[at]}.as(sign);

@@ -281,8 +281,12 @@ private:
     exits.fall = nullptr;
     exits.breakTo = merge;
     exits.breakFrame = frames_.size();
-    frames_.push_back(
-        {.kind = Kind::Switch, .header = &header, .merge = merge, .exits = exits, .arm = firstArm, .firstArm = firstArm});
+    frames_.push_back({.kind = Kind::Switch,
+                       .header = &header,
+                       .merge = merge,
+                       .exits = exits,
+                       .arm = firstArm,
+                       .firstArm = firstArm});
     return follow(header, *arms_[firstArm].target);
   }
 

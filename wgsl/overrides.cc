@@ -1,7 +1,8 @@
 /// Overrides, and the sizes that are computed from them.
 ///
-/// WGSL refuses to create a pipeline if an override-expression divides by zero or shifts bits out, where SPIR-V goes on.
-/// So each operation on the way to a size is an override of its own, of type `u32` or `bool`, in a form that cannot fail.
+/// WGSL refuses to create a pipeline if an override-expression divides by zero or shifts bits out, where SPIR-V goes
+/// on. So each operation on the way to a size is an override of its own, of type `u32` or `bool`, in a form that cannot
+/// fail.
 #include "ir/constants.h"
 #include "ir/decorations.h"
 #include "ir/fold.h"

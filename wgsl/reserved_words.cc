@@ -101,6 +101,8 @@ bool isInFamily(std::string_view name) {
 
 bool isReserved(std::string_view name) { return !name.empty() && contains<kReserved>(name); }
 
-bool isPredeclared(std::string_view name) { return !name.empty() && (contains<kPredeclared>(name) || isInFamily(name)); }
+bool isPredeclared(std::string_view name) {
+  return !name.empty() && (contains<kPredeclared>(name) || isInFamily(name));
+}
 
 } // namespace weave::wgsl

@@ -21,7 +21,8 @@ Sign signOf(const ir::Module& module, Id type) {
 }
 
 std::string_view Types::name(Type type) {
-  const std::optional<bool> isSigned = type.sign == Sign::Keep ? std::nullopt : std::optional(type.sign == Sign::Signed);
+  const std::optional<bool> isSigned =
+      type.sign == Sign::Keep ? std::nullopt : std::optional(type.sign == Sign::Signed);
   if (const std::string_view common = ir::commonTypeName(p_.module, type.id, isSigned); !common.empty())
     return common;
   if (type.sign != Sign::Keep && !ir::isInt(p_.module, type.id))
@@ -57,7 +58,8 @@ std::string Types::spell(Type type) {
     const Inst& column = p_.module.def(inst[0]);
     if (inst[1] > 4 || column[1] > 4)
       return unsupported(type.id);
-    return "mat" + std::to_string(inst[1]) + 'x' + std::to_string(column[1]) + '<' + std::string(name({column[0]})) + '>';
+    return "mat" + std::to_string(inst[1]) + 'x' + std::to_string(column[1]) + '<' + std::string(name({column[0]})) +
+           '>';
   }
   case Op::OpTypeArray:
   case Op::OpTypeRuntimeArray: return arrayOf(name({inst[0]}), inst);
@@ -66,8 +68,8 @@ std::string Types::spell(Type type) {
     const auto storage = inst.as<spv::StorageClass>(0);
     if (storage != spv::StorageClass::Function && storage != spv::StorageClass::Private)
       return unsupported(type.id);
-    return (storage == spv::StorageClass::Function ? "ptr<function, " : "ptr<private, ") + std::string(name({inst[1]})) +
-           '>';
+    return (storage == spv::StorageClass::Function ? "ptr<function, " : "ptr<private, ") +
+           std::string(name({inst[1]})) + '>';
   }
   default: return unsupported(type.id);
   }
@@ -83,7 +85,8 @@ std::string Types::arrayOf(std::string_view element, const Inst& array) {
 }
 
 std::string Types::unsupported(Id type) {
-  ir::Diagnostic diagnostic = ir::error(p_.module.def(type), "WGSL has no type like " + ir::describeType(p_.module, type));
+  ir::Diagnostic diagnostic =
+      ir::error(p_.module.def(type), "WGSL has no type like " + ir::describeType(p_.module, type));
   if (p_.text.loc != ir::Loc::None)
     diagnostic.loc = p_.text.loc;
   p_.fail(std::move(diagnostic));
@@ -92,7 +95,8 @@ std::string Types::unsupported(Id type) {
 
 std::string Types::atomicName(Id type) {
   const Inst& inst = p_.module.def(type);
-  return ir::isArray(p_.module, type) ? arrayOf(atomicName(inst[0]), inst) : "atomic<" + std::string(name({type})) + '>';
+  return ir::isArray(p_.module, type) ? arrayOf(atomicName(inst[0]), inst)
+                                      : "atomic<" + std::string(name({type})) + '>';
 }
 
 std::string_view Types::memberName(Id structType, uint32_t member) {

@@ -86,10 +86,11 @@ private:
     for (const Member& member : members(module_, type)) {
       const Type described = describe(member.type);
       const uint64_t offset = member.offset ? uint64_t{*member.offset} * 8 : end;
-      const Id name = records_.string(member.name.empty() ? "_" + std::to_string(records.size()) : std::string(member.name));
-      records.push_back(records_.add(DebugOp::TypeMember, {name, described.record, source_, number(0), number(0),
-                                                           number(orZero(offset)), number(described.bits),
-                                                           number(kFlagPublic)}));
+      const Id name =
+          records_.string(member.name.empty() ? "_" + std::to_string(records.size()) : std::string(member.name));
+      records.push_back(
+          records_.add(DebugOp::TypeMember, {name, described.record, source_, number(0), number(0),
+                                             number(orZero(offset)), number(described.bits), number(kFlagPublic)}));
       end = std::max(end, offset + described.bits);
     }
     return composite(type, orZero(end), records);
@@ -101,8 +102,8 @@ private:
     const Id name = records_.string(given.empty() ? describeType(module_, type) : std::string(given));
     // Readers take types with one linkage name for one type.
     const Id linkage = records_.string((llvm::Twine("type.") + llvm::Twine(type)).str());
-    std::vector<Id> arguments = {name,  number(kTagStructure), source_,      number(0),          number(0),
-                                 unit_, linkage,               number(bits), number(kFlagPublic)};
+    std::vector<Id> arguments = {name,         number(kTagStructure), source_, number(0), number(0), unit_, linkage,
+                                 number(bits), number(kFlagPublic)};
     arguments.insert(arguments.end(), members.begin(), members.end());
     return {records_.add(DebugOp::TypeComposite, arguments), bits};
   }

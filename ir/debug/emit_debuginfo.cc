@@ -80,8 +80,8 @@ private:
     if (span.line == 0)
       return insert(DebugOp::NoLine, {}, before);
     insert(DebugOp::Line,
-           {handles_ ? handleSource_ : scopes_.source(span.file), records_.number(span.line), records_.number(span.endLine),
-            records_.number(span.column), records_.number(span.endColumn)},
+           {handles_ ? handleSource_ : scopes_.source(span.file), records_.number(span.line),
+            records_.number(span.endLine), records_.number(span.column), records_.number(span.endColumn)},
            before);
   }
 

@@ -42,7 +42,8 @@ private:
       }
       if (std::exchange(stale, false))
         loc = locations_.intern(current);
-      // The inliner closes its frames before each terminator, which does not make the branch part of the outermost call.
+      // The inliner closes its frames before each terminator, which does not make the branch part of the outermost
+      // call.
       if (popped && current.inlinedAt == Loc::None && (&inst == block.last() || isMerge(inst.op)))
         continue;
       popped = false;

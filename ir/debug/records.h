@@ -1,5 +1,6 @@
 /// The vocabulary of NonSemantic.Shader.DebugInfo and of rust-gpu's custom set, and the means to read and make their
-/// instructions. A record is a DebugInfo instruction that stays in the IR. A marker is one that is lifted into locations.
+/// instructions. A record is a DebugInfo instruction that stays in the IR. A marker is one that is lifted into
+/// locations.
 #pragma once
 
 #include "ir/module.h"

@@ -85,7 +85,8 @@ void ScopeRecords::collectUses() {
   for (const Function* function : module_.functions) {
     std::vector<Loc>& used = used_[function->id()];
     const auto use = [&](const Inst& inst) {
-      for (Loc loc = inst.loc; loc != Loc::None && lastUser[word(loc)] != function->id(); loc = locations_[loc].inlinedAt) {
+      for (Loc loc = inst.loc; loc != Loc::None && lastUser[word(loc)] != function->id();
+           loc = locations_[loc].inlinedAt) {
         const Location& location = locations_[loc];
         used.push_back(loc);
         if (std::exchange(lastUser[word(loc)], function->id()) || location.span.line == 0)
@@ -172,10 +173,10 @@ void ScopeRecords::addScopes(const Function& function) {
   const Location& own = locations_[function.def().loc];
   Id definition = own.inlinedAt == Loc::None ? scopes_[word(enclosingFunction(locations_, own.scope))] : 0;
   if (!definition) {
-    const auto first = std::ranges::find_if(used, [&](Loc loc) {
-      return locations_[loc].inlinedAt == Loc::None && locations_[loc].span.line != 0;
-    });
-    definition = addFunction(frames_.functionName(function.id()), first == used.end() ? Span{} : locations_[*first].span);
+    const auto first = std::ranges::find_if(
+        used, [&](Loc loc) { return locations_[loc].inlinedAt == Loc::None && locations_[loc].span.line != 0; });
+    definition =
+        addFunction(frames_.functionName(function.id()), first == used.end() ? Span{} : locations_[*first].span);
   }
   definitions_[function.id()] = definition;
 

@@ -90,7 +90,8 @@ bool TypeRules::areDuplicates(Id a, Id b) const {
   case Op::OpTypeRuntimeArray: return false;
   case Op::OpTypePointer:
     // The depth falls unless a forward pointer closes a cycle.
-    return one[0] == other[0] && (one[1] == other[1] || (shape(one[1]).depth < shape(a).depth && same(one[1], other[1])));
+    return one[0] == other[0] &&
+           (one[1] == other[1] || (shape(one[1]).depth < shape(a).depth && same(one[1], other[1])));
   case Op::OpTypeVector:
   case Op::OpTypeMatrix:
   case Op::OpTypeImage:

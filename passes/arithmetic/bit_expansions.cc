@@ -30,7 +30,8 @@ Exprs toWords(Expr value, WgslTarget target) {
     } else if (width == 16 && value.isFloat()) {
       const Expr first = value[index];
       const Expr pair = vector({first, ++index < value.count() ? value[index] : first.withBits(0)});
-      const Expr widened = apply(Op::OpFConvert, pairOf(module, floatType(module)), {value.count() == 2 ? value : pair});
+      const Expr widened =
+          apply(Op::OpFConvert, pairOf(module, floatType(module)), {value.count() == 2 ? value : pair});
       words.push_back(glsl(GLSLstd450PackHalf2x16, {widened}, intType(module)));
     } else if (const Expr bits = value[index].asUnsigned().resized(32); index * width % 32 == 0) {
       words.push_back(bits);
@@ -120,9 +121,9 @@ Expr findLowest(const Site& s) {
 }
 
 Expr findHighest(const Site& s, Expr value) {
-  return byWords(s, value, highestBit, [](Expr low, Expr high) {
-           return select(equal(high, 0), highestBit(low), highestBit(high) | 32);
-         }).asSigned();
+  return byWords(s, value, highestBit,
+                 [](Expr low, Expr high) { return select(equal(high, 0), highestBit(low), highestBit(high) | 32); })
+      .asSigned();
 }
 
 void findSignedHighest(const Site& s) {

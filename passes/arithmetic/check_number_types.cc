@@ -58,7 +58,9 @@ private:
     return found;
   }
 
-  Id scalarCulprit(Id type) const { return culprit(type) && isScalar(module_, scalarOf(module_, type).id) ? culprit(type) : 0; }
+  Id scalarCulprit(Id type) const {
+    return culprit(type) && isScalar(module_, scalarOf(module_, type).id) ? culprit(type) : 0;
+  }
 
   void checkDeclarations() {
     for (const Inst& inst : module_.globals)

@@ -72,7 +72,7 @@ Expr invert(llvm::ArrayRef<Expr> x) {
 
 bool isOnSquareMatrix(const Module& module, const Inst& inst, WgslTarget) {
   const Inst& type = module.def(inst.type);
-  return type.is(Op::OpTypeMatrix) && module.typeOf(inst[2]) == type.id &&  type[1] == componentCount(module, type[0]);
+  return type.is(Op::OpTypeMatrix) && module.typeOf(inst[2]) == type.id && type[1] == componentCount(module, type[0]);
 }
 
 /// WGSL's `select` takes scalars and vectors. A branch costs the same for a composite of any size.

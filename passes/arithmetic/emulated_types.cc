@@ -70,8 +70,9 @@ llvm::Error EmulatedTypes::checkOperation(const Inst& inst) const {
   if (isAtomic(inst.op)) {
     const Id type = pointee(module_, module_.typeOf(inst[0]));
     return error(inst, "WGSL has no atomic operations on " + describeType(module_, type))
-        .help(bitWidth(module_, type) == 64 ? "use 32-bit atomics, or pass --wgsl-target=wgpu if this only runs natively"
-                                            : "use 32-bit atomics");
+        .help(bitWidth(module_, type) == 64
+                  ? "use 32-bit atomics, or pass --wgsl-target=wgpu if this only runs natively"
+                  : "use 32-bit atomics");
   }
   const bool expands = needsExpansion(module_, inst, WgslTarget::Web);
   return error(inst, "cannot emulate the integers of this " + std::string(opName(inst.op)))

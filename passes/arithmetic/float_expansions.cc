@@ -63,8 +63,8 @@ Expr orderedEqual(const Site& s) { return s.inst[0] == s.inst[1] ? ~isNan(s[0]) 
 Expr lessOrGreater(const Site& s) { return (s[0] < s[1]) | (s[0] > s[1]); }
 
 void floatModulo(const Site& s) {
-  s.replace(s.e.call("float_mod", {s[0], s[1]},
-                     [](auto x) { return x[0] - x[1] * glsl(GLSLstd450Floor, {x[0] / x[1]}); }));
+  s.replace(
+      s.e.call("float_mod", {s[0], s[1]}, [](auto x) { return x[0] - x[1] * glsl(GLSLstd450Floor, {x[0] / x[1]}); }));
 }
 
 Expr numberMin(Expr left, Expr right) {

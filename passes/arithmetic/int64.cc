@@ -126,9 +126,8 @@ Expr remainderUnsigned(Expr left, Expr right) {
 }
 
 Expr divideSigned(Expr left, Expr right) {
-  return call("i64_div", {left, right}, [](auto x) {
-    return negateIf(isNegative(x[0] ^ x[1]), divideUnsigned(absolute(x[0]), absolute(x[1])));
-  });
+  return call("i64_div", {left, right},
+              [](auto x) { return negateIf(isNegative(x[0] ^ x[1]), divideUnsigned(absolute(x[0]), absolute(x[1]))); });
 }
 
 Expr remainderSigned(Expr left, Expr right) {

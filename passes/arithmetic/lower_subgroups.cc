@@ -83,7 +83,8 @@ Expr identityOf(const Fold& fold, Expr like) {
       return like.withValue(kInfinity);
     return like.withBits(like.isSigned() ? llvm::maxIntN(like.width()) : UINT64_MAX);
   case Identity::Smallest:
-    return like.isFloat() ? like.withValue(-kInfinity) : like.withBits(like.isSigned() ? llvm::minIntN(like.width()) : 0);
+    return like.isFloat() ? like.withValue(-kInfinity)
+                          : like.withBits(like.isSigned() ? llvm::minIntN(like.width()) : 0);
   }
   return like.withBits(UINT64_MAX);
 }
@@ -143,7 +144,8 @@ private:
       decorate(module_, found, spv::Decoration::BuiltIn, {word(builtIn_)});
       setName(module_, found, name_);
     }
-    if (llvm::any_of(module_.entryPoints, [](Inst& entry) { return EntryPoint{entry}.model() == spv::ExecutionModel::Fragment; }))
+    if (llvm::any_of(module_.entryPoints,
+                     [](Inst& entry) { return EntryPoint{entry}.model() == spv::ExecutionModel::Fragment; }))
       decorate(module_, found, spv::Decoration::Flat);
     return found;
   }
@@ -321,12 +323,13 @@ private:
   /// an invocation that had left the loop could not be read.
   Expr foldRange(const Fold& fold, Expr value, Expr first, Expr steps, Expr end) {
     return e_.call("subgroup_range_" + std::string(fold.name), {value, first, steps, end}, [&](auto x) {
-      const Expr active =
-          group(Op::OpGroupNonUniformBallot, vectorType(module_, intType(module_), 4), {e_.constant(boolType(module_), 1)});
+      const Expr active = group(Op::OpGroupNonUniformBallot, vectorType(module_, intType(module_), 4),
+                                {e_.constant(boolType(module_), 1)});
       e_.emit(active);
       return e_.loop(x[2], {identityOf(fold, x[0])}, [&](Expr step, auto state) {
         const Expr from = x[1] + step;
-        return Exprs{select(hasBit(active, from) & (from < x[3]), fold.combine(state[0], shuffle(x[0], from)), state[0])};
+        return Exprs{
+            select(hasBit(active, from) & (from < x[3]), fold.combine(state[0], shuffle(x[0], from)), state[0])};
       })[0];
     });
   }
@@ -347,7 +350,8 @@ llvm::Error checkOperation(const Module& module, const Inst& inst, bool inVertex
     return error(inst, "WGSL has group operations only for the Subgroup scope")
         .help("combine the subgroups' results through workgroup memory");
   const bool hasOperation = isFold(inst.op) || inst.is(Op::OpGroupNonUniformBallotBitCount);
-  const auto last = isFold(inst.op) && inst.size() == 4 ? GroupOperation::ClusteredReduce : GroupOperation::ExclusiveScan;
+  const auto last =
+      isFold(inst.op) && inst.size() == 4 ? GroupOperation::ClusteredReduce : GroupOperation::ExclusiveScan;
   if (hasOperation && inst[1] > word(last))
     return error(inst, "WGSL has no group operation " + enumName("GroupOperation", inst[1]) + " of this form")
         .help("use a reduction, a scan, or a clustered reduction with a cluster size");
@@ -367,7 +371,8 @@ llvm::Error check(const Module& module) {
   llvm::Error failure = llvm::Error::success();
   module.forEachBodyInst([&](const Inst& inst) {
     if (isSubgroupOperation(inst.op))
-      failure = llvm::joinErrors(std::move(failure), checkOperation(module, inst, inVertexShader.contains(inst.function())));
+      failure =
+          llvm::joinErrors(std::move(failure), checkOperation(module, inst, inVertexShader.contains(inst.function())));
   });
   return failure;
 }
@@ -380,7 +385,8 @@ bool needsSubgroupLowering(const Module& module, const Inst& inst, WgslTarget ta
   if (isFold(inst.op))
     return isBool(module, inst.type) || !hasFold(module, inst, target);
   const auto picksBelow = [&](uint64_t bound) { return constantValue(module, inst[2]).value_or(bound) < bound; };
-  const bool movesNumber = !isBool(module, inst.type) && (inst.size() < 3 || bitWidth(module, module.typeOf(inst[2])) == 32);
+  const bool movesNumber =
+      !isBool(module, inst.type) && (inst.size() < 3 || bitWidth(module, module.typeOf(inst[2])) == 32);
   switch (inst.op) {
   case Op::OpGroupNonUniformElect:
   case Op::OpGroupNonUniformAll:

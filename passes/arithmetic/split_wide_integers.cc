@@ -241,7 +241,8 @@ private:
       return rewriteByRule(inst, rule);
     if (isBetween(inst.op, Op::OpGroupNonUniformBroadcast, Op::OpGroupNonUniformQuadSwap)) {
       const GroupOperation operation(e_, inst);
-      return replaceComponents(inst, [&](uint32_t at) { return operation.on(component(inst[operation.valueIndex()], at)); });
+      return replaceComponents(inst,
+                               [&](uint32_t at) { return operation.on(component(inst[operation.valueIndex()], at)); });
     }
     if (!rewriteVectorOperation(inst))
       rewriteOther(inst);
@@ -265,7 +266,8 @@ private:
     case Op::OpVectorShuffle: {
       const Exprs both = components({inst[0], inst[1]});
       // An index past the end leaves the component undefined.
-      replaceComponents(inst, [&](uint32_t index) { return both[inst[2 + index] < both.size() ? inst[2 + index] : 0]; });
+      replaceComponents(inst,
+                        [&](uint32_t index) { return both[inst[2 + index] < both.size() ? inst[2 + index] : 0]; });
       break;
     }
     case Op::OpVectorExtractDynamic: {
@@ -278,8 +280,9 @@ private:
     }
     case Op::OpVectorInsertDynamic: {
       const Expr wanted = truncated(inst[2]);
-      replaceComponents(
-          inst, [&](uint32_t index) { return select(equal(wanted, index), whole(inst[1]), component(inst[0], index)); });
+      replaceComponents(inst, [&](uint32_t index) {
+        return select(equal(wanted, index), whole(inst[1]), component(inst[0], index));
+      });
       break;
     }
     default: return false;

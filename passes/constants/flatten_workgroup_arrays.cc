@@ -29,7 +29,8 @@ llvm::SmallVector<const Inst*, 4> levelsOf(const Module& module, const Inst& var
 
 class Flattener {
 public:
-  Flattener(Module& module, Inst& variable) : module_(module), variable_(variable), levels_(levelsOf(module, variable)) {}
+  Flattener(Module& module, Inst& variable)
+      : module_(module), variable_(variable), levels_(levelsOf(module, variable)) {}
 
   void run(const Uses& uses) {
     if (levels_.size() < 2 || !llvm::all_of(levels_, [&](const Inst* level) { return is32Bits((*level)[1]); }) ||

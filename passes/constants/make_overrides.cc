@@ -71,7 +71,8 @@ private:
     Id value = override_->id;
     if (const uint32_t width = bitWidth(module_, type); width != 32) {
       const bool signs = isSigned(module_, type);
-      value = insertSpecOp(module_, at, signs ? Op::OpSConvert : Op::OpUConvert, intType(module_, width, signs), {value});
+      value =
+          insertSpecOp(module_, at, signs ? Op::OpSConvert : Op::OpUConvert, intType(module_, width, signs), {value});
     }
     if (module_.typeOf(value) == type)
       return value;

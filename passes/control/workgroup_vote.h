@@ -7,8 +7,9 @@ namespace weave::passes::control {
 /// The operands of an OpControlBarrier on workgroup memory.
 std::array<ir::Id, 3> workgroupBarrierOperands(ir::Module& module);
 
-/// Adds a function that tells whether any invocation of the workgroup passed true, in a way that WGSL counts as uniform.
-/// All of them must call it together. After it returns true, they must pass a workgroup barrier before the next call.
+/// Adds a function that tells whether any invocation of the workgroup passed true, in a way that WGSL counts as
+/// uniform. All of them must call it together. After it returns true, they must pass a workgroup barrier before the
+/// next call.
 ///
 ///   fn any_invocation(vote: bool) -> bool {
 ///     var won = false;

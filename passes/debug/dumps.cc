@@ -42,7 +42,8 @@ bool isEarlyDump(const Module& module) {
   const auto isGeneric = [](const Inst& inst) {
     return inst.is(Op::OpTypePointer) && inst.as<spv::StorageClass>(0) == spv::StorageClass::Generic;
   };
-  return findRustGpuImport(module) && (llvm::any_of(module.annotations, isLinked) || llvm::any_of(module.globals, isGeneric));
+  return findRustGpuImport(module) &&
+         (llvm::any_of(module.annotations, isLinked) || llvm::any_of(module.globals, isGeneric));
 }
 
 llvm::Error refuseEarlyDump(const Module& module) {
@@ -67,10 +68,10 @@ llvm::Error resolveZombies(Module& module) {
       continue;
     if (const Inst& zombie = module.def(decoration[0]); !zombie.isErased()) {
       const Inst* user = users[zombie.id];
-      failures = llvm::joinErrors(
-          std::move(failures),
-          error(zombie.loc == Loc::None && !zombie.block() && user ? *user : zombie, *rustGpuDecoration(decoration, 'Z'))
-              .note("rust-gpu could not compile this, and an entry point needs it"));
+      failures = llvm::joinErrors(std::move(failures),
+                                  error(zombie.loc == Loc::None && !zombie.block() && user ? *user : zombie,
+                                        *rustGpuDecoration(decoration, 'Z'))
+                                      .note("rust-gpu could not compile this, and an entry point needs it"));
     }
     module.erase(decoration);
   }

@@ -34,10 +34,10 @@ constexpr ScalarCapability kScalarCapabilities[] = {
 /// names storage was surely meant to order it, and is made to.
 uint32_t repairedSemantics(uint32_t semantics, Op op, bool loadsOnly) {
   using Mask = spv::MemorySemanticsMask;
-  constexpr uint32_t kOrders = word(Mask::Acquire) | word(Mask::Release) | word(Mask::AcquireRelease) |
-                               word(Mask::SequentiallyConsistent);
-  constexpr uint32_t kStorages = word(Mask::UniformMemory) | word(Mask::WorkgroupMemory) | word(Mask::ImageMemory) |
-                                 word(Mask::OutputMemory);
+  constexpr uint32_t kOrders =
+      word(Mask::Acquire) | word(Mask::Release) | word(Mask::AcquireRelease) | word(Mask::SequentiallyConsistent);
+  constexpr uint32_t kStorages =
+      word(Mask::UniformMemory) | word(Mask::WorkgroupMemory) | word(Mask::ImageMemory) | word(Mask::OutputMemory);
   const Mask strongest = loadsOnly ? Mask::Acquire : op == Op::OpAtomicStore ? Mask::Release : Mask::AcquireRelease;
   if (!(semantics & kStorages))
     return op == Op::OpMemoryBarrier ? semantics : semantics & word(Mask::Volatile);
@@ -125,7 +125,8 @@ private:
 /// The capabilities for 8 and 16-bit storage also allow their types to be declared.
 void declareScalarTypes(Module& module) {
   const bool hasNarrowStorage = llvm::any_of(module.capabilities, [](const Inst& inst) {
-    return (inst[0] >= word(Capability::StorageBuffer16BitAccess) && inst[0] <= word(Capability::StorageInputOutput16)) ||
+    return (inst[0] >= word(Capability::StorageBuffer16BitAccess) &&
+            inst[0] <= word(Capability::StorageInputOutput16)) ||
            (inst[0] >= word(Capability::StorageBuffer8BitAccess) && inst[0] <= word(Capability::StoragePushConstant8));
   });
   const Features features(module);
@@ -134,7 +135,8 @@ void declareScalarTypes(Module& module) {
       module.addCapability(scalar.capability);
 }
 
-/// rust-gpu marks every access to a descriptor array, and takes the marks off again unless the capability was asked for.
+/// rust-gpu marks every access to a descriptor array, and takes the marks off again unless the capability was asked
+/// for.
 void removeUndeclaredNonUniform(Module& module) {
   const bool declared = llvm::any_of(module.capabilities, [](const Inst& inst) {
     return inst[0] == word(Capability::ShaderNonUniform) ||

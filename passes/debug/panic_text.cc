@@ -20,7 +20,8 @@ std::string replaced(std::string_view text, char from, std::string_view to) {
 std::string literal(std::string_view text) { return replaced(text, '%', "%%"); }
 
 std::string place(const Module& module, const Span& span) {
-  return literal(module.locations[span.file].name) + ":" + std::to_string(span.line) + ":" + std::to_string(span.column);
+  return literal(module.locations[span.file].name) + ":" + std::to_string(span.line) + ":" +
+         std::to_string(span.column);
 }
 
 } // namespace

@@ -82,7 +82,8 @@ void finishCutting(Module& module, Function& function) {
     const Inst& combined = module.def(user[0]);
     if (combined.is(Op::OpSampledImage) && combined.block() != user.block() && shapeOf(user.op).firstId == 0 &&
         !user.is(Op::OpPhi)) {
-      const Id copy = Builder(module, *user.block(), &user, combined.loc).emit(combined.op, combined.type, combined.operands());
+      const Id copy =
+          Builder(module, *user.block(), &user, combined.loc).emit(combined.op, combined.type, combined.operands());
       copyAttached(module, combined.id, copy);
       user.set(0, copy);
     }

@@ -13,7 +13,8 @@ namespace {
 /// `type` with a `u32` inside its arrays.
 Id numbersLike(Module& module, Id type) {
   const Inst& inst = module.def(type);
-  return inst.is(Op::OpTypeArray) ? module.intern(inst.op, 0, {numbersLike(module, inst[0]), inst[1]}) : intType(module);
+  return inst.is(Op::OpTypeArray) ? module.intern(inst.op, 0, {numbersLike(module, inst[0]), inst[1]})
+                                  : intType(module);
 }
 
 } // namespace

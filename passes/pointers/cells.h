@@ -4,8 +4,8 @@
 
 namespace weave::passes {
 
-/// Keeps coordinates in place of the references that a function's variables hold: each cell becomes one Function variable
-/// for the tag and one for each index, with the same arrays around them.
+/// Keeps coordinates in place of the references that a function's variables hold: each cell becomes one Function
+/// variable for the tag and one for each index, with the same arrays around them.
 class Cells {
 public:
   Cells(const Places& places, const PointerFlow& flow) : places_(places), flow_(flow) {}
@@ -15,8 +15,8 @@ public:
   void store(ir::Builder& b, const Coordinates& pointer, const Coordinates& value);
 
 private:
-  /// A pointer to each number of the cell at `position` among the targets. If `isChosen` is not 0 and is false, the indices
-  /// belong to another cell, so the first element stands in.
+  /// A pointer to each number of the cell at `position` among the targets. If `isChosen` is not 0 and is false, the
+  /// indices belong to another cell, so the first element stands in.
   Ids pointersTo(ir::Builder& b, const Coordinates& pointer, uint32_t position, ir::Id isChosen);
 
   const Places& places_;

@@ -6,8 +6,8 @@
 
 namespace weave::passes {
 
-/// Replaces `inst` by a branch on the `u32` `tag`, with a copy of `inst` for each of two or more `values`. The last also
-/// takes any other value. Returns the copies, in that order. `finishCutting` must follow.
+/// Replaces `inst` by a branch on the `u32` `tag`, with a copy of `inst` for each of two or more `values`. The last
+/// also takes any other value. Returns the copies, in that order. `finishCutting` must follow.
 ///
 ///   %x = OpLoad %uint %p     ->       OpSwitch %tag %b 0 %a
 ///                                 %a: %xa = OpLoad %uint %p

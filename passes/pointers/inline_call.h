@@ -7,8 +7,8 @@ namespace weave::passes {
 /// Inlines each call that `wanted` picks, including the calls that inlining brings in, in all that the entry points and
 /// the exported functions reach. Functions that they no longer reach are removed.
 ///
-/// Structured control flow stays structured. Each copied instruction gets a frame: its location says that it lies in the
-/// callee, inlined at the call. Growth past `ir::limits::kAddedInstructions` is an error.
+/// Structured control flow stays structured. Each copied instruction gets a frame: its location says that it lies in
+/// the callee, inlined at the call. Growth past `ir::limits::kAddedInstructions` is an error.
 ///
 ///   %r = OpFunctionCall %uint %twice %x     ->   %t = OpIMul %uint %x %uint_2
 ///                                                %r = OpCopyObject %uint %t

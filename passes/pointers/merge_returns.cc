@@ -70,7 +70,8 @@ private:
   bool isRepeatable(const Inst& def) const {
     if (def.is(Op::OpLoad))
       return storageClass(module_, module_.typeOf(def[0])) == spv::StorageClass::UniformConstant;
-    return isReference(module_, def.type) && (isAccessChain(def.op) || def.is(Op::OpCopyObject) || derivesHandle(def.op));
+    return isReference(module_, def.type) &&
+           (isAccessChain(def.op) || def.is(Op::OpCopyObject) || derivesHandle(def.op));
   }
 
   Id fetch(Builder& b, Id value, uint32_t depth) {
@@ -79,7 +80,8 @@ private:
     Inst& def = module_.def(value);
     if (depth > 0 && isRepeatable(def)) {
       llvm::SmallVector<uint32_t, 8> operands(def.operands().begin(), def.operands().end());
-      forEachIdIndex(module_, def, [&](uint32_t index) { operands[index] = fetch(b, def[index], index ? 1 : depth - 1); });
+      forEachIdIndex(module_, def,
+                     [&](uint32_t index) { operands[index] = fetch(b, def[index], index ? 1 : depth - 1); });
       return b.emit(def.op, def.type, operands);
     }
     Id& variable = variables_[value];
@@ -219,7 +221,8 @@ private:
       llvm::SmallVector<Id, 8> inner;
       llvm::SmallVector<Id, 8> outer;
       for (uint32_t index = 0; index + 1 < phi->size(); index += 2)
-        (breaking.contains(&module_.block((*phi)[index + 1])) ? inner : outer).append({(*phi)[index], (*phi)[index + 1]});
+        (breaking.contains(&module_.block((*phi)[index + 1])) ? inner : outer)
+            .append({(*phi)[index], (*phi)[index + 1]});
       for (const Id from : guard.returning)
         inner.append({undef(module_, phi->type), from});
       outer.append({Builder(module_, *guard.block, test, phi->loc).emit(Op::OpPhi, phi->type, inner), guard.block->id});

@@ -32,8 +32,8 @@ struct Shared {
 };
 
 /// Resolves one function in two sweeps. The first gives each reference its coordinates. A reference that SPIR-V allows
-/// anywhere stays as it is, and the others are "virtual": they will go. The second gives each use of a virtual reference
-/// a real one.
+/// anywhere stays as it is, and the others are "virtual": they will go. The second gives each use of a virtual
+/// reference a real one.
 class Resolver {
 public:
   Resolver(Shared& shared, Function& function)
@@ -302,8 +302,9 @@ private:
 
   /// The positions of the targets that `user` can meet in a shader whose behaviour is defined.
   Ids possibleTargets(const Inst& user, Id source, const Coordinates& coordinates) const {
-    const bool writes = user[0] == source && (user.is(Op::OpStore) || user.is(Op::OpCopyMemory) ||
-                                              user.is(Op::OpImageWrite) || (isAtomic(user.op) && !user.is(Op::OpAtomicLoad)));
+    const bool writes =
+        user[0] == source && (user.is(Op::OpStore) || user.is(Op::OpCopyMemory) || user.is(Op::OpImageWrite) ||
+                              (isAtomic(user.op) && !user.is(Op::OpAtomicLoad)));
     const std::optional<uint64_t> known = constantValue(module_, coordinates.tag);
     Ids all;
     Ids allowed;
@@ -334,7 +335,8 @@ private:
         module_.erase(user);
       return llvm::Error::success();
     }
-    const auto copies = isDecided ? llvm::SmallVector<Inst*, 4>{&user} : dispatch(module_, user, coordinates.tag, positions);
+    const auto copies =
+        isDecided ? llvm::SmallVector<Inst*, 4>{&user} : dispatch(module_, user, coordinates.tag, positions);
     for (const auto [copy, position] : llvm::zip(copies, positions)) {
       Builder b(module_, *copy);
       substitute(*copy, source, materialize(b, source, coordinates.targets[position], coordinates.indices));

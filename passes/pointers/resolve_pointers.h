@@ -4,8 +4,8 @@
 
 namespace weave::passes {
 
-/// Leaves each pointer a variable, a parameter, or an access chain or a copy of one, and each handle a load through such
-/// a pointer. What was chosen at run time travels as `Coordinates`, and each use of it branches on the tag.
+/// Leaves each pointer a variable, a parameter, or an access chain or a copy of one, and each handle a load through
+/// such a pointer. What was chosen at run time travels as `Coordinates`, and each use of it branches on the tag.
 ///
 ///   %p = OpSelect %ptr %c %a_i %b_j     ->   %tag = OpSelect %uint %c %uint_0 %uint_1
 ///   OpStore %p %x                            %index = OpSelect %uint %c %i %j

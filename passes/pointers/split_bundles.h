@@ -4,9 +4,9 @@
 
 namespace weave::passes {
 
-/// Takes apart each bundle, which is a composite that holds a reference. A value or a parameter becomes one value for each
-/// leaf: a reference, or a largest part without one. A variable becomes one variable for each leaf, with the arrays
-/// around the leaf kept so that they can still be indexed, and a pointer into it becomes one pointer for each.
+/// Takes apart each bundle, which is a composite that holds a reference. A value or a parameter becomes one value for
+/// each leaf: a reference, or a largest part without one. A variable becomes one variable for each leaf, with the
+/// arrays around the leaf kept so that they can still be indexed, and a pointer into it becomes one pointer for each.
 ///
 ///   %v = OpVariable [{ptr, len}; 3]     ->   %v0 = OpVariable [ptr; 3]
 ///                                            %v1 = OpVariable [len; 3]

@@ -48,8 +48,8 @@ llvm::Error Variants::request(Inst& call, llvm::function_ref<Coordinates(Id)> co
     llvm::append_range(operands, encode(b, places_, coordinates, coordinates.targets));
   }
   if (operands.size() > std::max<size_t>(call.size(), 1 + kMostParameters))
-    return error(call, "passing these pointers as indices takes more than " + llvm::Twine(kMostParameters) +
-                           " parameters");
+    return error(call,
+                 "passing these pointers as indices takes more than " + llvm::Twine(kMostParameters) + " parameters");
   module_.setOperands(call, operands);
 
   Requests& requests = requests_[call[0]];

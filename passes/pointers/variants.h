@@ -32,8 +32,8 @@ public:
   /// Rewrites the arguments of `call`, and asks for the variant that takes them.
   llvm::Error request(ir::Inst& call, llvm::function_ref<Coordinates(ir::Id)> coordinatesOf);
 
-  /// Makes the variants of `function`, once all its callers have asked. It becomes one of them, unless it must stay as it
-  /// is because it is a root.
+  /// Makes the variants of `function`, once all its callers have asked. It becomes one of them, unless it must stay as
+  /// it is because it is a root.
   llvm::Expected<std::vector<Instance>> instantiate(ir::Function& function, bool isRoot);
 
 private:
