@@ -1,4 +1,4 @@
-"""The installed product, used from a shell, C++, C, CMake and cargo. Installs the build folder of the command under test."""
+"""The installed product, used from a shell, C++, C, CMake and cargo."""
 
 import json
 import os
@@ -56,6 +56,7 @@ def expected_wgsl(*flags):
 
 @pytest.fixture(scope="module")
 def build():
+    """The build folder of the command under test."""
     folder = weave_path().parents[1]
     cache = folder / "CMakeCache.txt"
     if not cache.is_file() or not (folder / "lib/libspirv-weave.so").exists():
@@ -133,9 +134,8 @@ def test_program_of_the_systems_compiler(prefix, tmp_path, language, compiler):
 
 
 def cmake_project(folder, body):
-    (folder / "CMakeLists.txt").write_text(
-        f"cmake_minimum_required(VERSION 3.25)\nproject(user LANGUAGES NONE)\nfind_package(spirv-weave 0.1 REQUIRED)\n{body}\n"
-    )
+    head = "cmake_minimum_required(VERSION 3.25)\nproject(user LANGUAGES NONE)\nfind_package(spirv-weave 0.1 REQUIRED)"
+    (folder / "CMakeLists.txt").write_text(f"{head}\n{body}\n")
 
 
 def test_cmake_function(prefix, tmp_path):
