@@ -1,7 +1,7 @@
 """Compute shaders that repeat one shape of control flow `depth` times, and what they compute.
 
-Each takes n and a hash, which starts as 1, from its buffer. Level i lets an invocation go deeper if i < n, and every step that runs folds a
-number of its own into the hash.
+Each takes n and a hash, which starts as 1, from its buffer. Level i lets an invocation go deeper if i < n,
+and every step that runs folds a number of its own into the hash.
 """
 
 from collections.abc import Callable, Iterator

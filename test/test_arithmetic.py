@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import pytest
+
 from arithmetic import floats, integers
 from arithmetic.kernel import OUTPUT, Kernel, Operation, Row, Shader, job, matches
-
 from differential.types import F32, Numeric
 from harness import Buffer, Job, compile_glsl, naga, run_on_dawn, run_on_vulkan, spirv_val, transform, translate
 from harness.job import pack, unpack

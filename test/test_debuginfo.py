@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 
 import pytest
-from debuginfo.reader import Call, Debug, DebugView, Located, Op, Place
 
+from debuginfo.reader import Call, Debug, DebugView, Located, Op, Place
 from harness import ROOT, Buffer, Job, run_on_dawn, run_on_vulkan, spirv_val, transform, translate, weave
 from harness.job import pack
 from harness.tools import find_tool, run_tool

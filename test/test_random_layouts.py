@@ -3,9 +3,9 @@
 import os
 
 import pytest
-from random_layouts import Program
 
 from harness import assemble, naga, run_on_dawn, run_on_vulkan, spirv_val, transform, translate
+from random_layouts import Program
 
 SEEDS = range(int(os.environ.get("WEAVE_LAYOUT_SEEDS", "24")))
 PASSES = ["--pass=fix-buffer-layouts", "--pass=separate-atomics", "--pass=expand-logical-copies"]

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import pytest
-from arithmetic.kernel import OUTPUT, Shader, job, matches, seen_as, to_bits
 
+from arithmetic.kernel import OUTPUT, Shader, job, matches, seen_as, to_bits
 from differential.types import BOOL, F32, I32, U32, Numeric
 from harness import naga, run_on_dawn, run_on_vulkan, spirv_val, transform, translate
 from harness.job import unpack
