@@ -42,9 +42,8 @@ def test_the_readme_is_true(tmp_path):
             command, _, output = text.partition("\n")
             assert output in run(command.removeprefix("$ "), tmp_path)
         else:
-            assert (
-                text in (tmp_path / ("gradient.wgsl" if language == "wgsl" else "examples/gradient.spvasm")).read_text()
-            )
+            quoted = "gradient.wgsl" if language == "wgsl" else "examples/gradient.spvasm"
+            assert text in (tmp_path / quoted).read_text()
 
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name)
