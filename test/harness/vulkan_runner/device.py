@@ -14,6 +14,10 @@ class Device:
         application = vk.VkApplicationInfo(apiVersion=vk.VK_MAKE_VERSION(1, 3, 0))
         self._instance = vk.vkCreateInstance(vk.VkInstanceCreateInfo(pApplicationInfo=application), None)
         physical = vk.vkEnumeratePhysicalDevices(self._instance)[0]
+        properties = vk.vkGetPhysicalDeviceProperties(physical)
+        # Debian 12's computes OpSMod as OpSRem, for one.
+        if properties.deviceName.startswith("llvmpipe") and properties.apiVersion <= vk.VK_MAKE_VERSION(1, 3, 230):
+            raise RuntimeError("the lavapipe of Mesa 22 gives wrong values")
 
         features13 = vk.VkPhysicalDeviceVulkan13Features()
         features12 = vk.VkPhysicalDeviceVulkan12Features(pNext=features13)
