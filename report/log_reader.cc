@@ -210,8 +210,11 @@ std::vector<LogMessage> readLog(std::string_view bytes) {
       message = readTintMessage(line);
       rest = rest.drop_front();
     }
-    if (message)
+    if (message) {
+      if (message->text.empty())
+        message->text = "the log has a message for this place, without text";
       messages.push_back(std::move(*message));
+    }
     if (!line.trim().empty())
       title = message ? "" : line;
   }

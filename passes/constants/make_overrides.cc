@@ -172,7 +172,7 @@ private:
     if (!isNarrow(module_.typeOf(value)))
       return value;
     const Id twin = twins_.lookup(value);
-    return twin ? twin : u32Constant(module_, constantValue(module_, value).value_or(0));
+    return twin ? twin : u32Constant(module_, defaultValue(module_, value).value_or(0));
   }
 
   void widenOperation(Inst& inst) {
