@@ -22,6 +22,7 @@ void add(const std::string& name, const std::string& path, Translate translate) 
       benchmark::DoNotOptimize(translate());
     state.SetLabel(path);
   };
+  // NOLINTNEXTLINE(readability-redundant-string-cstr): Debian 12's Google Benchmark takes no string.
   benchmark::RegisterBenchmark((name + "/" + path).c_str(), measure)->MinTime(kSecondsEach);
 }
 

@@ -9,13 +9,6 @@
 
 namespace weave::ir {
 
-Inst* findExecutionMode(const Module& module, Id function, spv::ExecutionMode mode) {
-  for (Inst& inst : module.executionModes)
-    if (inst[0] == function && inst[1] == word(mode))
-      return &inst;
-  return nullptr;
-}
-
 struct CallGraph::Nodes {
   struct Node {
     llvm::SmallVector<Function*, 2> callees;

@@ -16,9 +16,6 @@ struct EntryPoint {
   Words interface() const { return inst.operands(firstInterfaceIndex()); }
 };
 
-/// The OpExecutionMode or OpExecutionModeId, or null. Its parameters start at operand 2.
-Inst* findExecutionMode(const Module& module, Id function, spv::ExecutionMode mode);
-
 /// A snapshot of which functions and global variables each function names.
 class CallGraph {
 public:

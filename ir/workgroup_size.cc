@@ -1,6 +1,5 @@
 #include "ir/workgroup_size.h"
 
-#include "ir/entry_points.h"
 #include "ir/fold.h"
 
 namespace weave::ir {
@@ -13,24 +12,34 @@ Id workgroupSizeConstant(const Module& module) {
   return 0;
 }
 
-std::array<Extent, 3> workgroupSize(const Module& module, Id function) {
+WorkgroupSizes::WorkgroupSizes(const Module& module) : module_(module), builtIn_(workgroupSizeConstant(module)) {
+  for (const Inst& mode : module.executionModes) {
+    if (mode.as<spv::ExecutionMode>(1) == spv::ExecutionMode::LocalSizeId)
+      modes_[mode[0]] = &mode;
+    else if (mode.as<spv::ExecutionMode>(1) == spv::ExecutionMode::LocalSize)
+      modes_.try_emplace(mode[0], &mode);
+  }
+}
+
+std::array<Extent, 3> WorkgroupSizes::of(Id function) const {
   const auto fromIds = [&](const Inst& inst, uint32_t first) {
     std::array<Extent, 3> size;
     for (Extent& extent : size) {
       extent.id = inst[first++];
-      extent.value = std::min<uint64_t>(defaultValue(module, extent.id).value_or(0), UINT32_MAX);
+      extent.value = std::min<uint64_t>(defaultValue(module_, extent.id).value_or(0), UINT32_MAX);
     }
     return size;
   };
-  if (const Inst& builtIn = module.def(workgroupSizeConstant(module)); !builtIn.isErased()) {
+  if (const Inst& builtIn = module_.def(builtIn_); !builtIn.isErased()) {
     const bool isSpelledOut = builtIn.is(Op::OpConstantComposite) || builtIn.is(Op::OpSpecConstantComposite);
     return isSpelledOut ? fromIds(builtIn, 0) : std::array<Extent, 3>();
   }
-  if (const Inst* mode = findExecutionMode(module, function, spv::ExecutionMode::LocalSizeId))
+  const Inst* mode = modes_.lookup(function);
+  if (!mode)
+    return {};
+  if (mode->as<spv::ExecutionMode>(1) == spv::ExecutionMode::LocalSizeId)
     return fromIds(*mode, 2);
-  if (const Inst* mode = findExecutionMode(module, function, spv::ExecutionMode::LocalSize))
-    return {{{0, (*mode)[2]}, {0, (*mode)[3]}, {0, (*mode)[4]}}};
-  return {};
+  return {{{0, (*mode)[2]}, {0, (*mode)[3]}, {0, (*mode)[4]}}};
 }
 
 } // namespace weave::ir

@@ -2,6 +2,8 @@
 
 #include "ir/module.h"
 
+#include <llvm/ADT/DenseMap.h>
+
 #include <array>
 
 namespace weave::ir {
@@ -16,7 +18,17 @@ struct Extent {
   uint32_t value = 0;
 };
 
-/// The workgroup size of the entry point that runs `function`: the built-in, or else LocalSizeId or LocalSize.
-std::array<Extent, 3> workgroupSize(const Module& module, Id function);
+/// A snapshot of the workgroup size of each entry point: the built-in, or else LocalSizeId or LocalSize.
+class WorkgroupSizes {
+public:
+  explicit WorkgroupSizes(const Module& module);
+
+  std::array<Extent, 3> of(Id function) const;
+
+private:
+  const Module& module_;
+  Id builtIn_;
+  llvm::SmallDenseMap<Id, const Inst*> modes_;
+};
 
 } // namespace weave::ir

@@ -1,6 +1,7 @@
 /// What stands at module scope. Functions are printed first, so the rest may ask `Printer::isUsed`.
 #pragma once
 
+#include "ir/workgroup_size.h"
 #include "wgsl/printer.h"
 
 namespace weave::wgsl {
@@ -35,6 +36,6 @@ void printOverrides(Printer& p, Output& output);
 std::string_view overrideName(Printer& p, Id constant);
 
 /// Prints `@workgroup_size(...)` for the entry point that runs `function`.
-void printWorkgroupSize(Printer& p, Id function);
+void printWorkgroupSize(Printer& p, const ir::WorkgroupSizes& sizes, Id function);
 
 } // namespace weave::wgsl

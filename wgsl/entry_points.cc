@@ -30,11 +30,11 @@ public:
       : p_(p), module_(p.module), entry_(entry), name_(name), parameterInputs_(parameterInputs),
         used_(uses.below(module_.function(entry.function()))), interface_(module_, entry, used_) {}
 
-  void print(bool testsEarly) {
+  void print(const ir::WorkgroupSizes& sizes, bool testsEarly) {
     checkInterface();
     nameParameters();
     const std::string result = printResultType();
-    const auto signature = [&] { printSignature(testsEarly); };
+    const auto signature = [&] { printSignature(sizes, testsEarly); };
     const auto prologue = [&] { printPrologue(); };
     printEntryFunction(p_, module_.function(entry_.function()), {signature, prologue, result});
   }
@@ -186,11 +186,11 @@ private:
     return call(resultType_, llvm::join(arguments, ", "));
   }
 
-  void printSignature(bool testsEarly) {
+  void printSignature(const ir::WorkgroupSizes& sizes, bool testsEarly) {
     p_ << '@' << ir::stageName(interface_.stage);
     if (interface_.stage == ir::kComputeStage) {
       p_ << ' ';
-      printWorkgroupSize(p_, entry_.function());
+      printWorkgroupSize(p_, sizes, entry_.function());
     }
     if (testsEarly)
       p_ << " @early_depth_test(force)";
@@ -271,6 +271,7 @@ private:
 void printEntryPoints(Printer& p, llvm::ArrayRef<std::string> names) {
   const ir::VariableUses& uses = p.variableUses();
   const auto parameters = parameterInputs(p);
+  const ir::WorkgroupSizes sizes(p.module);
   // For the web, the support check lets early tests through only where they make no difference.
   llvm::SmallDenseSet<Id> testEarly;
   for (const Inst& mode : p.module.executionModes)
@@ -279,7 +280,7 @@ void printEntryPoints(Printer& p, llvm::ArrayRef<std::string> names) {
   for (Inst& inst : p.module.entryPoints) {
     const ir::EntryPoint entry{inst};
     EntryPrinter(p, entry, names.front(), uses, parameters)
-        .print(entry.model() == spv::ExecutionModel::Fragment && testEarly.contains(entry.function()));
+        .print(sizes, entry.model() == spv::ExecutionModel::Fragment && testEarly.contains(entry.function()));
     names = names.drop_front();
   }
 }

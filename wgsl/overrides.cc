@@ -127,8 +127,8 @@ void printOverrides(Printer& p, Output& output) {
 
 std::string_view overrideName(Printer& p, Id constant) { return p.globalName(constant); }
 
-void printWorkgroupSize(Printer& p, Id function) {
-  const std::array<ir::Extent, 3> size = ir::workgroupSize(p.module, function);
+void printWorkgroupSize(Printer& p, const ir::WorkgroupSizes& sizes, Id function) {
+  const std::array<ir::Extent, 3> size = sizes.of(function);
   const auto isOverridable = [&](const ir::Extent& extent) { return ir::isSpecConstant(p.module.def(extent.id).op); };
   size_t count = size.size();
   while (count > 1 && size[count - 1].value == 1 && !isOverridable(size[count - 1]))

@@ -138,7 +138,7 @@ private:
     json.attribute("stage", text(ir::stageName(interface.stage)));
     if (interface.stage == ir::kComputeStage)
       json.attributeArray("workgroupSize", [&] {
-        for (const ir::Extent& extent : ir::workgroupSize(module_, entry.function()))
+        for (const ir::Extent& extent : sizes_.of(entry.function()))
           json.value(extent.value);
       });
     std::set<uint32_t> indices;
@@ -274,6 +274,7 @@ private:
   }
 
   const ir::Module& module_;
+  const ir::WorkgroupSizes sizes_{module_};
   const bool forWgpu_;
   const ir::HostChanges& host_;
   const Output& output_;

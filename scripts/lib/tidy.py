@@ -49,7 +49,7 @@ class Tidy:
 
     def findings(self, source: Path) -> list[str]:
         key = hashlib.sha256(self.portable(f"{self.salt} {source} {self.commands.get(source)}").encode())
-        for file in self.reachable_files(source):
+        for file in [*self.reachable_files(source), *source.parent.glob(".clang-tidy")]:
             key.update(hashlib.sha256(file.read_bytes()).digest())
         entry = self.cache / key.hexdigest()
         if entry.exists():
