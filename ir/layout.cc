@@ -91,6 +91,7 @@ Layout Layouts::layOutStruct(Id type, std::vector<MemberAttributes>& attributes)
 
 std::vector<MemberAttributes> Layouts::attributes(Id structType) const {
   std::vector<MemberAttributes> attributes(module_.def(structType).size());
+  // NOLINTNEXTLINE(readability-container-contains): LLVM 14's maps have no `contains`.
   if (held_.count(structType) != 0)
     layOutStruct(structType, attributes);
   return attributes;

@@ -131,6 +131,7 @@ void appendJsonString(std::string& out, std::string_view text) {
     while (!text.empty() && end + 2 * kBlockBytes <= buffer.data() + buffer.size()) {
       if (text.size() >= kBlockBytes) {
         std::memcpy(end, text.data(), kBlockBytes);
+        // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): it reads one whole block.
         const size_t plain = plainPrefix(text.data());
         // With constant steps, the next block need not wait for this one's count.
         if (plain == kBlockBytes) {

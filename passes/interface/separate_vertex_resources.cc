@@ -47,6 +47,7 @@ llvm::Error separateVertexResources(Module& module) {
     }
     if (usesCopy)
       function->forEachInst(
+          // NOLINTNEXTLINE(readability-container-contains): LLVM 14's maps have no `contains`.
           [&](Inst& inst) { remapIds(module, inst, [&](Id id) { return copies.count(id) ? copies[id] : id; }); });
   }
   if (!copies.empty())
