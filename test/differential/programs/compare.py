@@ -1,8 +1,11 @@
 """Compares random programs, and narrows a difference down to one program and one instruction."""
 
+from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from harness import HarnessError, MissingTool, Rejected, run_on_vulkan
+from harness.tools import find_tool, run_tool
 
 from ..subjects import Converter
 from ..verdicts import Outcome, Verdict
@@ -11,20 +14,38 @@ from .batch import Batch
 _TIMEOUT_SECONDS = 120
 
 
-def _outcomes(batch: Batch, convert: Converter, size: int) -> list[tuple[Outcome, str]]:
-    failure = Outcome.NO_REFERENCE
+def _inlined(binary: bytes) -> bytes:
+    """Vulkan does not let a function take a pointer into a variable, and lavapipe now and then gets that wrong."""
+    passes = ["--merge-return", "--inline-entry-points-exhaustive"]
+    return run_tool([find_tool("spirv-opt"), "--skip-validation", *passes, "-", "-o", "-"], binary)
+
+
+def _compare_together(seeds: Sequence[int], convert: Converter, without: frozenset[str]) -> list[Verdict]:
+    batch, failure = Batch(seeds, without), Outcome.NO_REFERENCE
     try:
         [expected] = run_on_vulkan(batch.binary, [batch.job])
         failure = Outcome.REFUSED
         subject = convert(batch.input_binary)
         failure = Outcome.FAILED
         [actual] = subject.run([batch.job], _TIMEOUT_SECONDS)
+        failure = Outcome.NO_REFERENCE
+        first = second = batch.differences(expected, actual)
+        if any(first):
+            second = batch.differences(run_on_vulkan(_inlined(batch.binary), [batch.job])[0], actual)
     except MissingTool:
         raise
     except HarnessError as error:
         crashed = failure == Outcome.REFUSED and not isinstance(error, Rejected)
-        return [(Outcome.FAILED if crashed else failure, str(error))] * size
-    return [(Outcome.DIFFERS, d) if d else (Outcome.AGREES, "") for d in batch.differences(expected, actual)]
+        return [Verdict(str(seed), "program", Outcome.FAILED if crashed else failure, str(error)) for seed in seeds]
+
+    verdicts = []
+    for seed, difference, when_inlined in zip(seeds, first, second, strict=True):
+        if difference and when_inlined:
+            verdicts.append(Verdict(str(seed), "program", Outcome.DIFFERS, difference))
+        else:
+            counts = Counter(["programs that agree once spirv-opt has inlined the input"] if difference else [])
+            verdicts.append(Verdict(str(seed), "program", Outcome.AGREES, counts=counts))
+    return verdicts
 
 
 def _first_divergence(traced: Batch, convert: Converter) -> str:
@@ -38,19 +59,17 @@ def _first_divergence(traced: Batch, convert: Converter) -> str:
 
 def compare_programs(seeds: Sequence[int], convert: Converter, without: frozenset[str] = frozenset()) -> list[Verdict]:
     """Runs the programs as one module. Those that do not agree there are run again alone, to say why."""
-    verdicts = []
-    together = _outcomes(Batch(seeds, without), convert, len(seeds))
-    for seed, (outcome, detail) in zip(seeds, together, strict=True):
-        if outcome != Outcome.AGREES and len(seeds) > 1:
-            [alone] = compare_programs([seed], convert, without)
-            if alone.outcome != Outcome.AGREES or outcome != Outcome.DIFFERS:
-                outcome, detail = alone.outcome, alone.detail
-            else:
-                detail += f"\nonly in one module with programs {seeds[0]} to {seeds[-1]}"
-        elif outcome == Outcome.DIFFERS:
-            detail += "\n" + _first_divergence(Batch(seeds, without, traced=True), convert)
-        verdicts.append(Verdict(str(seed), "program", outcome, detail))
-    if together[0][0] != Outcome.AGREES and all(verdict.outcome == Outcome.AGREES for verdict in verdicts):
-        outcome, detail = together[0]
-        verdicts.append(Verdict(f"{seeds[0]} to {seeds[-1]} in one module", "batch", outcome, detail))
+    verdicts = _compare_together(seeds, convert, without)
+    if len(seeds) == 1:
+        if verdicts[0].outcome == Outcome.DIFFERS:
+            verdicts[0].detail += "\n" + _first_divergence(Batch(seeds, without, traced=True), convert)
+        return verdicts
+
+    faults = [verdict for verdict in verdicts if verdict.outcome != Outcome.AGREES]
+    verdicts = [
+        verdict if verdict.outcome == Outcome.AGREES else compare_programs([seed], convert, without)[0]
+        for seed, verdict in zip(seeds, verdicts, strict=True)
+    ]
+    if faults and all(verdict.outcome == Outcome.AGREES for verdict in verdicts):
+        verdicts.append(replace(faults[0], name=f"{seeds[0]} to {seeds[-1]} in one module", kind="batch"))
     return verdicts
