@@ -90,4 +90,4 @@ def test_running_out_of_memory_is_an_error(megabytes):
 if __name__ == "__main__":
     for title, (maker, _) in REFUSED.items():
         cost = big.translate_capped(maker())
-        print(f"{title:26} exit {cost.status}  {cost.cpu_seconds:5.2f} s  {cost.peak_bytes / 1e6:4.0f} MB")
+        print(f"{title:26} exit {cost.status}  {cost.cpu_seconds:5.2f} s  at most {cost.peak_bytes / 1e6:.0f} MB")
