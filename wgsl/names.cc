@@ -24,10 +24,6 @@ constexpr auto kIsLegal = [] {
 
 bool isLegal(char character) { return kIsLegal[static_cast<unsigned char>(character)]; }
 
-bool looksUnnamed(std::string_view name) {
-  return name.size() > 1 && name[0] == 'v' && llvm::all_of(name.substr(1), llvm::isDigit);
-}
-
 Spelling shortIdentifier(std::string_view text) { return toIdentifier(text.substr(0, kMaxLength)); }
 
 } // namespace
@@ -56,6 +52,17 @@ Spelling toIdentifier(std::string_view text) {
 void appendNumber(Spelling& name, uint32_t number) {
   char digits[10];
   name.append(digits, std::to_chars(digits, std::end(digits), number).ptr);
+}
+
+bool Names::looksUnnamed(std::string_view name) {
+  return name.size() > 1 && name[0] == 'v' && llvm::all_of(name.substr(1), llvm::isDigit);
+}
+
+std::string_view Names::exact(std::string_view wanted) {
+  if (wanted.empty() || std::string_view(toIdentifier(wanted).str()) != wanted || isReserved(wanted))
+    return {};
+  const auto [entry, isNew] = taken_.try_emplace(wanted);
+  return isNew ? std::string_view(entry->getKey()) : std::string_view();
 }
 
 std::string_view Names::keep(std::string_view text) { return llvm::StringRef(text).copy(storage_); }

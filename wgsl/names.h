@@ -15,13 +15,15 @@ using Spelling = llvm::SmallString<48>;
 Spelling toIdentifier(std::string_view text);
 void appendNumber(Spelling& name, uint32_t number);
 
-/// Values without a name are `v` and their id, which no name from here looks like.
+/// Values without a name are `v` and their id, which only an `exact` name can look like.
 class Names {
 public:
   explicit Names(const ir::Module& module) : module_(module), indices_(module.bound()) {}
 
   /// A name that nothing else has or will get. `fallback` is for a `wanted` that has no legal character.
   std::string_view fresh(std::string_view wanted, std::string_view fallback = "unnamed");
+  /// `wanted` itself, even if it would hide a built-in or a value. Empty if it is not legal, or is taken.
+  std::string_view exact(std::string_view wanted);
   /// The name of a declaration at module scope, which is chosen on the first call.
   std::string_view global(ir::Id id);
   /// Names the struct that `variable` holds after it, unless it has a name of its own.
@@ -30,6 +32,8 @@ public:
   void declareLocal(ir::Id id);
   /// Frees the names of the locals so far.
   void startFunction() { ++function_; }
+
+  static bool looksUnnamed(std::string_view name);
 
   /// Empty if none was chosen.
   std::string_view find(ir::Id id) const { return chosen_[id < indices_.size() ? indices_[id] : 0]; }

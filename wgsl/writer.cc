@@ -13,24 +13,45 @@
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringSet.h>
 
 namespace weave::wgsl {
 namespace {
 
-/// Those whose names are legal choose first, so that none of them loses its name to a renamed one.
-std::vector<std::string> nameEntryPoints(Printer& p) {
+/// Those whose names are legal choose first, so that none of them loses its name to a renamed one. The name of a
+/// built-in is legal unless the text needs that built-in, which is among `needed` then.
+std::vector<std::string> nameEntryPoints(Printer& p, const llvm::StringSet<>& needed) {
   std::vector<std::string> names(std::distance(p.module.entryPoints.begin(), p.module.entryPoints.end()));
   for (const bool legalOnly : {true, false}) {
     auto name = names.begin();
     for (Inst& inst : p.module.entryPoints) {
       const std::string_view wanted = ir::EntryPoint{inst}.name();
-      if (name->empty() && (!legalOnly || (std::string_view(toIdentifier(wanted).str()) == wanted &&
-                                           !isReserved(wanted) && !isPredeclared(wanted))))
+      if (legalOnly && !needed.contains(wanted))
+        *name = p.names().exact(wanted);
+      else if (!legalOnly && name->empty())
         *name = p.names().fresh(wanted, "main");
       ++name;
     }
   }
   return names;
+}
+
+/// The entry points' names that `code` also uses for something else.
+llvm::StringSet<> findHiddenNames(llvm::ArrayRef<std::string> entryNames, std::string_view code) {
+  llvm::StringSet<> risky;
+  for (const std::string& name : entryNames)
+    if (isPredeclared(name) || Names::looksUnnamed(name))
+      risky.insert(name);
+  llvm::StringSet<> hidden;
+  const auto isInWord = [](char character) { return llvm::isAlnum(character) || character == '_'; };
+  for (size_t at = risky.empty() ? code.size() : code.find("\n\n"); at < code.size();) {
+    const std::string_view word = llvm::StringRef(code.substr(at)).take_while(isInWord);
+    const std::string_view before = code.substr(0, at);
+    if (risky.contains(word) && !before.ends_with('.') && !before.ends_with("fn "))
+      hidden.insert(word);
+    at += std::max<size_t>(word.size(), 1);
+  }
+  return hidden;
 }
 
 /// Before any local, since the host sees the names of overrides and resources.
@@ -112,10 +133,8 @@ void join(Output& output, std::initializer_list<Part> parts) {
   output.text += '\n';
 }
 
-} // namespace
-
-llvm::Expected<Output> write(const ir::Module& module, const ir::WgslOptions& options, const ir::HostChanges& host,
-                             bool recordMappings) {
+llvm::Expected<Output> print(const ir::Module& module, const ir::WgslOptions& options, const ir::HostChanges& host,
+                             bool recordMappings, const llvm::StringSet<>& neededNames) {
   Printer p(module, options, recordMappings);
   Output output;
   const auto part = [&](auto print) {
@@ -126,7 +145,7 @@ llvm::Expected<Output> write(const ir::Module& module, const ir::WgslOptions& op
   };
   // Enough for most modules, so that the text is not copied as it grows.
   p.text.characters.reserve(size_t{24} * module.bound() + 1024);
-  output.entryPoints = nameEntryPoints(p);
+  output.entryPoints = nameEntryPoints(p, neededNames);
   nameGlobals(p);
 
   const Part functions = part([&] {
@@ -151,6 +170,17 @@ llvm::Expected<Output> write(const ir::Module& module, const ir::WgslOptions& op
   join(output, {preamble, overrides, structs, variables, helpers, functions});
   output.enables = std::move(p.enables);
   return output;
+}
+
+} // namespace
+
+llvm::Expected<Output> write(const ir::Module& module, const ir::WgslOptions& options, const ir::HostChanges& host,
+                             bool recordMappings) {
+  llvm::Expected<Output> output = print(module, options, host, recordMappings, {});
+  if (!output)
+    return output;
+  const llvm::StringSet<> hidden = findHiddenNames(output->entryPoints, output->text);
+  return hidden.empty() ? std::move(output) : print(module, options, host, recordMappings, hidden);
 }
 
 } // namespace weave::wgsl
