@@ -71,5 +71,8 @@ def compare_programs(seeds: Sequence[int], convert: Converter, without: frozense
         for seed, verdict in zip(seeds, verdicts, strict=True)
     ]
     if faults and all(verdict.outcome == Outcome.AGREES for verdict in verdicts):
-        verdicts.append(replace(faults[0], name=f"{seeds[0]} to {seeds[-1]} in one module", kind="batch"))
+        if faults[0].outcome == Outcome.NO_REFERENCE:
+            verdicts[0].counts["batches that the Vulkan driver ran only one program at a time"] += 1
+        else:
+            verdicts.append(replace(faults[0], name=f"{seeds[0]} to {seeds[-1]} in one module", kind="batch"))
     return verdicts
