@@ -17,7 +17,7 @@ bool areGlobalsSorted(const Module& module) {
   std::vector<uint8_t> later(module.bound());
   bool sorted = true;
   for (const Inst* inst = module.globals.last(); inst && sorted; inst = inst->previous()) {
-    sorted = !inst->type || !later[inst->type];
+    sorted = !inst->type || inst->type >= later.size() || !later[inst->type];
     if (!inst->is(Op::OpConstant))
       forEachId(module, *inst, [&](Id id) { sorted &= id >= later.size() || !later[id]; });
     later[inst->id] = 1;

@@ -22,7 +22,7 @@ public:
       for (const Inst& inst : *list)
         seen_[inst.id] = inst.id ? Seen::Text : Seen::No;
     for (const Inst& inst : module_.globals) {
-      if (module_.isDebugRecord(inst))
+      if (module_.isDebugRecord(inst) && rules_.isType(inst.type))
         continue;
       if (const char* problem = checkGlobal(inst))
         return invalid(module_, inst, problem);

@@ -222,9 +222,9 @@ private:
   }
 
   bool checkInstruction(const Inst& inst, const Block& block) {
+    if (inst.type && !rules_.isType(inst.type))
+      return fail(inst, "has a result type that is no type");
     if (!module_.isDebugRecord(inst)) {
-      if (inst.type && !rules_.isType(inst.type))
-        return fail(inst, "has a result type that is no type");
       if (!checkOperands(inst, block))
         return false;
       if (const char* problem = checkMeaning(inst, block))
