@@ -22,8 +22,7 @@ namespace {
 SpirvOptGroup groupOf(llvm::ArrayRef<Step> steps, const Options& options, std::ostream& trace) {
   SpirvOptGroup group{.options = options.spirvTools,
                       .validateAfterAll = options.validateAfterAll,
-                      .printAll = options.printAll ? &trace : nullptr,
-                      .timeReport = options.timeReport ? &trace : nullptr};
+                      .printAll = options.printAll ? &trace : nullptr};
   for (const Step& step : steps)
     group.flags.push_back(step.pass ? "--" + std::string(step.pass->name) : step.argument);
   return group;

@@ -31,7 +31,7 @@ llvm::Expected<std::vector<uint32_t>> optimize(ir::Words words, const SpirvOptGr
   if (!registerPasses(optimizer, group))
     return ir::error("the linked spirv-opt refuses these flags")
         .note(problem.empty() ? "it lacks --preserve-interface" : problem);
-  optimizer.SetValidateAfterAll(group.validateAfterAll).SetPrintAll(group.printAll).SetTimeReport(group.timeReport);
+  optimizer.SetValidateAfterAll(group.validateAfterAll).SetPrintAll(group.printAll);
 
   spvtools::ValidatorOptions validator;
   configureValidator(group.options, validator);

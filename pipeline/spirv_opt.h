@@ -16,9 +16,9 @@ struct SpirvOptGroup {
   std::vector<std::string> flags;
   SpirvToolsOptions options;
   bool validateAfterAll = false;
-  /// Where spirv-opt's `--print-all` and `--time-report` write, or null.
+  /// Where spirv-opt's `--print-all` writes, or null. Its `--time-report` is not used: it reads the name of a pass that
+  /// it has freed (SPIRV-Tools 2026.2).
   std::ostream* printAll = nullptr;
-  std::ostream* timeReport = nullptr;
 };
 
 /// Validates the module unless that is skipped, runs the group, and reads the result back into `module` with its
