@@ -90,7 +90,9 @@ llvm::Error runSpirvOpt(ir::Module& module, const SpirvOptGroup& group) {
 
 std::optional<std::vector<uint32_t>> runSpirvOptUnlifted(ir::Words words, const SpirvOptGroup& group) {
   // spirv-opt's --strip-debug deletes DebugInfo's records but not its scopes, and crashes when it writes those.
-  const bool strips = llvm::is_contained(group.flags, "--strip-debug");
+  // So does the --strip-nonsemantic of 2023.1.
+  const bool strips =
+      llvm::is_contained(group.flags, "--strip-debug") || llvm::is_contained(group.flags, "--strip-nonsemantic");
   bool foreign = false;
   ir::forEachRawInst(words, [&](ir::Op op, ir::Words operands) {
     if (op != ir::Op::OpExtInstImport)
