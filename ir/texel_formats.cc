@@ -62,8 +62,6 @@ const TexelFormat* find(Matches matches) {
 
 } // namespace
 
-std::span<const TexelFormat> texelFormats() { return kFormats; }
-
 const TexelFormat* findTexelFormat(spv::ImageFormat format) {
   return find([&](const TexelFormat& row) { return row.format == format; });
 }

@@ -3,7 +3,6 @@
 
 #include "ir/spirv.h"
 
-#include <span>
 #include <string_view>
 
 namespace weave::ir {
@@ -24,8 +23,6 @@ struct TexelFormat {
 constexpr std::string_view kTier1Formats = "texture-formats-tier1";
 /// wgpu's feature that allows whatever the adapter can do with a format.
 constexpr std::string_view kAdapterFormats = "texture-adapter-specific-format-features";
-
-std::span<const TexelFormat> texelFormats();
 
 /// Null if WGSL has no such format.
 const TexelFormat* findTexelFormat(spv::ImageFormat format);

@@ -117,10 +117,7 @@ bool PassManager::dropOtherStages() {
   return !dropped || (!module_.entryPoints.empty() && runNamed("remove-dead-code"));
 }
 
-bool PassManager::runNamed(std::string_view name) {
-  const PassInfo* pass = findPass(name);
-  return !pass || runPass(*pass);
-}
+bool PassManager::runNamed(std::string_view name) { return runPass(*findPass(name)); }
 
 bool PassManager::runPass(const PassInfo& pass, std::string_view argument) {
   endedWithSpirvOpt_ = false;
