@@ -35,8 +35,11 @@ find_package(SPIRV-Headers REQUIRED CONFIG)
 find_package(SPIRV-Tools REQUIRED CONFIG)
 find_package(SPIRV-Tools-opt REQUIRED CONFIG)
 find_package(Threads REQUIRED)
-if(NOT TARGET SPIRV-Tools) # Debian's package has only the longer name.
-  add_library(SPIRV-Tools ALIAS SPIRV-Tools-static)
+
+# Whether the command loads SPIRV-Tools only when it is needed. See bridge/bridge.h.
+get_target_property(spirv_tools_type SPIRV-Tools-opt TYPE)
+if(spirv_tools_type STREQUAL SHARED_LIBRARY AND LINUX AND NOT WEAVE_SANITIZE)
+  set(WEAVE_LOADS_BRIDGE ON)
 endif()
 
 include(cmake/Layers.cmake)
@@ -44,7 +47,7 @@ include(cmake/Layers.cmake)
 add_library(weave_headers INTERFACE)
 target_include_directories(weave_headers INTERFACE include)
 
-foreach(folder ir passes wgsl report pipeline api tools)
+foreach(folder bridge ir passes wgsl report pipeline api tools)
   add_subdirectory(${folder})
 endforeach()
 include(cmake/Install.cmake)

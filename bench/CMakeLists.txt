@@ -14,4 +14,4 @@ add_custom_command(
   VERBATIM)
 
 add_executable(weave-bench EXCLUDE_FROM_ALL in_process.cc ${naga_shim})
-target_link_libraries(weave-bench PRIVATE weave_options weave_api benchmark::benchmark ${naga_shim})
+target_link_libraries(weave-bench PRIVATE weave_options weave_api weave_bridge_linked benchmark::benchmark ${naga_shim})

@@ -10,7 +10,7 @@ file(RELATIVE_PATH bundle_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_
 
 # LLVM and the layers are linked in and hidden, so a program that uses the library needs neither.
 add_library(weave_shared SHARED $<TARGET_OBJECTS:weave_api>)
-target_link_libraries(weave_shared PRIVATE weave_api)
+target_link_libraries(weave_shared PRIVATE weave_api weave_bridge_linked)
 target_include_directories(weave_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(weave_shared INTERFACE cxx_std_20)
@@ -39,6 +39,14 @@ if(WEAVE_BUNDLE_LIBRARIES)
   set_target_properties(spirv-weave PROPERTIES INSTALL_RPATH $ORIGIN/${bundle_from_bin})
   set_target_properties(weave_shared PROPERTIES INSTALL_RPATH $ORIGIN/spirv-weave)
 endif()
+if(WEAVE_LOADS_BRIDGE)
+  set_target_properties(spirv-weave PROPERTIES INSTALL_RPATH $ORIGIN/${bundle_from_bin})
+  set_target_properties(weave_bridge_module PROPERTIES BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON
+                                                       INSTALL_RPATH $ORIGIN)
+  # So that the command finds the module before it is installed, even if it is copied elsewhere.
+  target_link_options(spirv-weave PRIVATE LINKER:-rpath,$<TARGET_FILE_DIR:weave_bridge_module>)
+  install(TARGETS weave_bridge_module DESTINATION ${bundle_dir})
+endif()
 
 # The same names as in the package, for a project that adds this one as a subdirectory.
 add_library(spirv-weave::spirv-weave ALIAS weave_shared)
@@ -50,11 +58,9 @@ install(DIRECTORY include/weave TYPE INCLUDE)
 install(FILES LICENSE-APACHE LICENSE-MIT TYPE DOC)
 install(DIRECTORY bindings/rust/ DESTINATION ${CMAKE_INSTALL_DATADIR}/spirv-weave/rust
         PATTERN target EXCLUDE PATTERN Cargo.lock EXCLUDE)
-if(WEAVE_BUNDLE_LIBRARIES)
-  configure_file(${CMAKE_CURRENT_LIST_DIR}/Bundle.cmake.in Bundle.cmake.in @ONLY)
-  file(GENERATE OUTPUT Bundle-$<CONFIG>.cmake INPUT ${PROJECT_BINARY_DIR}/Bundle.cmake.in)
-  install(SCRIPT ${PROJECT_BINARY_DIR}/Bundle-$<CONFIG>.cmake)
-endif()
+configure_file(${CMAKE_CURRENT_LIST_DIR}/Bundle.cmake.in Bundle.cmake.in @ONLY)
+file(GENERATE OUTPUT Bundle-$<CONFIG>.cmake INPUT ${PROJECT_BINARY_DIR}/Bundle.cmake.in)
+install(SCRIPT ${PROJECT_BINARY_DIR}/Bundle-$<CONFIG>.cmake)
 
 install(EXPORT spirv-weave-targets NAMESPACE spirv-weave:: DESTINATION ${package_dir})
 configure_package_config_file(${CMAKE_CURRENT_LIST_DIR}/spirv-weave-config.cmake.in package/spirv-weave-config.cmake

@@ -1,9 +1,4 @@
-weave_layer(ir weave_llvm SPIRV-Headers::SPIRV-Headers)
-if(TARGET SPIRV-Tools-static)
-  target_link_libraries(weave_ir PUBLIC SPIRV-Tools-static)
-else()
-  target_link_libraries(weave_ir PUBLIC SPIRV-Tools)
-endif()
+weave_layer(ir weave_bridge weave_llvm SPIRV-Headers::SPIRV-Headers)
 
 get_target_property(spirv_include SPIRV-Headers::SPIRV-Headers INTERFACE_INCLUDE_DIRECTORIES)
 find_file(SPIRV_CORE_GRAMMAR spirv/unified1/spirv.core.grammar.json HINTS ${spirv_include} REQUIRED)

@@ -24,6 +24,33 @@ public:
       values_[starts_[key + 1]++] = value;
   }
 
+  /// The faster way, where the lists come in the order of their keys: `add` each value, and then `endList`.
+  Adjacency(size_t keys, size_t expectedValues) {
+    starts_.reserve(keys + 2);
+    starts_.resize(2);
+    values_.reserve(expectedValues);
+  }
+  void add(T value) { values_.push_back(value); }
+  void endList() {
+    starts_.back() = values_.size();
+    starts_.push_back(0);
+  }
+
+  /// The lists of the reverse relation. `keyOf(value)` is below the number of keys, and `valueOf` is its inverse.
+  template <class KeyOf, class ValueOf>
+  Adjacency reversed(KeyOf keyOf, ValueOf valueOf) const {
+    Adjacency result;
+    result.starts_.resize(starts_.size());
+    result.values_.resize(values_.size());
+    for (const T& value : values_)
+      ++result.starts_[keyOf(value) + 2];
+    std::partial_sum(result.starts_.begin(), result.starts_.end(), result.starts_.begin());
+    for (size_t key = 0; key + 2 < starts_.size(); ++key)
+      for (const T& value : (*this)[key])
+        result.values_[result.starts_[keyOf(value) + 1]++] = valueOf(key);
+    return result;
+  }
+
   /// Empty for a key that is out of range.
   std::span<const T> operator[](size_t key) const {
     if (key + 2 >= starts_.size())

@@ -10,6 +10,8 @@ namespace weave::ir {
 /// (under any arrays) an atomic instruction reaches. After `separateAtomics`, nothing else reaches them.
 class AtomicPlaces {
 public:
+  /// For a module that is known to have no atomics.
+  AtomicPlaces() = default;
   explicit AtomicPlaces(const Module& module);
 
   bool member(Id structType, uint32_t index) const { return places_.contains({structType, index}); }

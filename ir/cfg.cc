@@ -6,19 +6,18 @@
 
 namespace weave::ir {
 
-Cfg::Cfg(const Module& module, const Function& function, Edges edges) : visits_(function.blocks.size()) {
+Cfg::Cfg(const Module& module, const Function& function, Edges edges)
+    : successors_(function.blocks.size(), 2 * function.blocks.size()), visits_(function.blocks.size()) {
   const size_t count = function.blocks.size();
   for (size_t index = 0; index < count; ++index)
     function.blocks[index]->index = index;
 
-  Adjacency<Block*>::Pairs pairs;
-  pairs.reserve(2 * count);
   // Until the search, `parent` holds the last block seen to branch there, plus one.
   for (const Block* block : function.blocks) {
     auto add = [&](Id label) {
       Block& target = module.block(label);
       if (std::exchange(visits_[target.index].parent, block->index + 1) != block->index + 1)
-        pairs.emplace_back(block->index, &target);
+        successors_.add(&target);
     };
     // The search takes successors last to first, so this puts the merge block last in reverse post-order.
     const Inst* merge = edges == Edges::Structured ? block->merge() : nullptr;
@@ -29,33 +28,43 @@ Cfg::Cfg(const Module& module, const Function& function, Edges edges) : visits_(
       if (terminator[index] != mergeLabel && terminator[index] != continueLabel)
         add(terminator[index]);
     });
-    for (const Id label : {continueLabel, mergeLabel})
-      if (label)
-        add(label);
+    if (continueLabel)
+      add(continueLabel);
+    if (mergeLabel)
+      add(mergeLabel);
+    successors_.endList();
   }
-  successors_ = {count, pairs};
-  for (auto& [key, block] : pairs) {
-    const uint32_t target = block->index;
-    block = function.blocks[std::exchange(key, target)];
-  }
-  predecessors_ = {count, pairs};
+  predecessors_ = successors_.reversed([](const Block* block) { return block->index; },
+                                       [&](size_t index) { return function.blocks[index]; });
   if (count)
     search(function.entry());
 }
 
 void Cfg::search(Block& entry) {
-  llvm::SmallVector<std::pair<Block*, size_t>, 32> stack{{&entry, successors(entry).size()}};
+  struct Open {
+    Block* block;
+    /// The successors that are still to be tried.
+    Block* const* first;
+    Block* const* end;
+    uint32_t preorder;
+  };
   uint32_t visited = 0;
-  visits_[entry.index] = {visited++, 0};
+  const auto open = [&](Block& block, uint32_t parent) {
+    visits_[block.index] = {visited, parent};
+    const std::span<Block* const> next = successors(block);
+    return Open{&block, next.data(), next.data() + next.size(), visited++};
+  };
   order_.reserve(visits_.size());
-  while (!stack.empty()) {
-    auto& [block, left] = stack.back();
-    if (left == 0) {
-      order_.push_back(block);
-      stack.pop_back();
-    } else if (Block* next = successors(*block)[--left]; !isReachable(*next)) {
-      visits_[next->index] = {visited++, visits_[block->index].preorder};
-      stack.emplace_back(next, successors(*next).size());
+  llvm::SmallVector<Open, 32> stack;
+  for (Open top = open(entry, 0);;) {
+    if (top.first == top.end) {
+      order_.push_back(top.block);
+      if (stack.empty())
+        break;
+      top = stack.pop_back_val();
+    } else if (Block& next = **--top.end; !isReachable(next)) {
+      stack.push_back(top);
+      top = open(next, top.preorder);
     }
   }
   std::reverse(order_.begin(), order_.end());
@@ -91,10 +100,16 @@ Dominators::Dominators(const Cfg& cfg) : nodes_(cfg.visits_.size()) {
     return v[start].best;
   };
   for (uint32_t w = count - 1; w > 0; --w) {
-    for (const Block* predecessor : cfg.predecessors(*v[w].block))
-      if (cfg.isReachable(*predecessor))
-        v[w].semi = std::min(v[w].semi, v[eval(cfg.visits_[predecessor->index].preorder)].semi);
-    v[w].nextInBucket = std::exchange(v[v[w].semi].bucket, w);
+    v[w].semi = v[w].parent;
+    if (const auto predecessors = cfg.predecessors(*v[w].block); predecessors.size() > 1)
+      for (const Block* predecessor : predecessors)
+        if (cfg.isReachable(*predecessor))
+          v[w].semi = std::min(v[w].semi, v[eval(cfg.visits_[predecessor->index].preorder)].semi);
+    // Most blocks need no bucket: a parent that is the semidominator is also the dominator.
+    if (v[w].semi == v[w].parent)
+      v[w].dominator = v[w].parent;
+    else
+      v[w].nextInBucket = std::exchange(v[v[w].semi].bucket, w);
     v[w].ancestor = v[w].parent;
     for (uint32_t u = std::exchange(v[v[w].parent].bucket, kNone); u != kNone; u = v[u].nextInBucket) {
       const uint32_t best = eval(u);

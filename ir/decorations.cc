@@ -106,8 +106,8 @@ std::string describe(const Module& module, Id target) {
   return name.empty() ? "%" + std::to_string(target) : "`" + std::string(name) + "`";
 }
 
-std::vector<Member> members(const Module& module, Id type) {
-  std::vector<Member> list;
+llvm::SmallVector<Member, 12> members(const Module& module, Id type) {
+  llvm::SmallVector<Member, 12> list;
   list.reserve(module.def(type).size());
   for (const Id member : module.def(type).operands())
     list.push_back({.type = member});

@@ -42,7 +42,7 @@ struct Member {
 };
 
 /// The members of a struct type.
-std::vector<Member> members(const Module& module, Id type);
+llvm::SmallVector<Member, 12> members(const Module& module, Id type);
 
 /// Replaces decoration groups by plain decorations, which are all that the functions above see.
 llvm::Error flattenDecorationGroups(Module& module);

@@ -4,32 +4,39 @@ namespace weave::ir {
 namespace {
 
 template <size_t N>
-inline void mark(std::bitset<N>& bits, uint32_t value) {
+inline void set(std::bitset<N>& bits, uint32_t value) {
   bits[value % N] = true;
 }
 
 } // namespace
 
+inline void Features::mark(Op op) {
+  if (word(op) < kCoreOpcodes)
+    coreOps_[word(op)] = true;
+  else
+    set(ops_, word(op));
+}
+
 Features::Features(const Module& module) {
   for (const Inst& inst : module.annotations)
-    mark(decorations_, inst[inst.is(Op::OpMemberDecorate) || inst.is(Op::OpMemberDecorateString) ? 2 : 1]);
+    set(decorations_, inst[inst.is(Op::OpMemberDecorate) || inst.is(Op::OpMemberDecorateString) ? 2 : 1]);
   for (const Inst& inst : module.globals) {
-    mark(ops_, word(inst.op));
+    mark(inst.op);
     if (inst.is(Op::OpTypePointer))
-      mark(storages_, inst[0]);
+      set(storages_, inst[0]);
     else if (inst.is(Op::OpTypeInt))
       intWidths_ |= inst[0];
     else if (inst.is(Op::OpTypeFloat))
       floatWidths_ |= inst[0];
   }
   module.forEachBodyInst([&](const Inst& inst) {
-    mark(ops_, word(inst.op));
+    mark(inst.op);
     if (!inst.is(Op::OpExtInst))
       return;
-    const ExtSet set = module.extSet(inst);
-    mark(sets_, word(set));
-    if (set == ExtSet::Glsl)
-      mark(glsl_, inst[1]);
+    const ExtSet extSet = module.extSet(inst);
+    set(sets_, word(extSet));
+    if (extSet == ExtSet::Glsl)
+      set(glsl_, inst[1]);
   });
 }
 

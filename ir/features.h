@@ -12,7 +12,7 @@ public:
   explicit Features(const Module& module);
 
   /// Among the globals or in a function.
-  bool has(Op op) const { return ops_[word(op) % ops_.size()]; }
+  bool has(Op op) const { return word(op) < kCoreOpcodes ? coreOps_[word(op)] : ops_[word(op) % ops_.size()]; }
   /// Any opcode from `first` to `last`.
   bool hasBetween(Op first, Op last) const;
   /// Of a pointer type.
@@ -26,6 +26,10 @@ public:
   bool hasFloat(uint32_t width) const { return (floatWidths_ & width) != 0; }
 
 private:
+  void mark(Op op);
+
+  /// In bytes, because setting a bit has to wait for the one before.
+  std::array<bool, kCoreOpcodes> coreOps_{};
   // Each has room for every enumerant that has a number today.
   std::bitset<8192> ops_;
   std::bitset<8192> storages_;

@@ -29,6 +29,13 @@ class Tables:
         self.kinds: dict[str, Json] = {kind["kind"]: kind for kind in grammar["operand_kinds"]}
         self.enums = [name for name, kind in self.kinds.items() if "enumerants" in kind]
         self.operands: list[str] = []
+        self.names: list[str] = []
+        self.name_bytes = 0
+
+    def name(self, text: str) -> str:
+        self.names.append(text)
+        self.name_bytes += len(text)
+        return f"{{{self.name_bytes - len(text)}, {len(text)}}}"
 
     def form(self, operand: Json) -> str:
         return FORMS.get(operand["kind"]) or CATEGORY_FORMS[self.kinds[operand["kind"]]["category"]]
@@ -79,7 +86,8 @@ class Tables:
         for index, name in enumerate(self.enums):
             by_value = {int(str(e["value"]), 0): e for e in reversed(self.kinds[name]["enumerants"])}
             for value, e in sorted(by_value.items()):
-                rows.append(f'{{{index}, {value}u, "{e["enumerant"]}", {self.operand_list(e.get("parameters", []))}}}')
+                parameters = self.operand_list(e.get("parameters", []))
+                rows.append(f"{{{index}, {value}u, {self.name(e['enumerant'])}, {parameters}}}")
         return rows
 
 
@@ -95,7 +103,7 @@ def generate(grammar: Json) -> str:
     for opcode, instruction in sorted(by_opcode.items()):
         operands = [o for o in instruction.get("operands", []) if o["kind"] not in ("IdResultType", "IdResult")]
         shapes[opcode] = tables.shape(instruction, operands)
-        opcodes.append(f'{{{opcode}, "{instruction["opname"]}", {tables.operand_list(operands)}}}')
+        opcodes.append(f"{{{opcode}, {tables.name(instruction['opname'])}, {tables.operand_list(operands)}}}")
     enumerants = tables.enumerants()
     return (
         array("constexpr OpShape kShapes", shapes)
@@ -103,6 +111,9 @@ def generate(grammar: Json) -> str:
         + array("constexpr const char* kEnumKinds", [f'"{name}"' for name in tables.enums])
         + array("constexpr Enumerant kEnumerants", enumerants)
         + array("constexpr Operand kOperands", tables.operands)
+        + "constexpr char kNames[] =\n"
+        + "".join(f'    "{name}"\n' for name in tables.names)
+        + "    ;\n"
     )
 
 

@@ -11,18 +11,42 @@ namespace {
 
 #include "grammar_tables.inc"
 
+/// For each core opcode, its row or the next one.
+constexpr auto kCoreRows = [] {
+  std::array<uint16_t, kCoreOpcodes> rows{};
+  for (uint32_t value = 0; value < rows.size(); ++value)
+    rows[value] = std::ranges::lower_bound(kOpcodes, value, {}, &Opcode::value) - std::begin(kOpcodes);
+  return rows;
+}();
+
+/// Where the enumerants of each kind start.
+constexpr auto kKindStarts = [] {
+  std::array<uint16_t, std::size(kEnumKinds) + 1> starts{};
+  for (size_t kind = 0; kind < starts.size(); ++kind)
+    starts[kind] = std::ranges::lower_bound(kEnumerants, kind, {}, &Enumerant::kind) - std::begin(kEnumerants);
+  return starts;
+}();
+
 } // namespace
 
 const Opcode* findOpcode(uint32_t value) {
-  const auto* found = std::ranges::lower_bound(kOpcodes, value, {}, &Opcode::value);
+  const auto* found = value < kCoreRows.size() ? &kOpcodes[kCoreRows[value]]
+                                               : std::ranges::lower_bound(kOpcodes, value, {}, &Opcode::value);
   return found != std::end(kOpcodes) && found->value == value ? found : nullptr;
 }
 
 const Enumerant* findEnumerant(size_t kind, uint32_t value) {
-  auto key = [](const Enumerant& e) { return std::pair<size_t, uint32_t>(e.kind, e.value); };
-  const auto* found = std::ranges::lower_bound(kEnumerants, std::pair(kind, value), {}, key);
-  return found != std::end(kEnumerants) && key(*found) == std::pair(kind, value) ? found : nullptr;
+  if (kind >= std::size(kEnumKinds))
+    return nullptr;
+  const Enumerant* first = std::begin(kEnumerants) + kKindStarts[kind];
+  // Values are distinct and ascend, and the common ones have few gaps before them.
+  const Enumerant* end = first + std::min<size_t>(kKindStarts[kind + 1] - kKindStarts[kind], size_t{value} + 1);
+  while (end != first && end[-1].value > value)
+    --end;
+  return end != first && end[-1].value == value ? end - 1 : nullptr;
 }
+
+std::string_view textOf(Name name) { return {kNames + name.offset, name.size}; }
 
 size_t glslKind() { return std::size(kEnumKinds) - 1; }
 
@@ -85,7 +109,13 @@ struct IdWalker {
 
 } // namespace
 
-constinit const std::span<const OpShape> kOpShapes = kShapes;
+constinit const std::array<OpShape, kCoreOpcodes> kCoreShapes = [] {
+  std::array<OpShape, kCoreOpcodes> shapes;
+  std::copy_n(kShapes, shapes.size(), shapes.begin());
+  return shapes;
+}();
+
+OpShape extensionShapeOf(Op op) { return word(op) < std::size(kShapes) ? kShapes[word(op)] : OpShape{}; }
 
 void walkIds(Op op, Words operands, uint32_t caseWords, llvm::function_ref<void(uint32_t)> visit) {
   if (const Opcode* opcode = findOpcode(word(op)))
@@ -94,25 +124,12 @@ void walkIds(Op op, Words operands, uint32_t caseWords, llvm::function_ref<void(
 
 std::string_view opName(Op op) {
   const Opcode* opcode = findOpcode(word(op));
-  return opcode ? opcode->name : "an unknown instruction";
+  return opcode ? textOf(opcode->name) : "an unknown instruction";
 }
 
 std::string enumName(std::string_view kind, uint32_t value) {
   const Enumerant* enumerant = findEnumerant(std::ranges::find(kEnumKinds, kind) - std::begin(kEnumKinds), value);
-  return enumerant ? enumerant->name : std::to_string(value);
-}
-
-bool isTypeDeclaration(Op op) {
-  if (op <= Op::OpNoLine)
-    return isBetween(op, Op::OpTypeVoid, Op::OpTypePipe);
-  return shapeOf(op).hasResult && opName(op).starts_with("OpType");
-}
-
-bool isTerminator(Op op) {
-  if (op <= Op::OpNoLine)
-    return isBetween(op, Op::OpBranch, Op::OpUnreachable);
-  return op == Op::OpTerminateInvocation || op == Op::OpIgnoreIntersectionKHR || op == Op::OpTerminateRayKHR ||
-         op == Op::OpEmitMeshTasksEXT;
+  return enumerant ? std::string(textOf(enumerant->name)) : std::to_string(value);
 }
 
 } // namespace weave::ir

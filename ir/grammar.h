@@ -5,7 +5,7 @@
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
-#include <span>
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -26,9 +26,17 @@ struct OpShape {
   uint8_t simpleUpTo = kUnbounded;
 };
 
-extern const std::span<const OpShape> kOpShapes;
+/// The opcodes below this are those of SPIR-V itself. Extensions start at 4096.
+constexpr uint32_t kCoreOpcodes = 512;
 
-inline OpShape shapeOf(Op op) { return word(op) < kOpShapes.size() ? kOpShapes[word(op)] : OpShape{}; }
+extern const std::array<OpShape, kCoreOpcodes> kCoreShapes;
+OpShape extensionShapeOf(Op op);
+
+inline OpShape shapeOf(Op op) {
+  if (word(op) >= kCoreOpcodes) [[unlikely]]
+    return extensionShapeOf(op);
+  return kCoreShapes[word(op)];
+}
 
 /// Calls `visit` with the index of each id among `operands`. `caseWords` is the width of an OpSwitch literal.
 void walkIds(Op op, Words operands, uint32_t caseWords, llvm::function_ref<void(uint32_t)> visit);
@@ -41,8 +49,17 @@ std::string enumName(std::string_view kind, uint32_t value);
 
 constexpr bool isBetween(Op op, Op first, Op last) { return word(op) - word(first) <= word(last) - word(first); }
 
-bool isTypeDeclaration(Op op);
-bool isTerminator(Op op);
+inline bool isTypeDeclaration(Op op) {
+  if (op <= Op::OpNoLine)
+    return isBetween(op, Op::OpTypeVoid, Op::OpTypePipe);
+  return shapeOf(op).hasResult && opName(op).starts_with("OpType");
+}
+constexpr bool isTerminator(Op op) {
+  if (op <= Op::OpNoLine)
+    return isBetween(op, Op::OpBranch, Op::OpUnreachable);
+  return op == Op::OpTerminateInvocation || op == Op::OpIgnoreIntersectionKHR || op == Op::OpTerminateRayKHR ||
+         op == Op::OpEmitMeshTasksEXT;
+}
 constexpr bool isMerge(Op op) { return op == Op::OpSelectionMerge || op == Op::OpLoopMerge; }
 constexpr bool isAccessChain(Op op) { return op == Op::OpAccessChain || op == Op::OpInBoundsAccessChain; }
 /// OpConstantTrue to OpConstantNull: neither specialization constants nor OpUndef.

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 
 namespace weave::ir::grammar {
 
@@ -21,16 +22,22 @@ struct OperandList {
   uint16_t size;
 };
 
+/// A run of kNames. A pointer in each row would have to be relocated when the program starts.
+struct Name {
+  uint32_t offset;
+  uint32_t size;
+};
+
 struct Opcode {
   uint32_t value;
-  const char* name;
+  Name name;
   OperandList operands;
 };
 
 struct Enumerant {
   uint8_t kind;
   uint32_t value;
-  const char* name;
+  Name name;
   OperandList parameters;
 };
 
@@ -41,5 +48,6 @@ const Enumerant* findEnumerant(size_t kind, uint32_t value);
 size_t glslKind();
 
 std::span<const Operand> operandsOf(OperandList list);
+std::string_view textOf(Name name);
 
 } // namespace weave::ir::grammar

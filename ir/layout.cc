@@ -39,6 +39,8 @@ void Layouts::markHeld(Id type) {
 }
 
 Layout Layouts::of(Id type) const {
+  if (module_.def(type).op <= Op::OpTypeMatrix)
+    return compute(type);
   if (const auto known = layouts_.find(type); known != layouts_.end())
     return known->second;
   const Layout layout = compute(type);
@@ -56,15 +58,15 @@ Layout Layouts::compute(Id type) const {
   case Op::OpTypeArray:
   case Op::OpTypeRuntimeArray: return repeat(of(inst[0]), elementCount(module_, type).value_or(1));
   case Op::OpTypeStruct: {
-    std::vector<MemberAttributes> unused;
+    StructAttributes unused;
     return layOutStruct(type, unused);
   }
   default: return {4, 4};
   }
 }
 
-Layout Layouts::layOutStruct(Id type, std::vector<MemberAttributes>& attributes) const {
-  const std::vector<Member> list = members(module_, type);
+Layout Layouts::layOutStruct(Id type, StructAttributes& attributes) const {
+  const auto list = members(module_, type);
   const auto held = held_.find(type);
   attributes.assign(list.size(), {});
   uint64_t start = 0;
@@ -89,8 +91,8 @@ Layout Layouts::layOutStruct(Id type, std::vector<MemberAttributes>& attributes)
   return {saturate(size), align};
 }
 
-std::vector<MemberAttributes> Layouts::attributes(Id structType) const {
-  std::vector<MemberAttributes> attributes(module_.def(structType).size());
+StructAttributes Layouts::attributes(Id structType) const {
+  StructAttributes attributes(module_.def(structType).size());
   // NOLINTNEXTLINE(readability-container-contains): LLVM 14's maps have no `contains`.
   if (held_.count(structType) != 0)
     layOutStruct(structType, attributes);

@@ -19,6 +19,8 @@ struct MemberAttributes {
   uint32_t align = 0;
 };
 
+using StructAttributes = llvm::SmallVector<MemberAttributes, 16>;
+
 /// Uniform, StorageBuffer or PushConstant.
 constexpr bool isBufferStorage(spv::StorageClass storage) {
   return storage == spv::StorageClass::Uniform || storage == spv::StorageClass::StorageBuffer ||
@@ -42,19 +44,19 @@ public:
   /// A runtime array counts as one element, and so does an array whose length can be specialized.
   Layout of(Id type) const;
   /// One for each member. All are empty unless a buffer holds the struct.
-  std::vector<MemberAttributes> attributes(Id structType) const;
+  StructAttributes attributes(Id structType) const;
   /// The fewest bytes that WebGPU lets the application bind to a buffer variable.
   uint32_t minBindingSize(Id variable) const;
 
 private:
   void markHeld(Id type);
   Layout compute(Id type) const;
-  Layout layOutStruct(Id type, std::vector<MemberAttributes>& attributes) const;
+  Layout layOutStruct(Id type, StructAttributes& attributes) const;
 
   const Module& module_;
   /// The arrays and structs that buffers hold. For a struct, the stride of the first array of it, or else 0.
-  llvm::DenseMap<Id, uint32_t> held_;
-  mutable llvm::DenseMap<Id, Layout> layouts_;
+  llvm::SmallDenseMap<Id, uint32_t, 16> held_;
+  mutable llvm::SmallDenseMap<Id, Layout, 8> layouts_;
 };
 
 /// The type of one buffer: what `variable` points to, or the element if that is an array of bindings.

@@ -1,7 +1,9 @@
 #include "ir/listing.h"
 
+#include "ir/decimal.h"
 #include "ir/grammar_tables.h"
 #include "ir/operands.h"
+#include "ir/text_buffer.h"
 
 #include <llvm/ADT/SmallVector.h>
 
@@ -20,33 +22,51 @@ using grammar::Form;
 struct OpText {
   std::string_view name = "OpUnknown";
   std::span<const grammar::Operand> operands;
+  /// The start of the name, in a block that is copied whole.
+  std::array<char, 24> block{};
+  /// How many of the operands are ids before any is not, and how many of `operands` those use up.
+  uint32_t leadingIds = 0;
+  uint32_t skipped = 0;
 
   OpText() = default;
   explicit OpText(Op op) {
     if (const grammar::Opcode* opcode = grammar::findOpcode(word(op))) {
-      name = opcode->name;
+      name = grammar::textOf(opcode->name);
       operands = grammar::operandsOf(opcode->operands);
     }
+    name.copy(block.data(), block.size());
+    for (; skipped < operands.size() && operands[skipped].form == Form::Id && leadingIds != UINT32_MAX; ++skipped)
+      leadingIds = operands[skipped].repeats ? UINT32_MAX : leadingIds + 1;
   }
 };
 
-OpText textOf(Op op) {
-  static const auto kCommon = [] {
-    std::array<OpText, word(Op::OpNoLine)> table;
+using CommonTexts = std::array<OpText, word(Op::OpNoLine)>;
+
+const CommonTexts& commonTexts() {
+  static const CommonTexts kTexts = [] {
+    CommonTexts table;
     for (uint32_t value = 0; value < table.size(); ++value)
       table[value] = OpText(static_cast<Op>(value));
     return table;
   }();
-  return word(op) < kCommon.size() ? kCommon[word(op)] : OpText(op);
+  return kTexts;
 }
+
+bool mayHaveString(Op op) {
+  return op <= Op::OpExtInstImport || op == Op::OpEntryPoint || op == Op::OpTypeOpaque ||
+         isBetween(op, Op::OpDecorate, Op::OpMemberDecorate) || op >= Op::OpNoLine;
+}
+
+char* writeId(char* out, Id id) { return writeDecimal(TextBuffer::copy(out, " %"), id); }
 
 class Lister {
 public:
-  Lister(Module& module, FileId file) : module_(module), file_(file) {}
+  Lister(Module& module, FileId file, bool withText) : module_(module), file_(file), withText_(withText) {}
 
   std::string list() {
-    text_.resize(size_t{module_.bound()} * 32);
-    out_ = text_.data();
+    // Enough for most modules, so that neither is copied as it grows.
+    out_ = text_.room(size_t{56} * module_.bound() + 2 * kLongestWord);
+    module_.locations.reserve(module_.bound() + module_.bound() / 4);
     for (InstList* section : module_.sections())
       for (Inst& inst : *section)
         line(inst, inst.is(Op::OpVariable));
@@ -64,52 +84,62 @@ public:
     }
     for (Inst& inst : module_.trailer)
       line(inst, false);
-    text_.resize(out_ - text_.data());
-    return std::move(text_);
+    text_.endAt(out_);
+    return withText_ ? std::string(text_.view()) : std::string();
   }
 
 private:
+  static constexpr size_t kLongestName = 80;
+  static constexpr size_t kLongestWord = 32 * kLongestName;
+
   /// Everything is written without a check, after one for the longest that a line of so many operands could be.
   void makeRoom(size_t words) {
-    constexpr size_t kLongestName = 80;
-    constexpr size_t kLongestWord = 32 * kLongestName;
-    const size_t used = out_ - text_.data();
-    if (const size_t needed = used + kLongestWord + words * kLongestName; needed > text_.size()) {
-      text_.resize(std::max(needed, text_.size() + text_.size() / 2));
-      out_ = text_.data() + used;
-    }
+    text_.endAt(out_);
+    out_ = text_.room(kLongestWord + words * kLongestName);
   }
 
-  void put(std::string_view text) { out_ = std::ranges::copy(text, out_).out; }
+  [[gnu::always_inline]] void put(std::string_view text) { out_ = TextBuffer::copy(out_, text); }
 
   template <class... Arguments>
   void putNumber(Arguments... arguments) {
     out_ = std::to_chars(out_, out_ + 32, arguments...).ptr;
   }
 
-  void putId(Id id) {
-    put(" %");
-    putNumber(id);
-  }
+  void putId(Id id) { out_ = writeId(out_, id); }
 
   void line(Inst& inst, bool locate) {
     if (locate)
-      inst.loc = module_.locations.intern({.span = {.file = file_, .line = line_, .column = 1}});
+      inst.loc = module_.locations.add({.span = {.file = file_, .line = line_, .column = 1}});
+    // Only a string can make an instruction longer than a line.
+    if (!withText_ && !mayHaveString(inst.op))
+      ++line_;
+    else if (word(inst.op) < common_.size())
+      line(inst, common_[word(inst.op)]);
+    else
+      line(inst, OpText(inst.op));
+  }
+
+  void line(const Inst& inst, const OpText& op) {
     makeRoom(inst.size());
-    if (inst.id) {
-      put("%");
-      putNumber(inst.id);
-      put(" = ");
-    }
-    const OpText op = textOf(inst.op);
-    put(op.name);
+    // Most lines have nothing but ids. A local cursor stays in a register.
+    char* out = out_;
+    if (inst.id)
+      out = TextBuffer::copy(writeDecimal(TextBuffer::copy(out, "%"), inst.id), " = ");
+    std::ranges::copy(op.block, out);
+    out = op.name.size() <= op.block.size() ? out + op.name.size() : TextBuffer::copy(out, op.name);
     if (inst.type)
-      putId(inst.type);
-    inst_ = &inst;
-    at_ = 0;
-    walk(op.operands);
-    while (at_ < inst.size())
-      step({.form = Form::Literal});
+      out = writeId(out, inst.type);
+    const Words ids = inst.operands().take_front(op.leadingIds);
+    for (const Id id : ids)
+      out = writeId(out, id);
+    out_ = out;
+    if (ids.size() < inst.size()) {
+      inst_ = &inst;
+      at_ = ids.size();
+      walk(op.operands.subspan(op.skipped));
+      while (at_ < inst.size())
+        step({.form = Form::Literal});
+    }
     put("\n");
     ++line_;
   }
@@ -136,27 +166,30 @@ private:
     case Form::Mask: return putEnumerants(operand.kind, value, value != 0);
     case Form::Case: putLiteral(module_.def(module_.typeOf((*inst_)[0]))); return putId((*inst_)[at_++]);
     case Form::Opcode: {
-      const OpText inner = textOf(static_cast<Op>(value));
+      const OpText inner(static_cast<Op>(value));
       put(inner.name.substr(2));
       return walk(value == word(Op::OpSpecConstantOp) ? std::span<const grammar::Operand>() : inner.operands);
     }
     default:
       if (inst_->is(Op::OpExtInst) && at_ == 2 && module_.extSet(*inst_) == ExtSet::Glsl)
         return putEnumerants(grammar::glslKind(), value, false);
-      return putNumber(value);
+      out_ = writeDecimal(out_, value);
     }
   }
 
   void putString(std::string_view text) {
     at_ += wordCount(text);
-    put("\"");
+    char* out = out_;
+    *out++ = '"';
     for (const char c : text) {
       if (c == '"' || c == '\\')
-        put("\\");
-      line_ += c == '\n' ? 1 : 0;
-      *out_++ = c;
+        *out++ = '\\';
+      else if (c == '\n')
+        ++line_;
+      *out++ = c;
     }
-    put("\"");
+    *out++ = '"';
+    out_ = out;
   }
 
   /// The name of `value`, or of each of its bits, and then their parameters.
@@ -166,15 +199,16 @@ private:
       const uint32_t part = byBits ? uint32_t{1} << std::countr_zero(rest) : rest;
       rest -= part;
       makeRoom(inst_->size());
-      put(found.empty() ? "" : "|");
+      if (!found.empty())
+        put("|");
       found.push_back(grammar::findEnumerant(kind, part));
       if (found.back())
-        put(found.back()->name);
+        put(grammar::textOf(found.back()->name));
       else
         putNumber(part);
     }
     for (const grammar::Enumerant* enumerant : found)
-      if (enumerant)
+      if (enumerant && enumerant->parameters.size != 0)
         walk(grammar::operandsOf(enumerant->parameters));
   }
 
@@ -191,6 +225,9 @@ private:
     if (width != 32 && width != 64)
       return putHexFloat(bits, 10, 5);
     const double value = width == 32 ? std::bit_cast<float>(low) : std::bit_cast<double>(bits);
+    // Most are small whole numbers, for which the general case is slow.
+    if (value > 0 && value < 1e6 && value == std::trunc(value))
+      return putNumber(static_cast<uint32_t>(value));
     if (value == 0 || (width == 32 ? std::isnormal(std::bit_cast<float>(low)) : std::isnormal(value)))
       return putNumber(value, std::chars_format::general, width == 32 ? 9 : 17);
     return width == 32 ? putHexFloat(bits, 23, 8) : putHexFloat(bits, 52, 11);
@@ -217,7 +254,10 @@ private:
 
   Module& module_;
   FileId file_;
-  std::string text_;
+  bool withText_;
+  const CommonTexts& common_ = commonTexts();
+  TextBuffer text_;
+  /// The end of the text, which `text_` learns of when it makes room.
   char* out_ = nullptr;
   uint32_t line_ = 1;
   const Inst* inst_ = nullptr;
@@ -227,10 +267,10 @@ private:
 
 } // namespace
 
-FileId locateInListing(Module& module, std::string_view name) {
+FileId locateInListing(Module& module, std::string_view name, bool withText) {
   const FileId file = module.locations.internFile(name);
   module.locations[file].columns = ColumnUnit::Bytes;
-  module.locations.setText(file, Lister(module, file).list());
+  module.locations.setText(file, Lister(module, file, withText).list());
   return file;
 }
 

@@ -8,7 +8,7 @@ namespace weave::ir {
 /// function, each instruction in one and each global variable its line there as its location.
 ///
 /// The text is that of `spirv-dis --raw-id --no-indent --no-header`. SPIRV-Tools takes several times as long to write
-/// it as we take to translate the module.
-FileId locateInListing(Module& module, std::string_view name);
+/// it as we take to translate the module. Without text, the lines are the same.
+FileId locateInListing(Module& module, std::string_view name, bool withText = true);
 
 } // namespace weave::ir

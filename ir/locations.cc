@@ -3,6 +3,7 @@
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringMap.h>
 
+#include <bit>
 #include <forward_list>
 
 namespace weave::ir {
@@ -25,7 +26,7 @@ size_t hashOf(const Location& location) {
 
 struct Locations::Index {
   /// The slot that holds `location`, or the empty one where it belongs.
-  Loc& find(const Location& location, const std::vector<Location>& entries) {
+  Loc& find(const Location& location, llvm::ArrayRef<Location> entries) {
     for (size_t at = hashOf(location);; ++at)
       if (Loc& slot = slots[at & (slots.size() - 1)]; slot == Loc::None || entries[word(slot)] == location)
         return slot;
@@ -33,6 +34,8 @@ struct Locations::Index {
 
   /// A hash table of bare handles, at most half full. The reader probes it for every OpLine.
   std::vector<Loc> slots;
+  /// The first handle that it lacks.
+  uint32_t end = 1;
   llvm::StringMap<FileId> files;
   llvm::StringMap<ScopeId> functions;
   std::forward_list<std::string> texts;
@@ -41,7 +44,8 @@ struct Locations::Index {
 Locations::Locations() : locations_(1), files_(1), scopes_(1), index_(std::make_unique<Index>()) {}
 Locations::Locations(const Locations& other)
     : locations_(other.locations_), files_(other.files_), scopes_(other.scopes_),
-      index_(std::make_unique<Index>(Index{other.index_->slots, other.index_->files, other.index_->functions})) {}
+      index_(std::make_unique<Index>(
+          Index{other.index_->slots, other.index_->end, other.index_->files, other.index_->functions})) {}
 Locations::Locations(Locations&&) noexcept = default;
 Locations& Locations::operator=(Locations&&) noexcept = default;
 Locations::~Locations() = default;
@@ -50,14 +54,15 @@ Loc Locations::intern(const Location& location) {
   if (location == Location{})
     return Loc::None;
   if (locations_.size() * 2 > index_->slots.size()) {
-    index_->slots.assign(std::max<size_t>(512, index_->slots.size() * 4), Loc::None);
-    for (uint32_t handle = 1; handle < locations_.size(); ++handle)
-      index_->find(locations_[handle], locations_) = static_cast<Loc>(handle);
+    index_->slots.assign(std::max<size_t>(512, std::bit_floor(locations_.size()) * 8), Loc::None);
+    index_->end = 1;
   }
+  for (uint32_t& end = index_->end; end < locations_.size(); ++end)
+    index_->find(locations_[end], locations_) = static_cast<Loc>(end);
   Loc& slot = index_->find(location, locations_);
   if (slot == Loc::None) {
-    slot = static_cast<Loc>(locations_.size());
-    locations_.push_back(location);
+    slot = add(location);
+    ++index_->end;
   }
   return slot;
 }

@@ -3,6 +3,8 @@
 
 #include "ir/spirv.h"
 
+#include <llvm/ADT/SmallVector.h>
+
 #include <memory>
 #include <string>
 #include <string_view>
@@ -75,6 +77,12 @@ public:
   ~Locations();
 
   Loc intern(const Location& location);
+  /// The same without the search, for a `location` that the table cannot have yet.
+  Loc add(const Location& location) {
+    locations_.push_back(location);
+    return static_cast<Loc>(locations_.size() - 1);
+  }
+  void reserve(size_t count) { locations_.reserve(locations_.size() + count); }
   /// Files are keyed by name, since crates repeat them.
   FileId internFile(std::string_view name);
   void renameFile(FileId file, std::string name);
@@ -101,9 +109,9 @@ public:
 private:
   struct Index;
 
-  std::vector<Location> locations_;
-  std::vector<SourceFile> files_;
-  std::vector<Scope> scopes_;
+  llvm::SmallVector<Location, 1> locations_;
+  llvm::SmallVector<SourceFile, 2> files_;
+  llvm::SmallVector<Scope, 1> scopes_;
   std::unique_ptr<Index> index_;
 };
 

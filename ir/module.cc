@@ -80,15 +80,13 @@ Inst* findNamed(const InstList& list, std::string_view name) {
 struct Module::Storage {
   llvm::BumpPtrAllocatorImpl<llvm::MallocAllocator, 16384> arena;
   size_t nextChunk = 128;
-  std::vector<std::vector<uint32_t>> binaries;
+  llvm::SmallVector<std::vector<uint32_t>, 1> binaries;
   std::forward_list<Function> functions;
   llvm::SmallDenseMap<Id, ExtSet> sets;
   InternTable interned;
 };
 
-Module::Module() : storage_(std::make_unique<Storage>()), defs_(1, &missing_), attachments_(1) {
-  attachments_.reserve(60);
-}
+Module::Module() : storage_(std::make_unique<Storage>()), defs_(1, &missing_), attachments_(1) {}
 Module::~Module() = default;
 
 std::array<InstList*, 11> Module::sections() {
@@ -136,15 +134,19 @@ Inst& Module::create(Op op, Id type, Words operands, Loc loc) {
 }
 
 Inst& Module::createWithId(Op op, Id type, Id id, Words operands, Loc loc) {
+  assert(op != Op::OpLabel);
   return createInPlace(op, type, id, copy(operands), loc);
 }
 
 Block& Module::createBlock(Function& function, Id id) {
-  Block& block = *new (storage_->arena.Allocate<Block>()) Block;
-  block.id = id ? id : newId();
+  Label& label = *new (storage_->arena.Allocate<Label>()) Label;
+  Block& block = label.contents;
+  label.op = Op::OpLabel;
+  label.id = block.id = id ? id : newId();
+  label.list_ = &block;
+  defs_[label.id] = &label;
   block.function_ = &function;
   block.isBlock_ = true;
-  createInPlace(Op::OpLabel, 0, block.id, {}, Loc::None).list_ = &block;
   return block;
 }
 
@@ -246,7 +248,8 @@ void Module::attach(Inst& inst) {
 
 void Module::addImport(Inst& import) {
   imports.append(import);
-  storage_->sets[import.id] = classifyImport(import.string(0));
+  lastImport_ = import.id;
+  lastSet_ = storage_->sets[import.id] = classifyImport(import.string(0));
 }
 
 Id Module::import(std::string_view name) {
@@ -259,9 +262,7 @@ Id Module::import(std::string_view name) {
   return inst.id;
 }
 
-ExtSet Module::extSet(const Inst& inst) const {
-  return inst.is(Op::OpExtInst) && inst[0] < bound() ? storage_->sets.lookup(inst[0]) : ExtSet::Unknown;
-}
+ExtSet Module::setOf(Id import) const { return import < bound() ? storage_->sets.lookup(import) : ExtSet::Unknown; }
 
 bool Module::hasCapability(spv::Capability capability) const {
   return llvm::any_of(capabilities, [&](const Inst& inst) { return inst[0] == word(capability); });

@@ -9,6 +9,8 @@
 #include "ir/instruction.h"
 #include "ir/locations.h"
 
+#include <llvm/ADT/SmallVector.h>
+
 #include <array>
 #include <memory>
 #include <optional>
@@ -83,7 +85,10 @@ public:
   /// An OpNop without operands if nothing defines `id`, so that a chain of look-ups needs no checks on the way.
   Inst& def(Id id) const { return *defs_[id < defs_.size() ? id : 0]; }
   Id typeOf(Id value) const { return def(value).type; }
-  Block& block(Id label) const { return *def(label).block(); }
+  Block& block(Id label) const {
+    assert(def(label).is(Op::OpLabel));
+    return static_cast<Label*>(defs_[label])->contents;
+  }
   Function& function(Id id) const { return *def(id).function(); }
 
   /// A new instruction that is in no list yet. If `op` has a result, it gets a new id.
@@ -145,7 +150,9 @@ public:
   void addImport(Inst& import);
   /// The import with this name, which is added if there is none.
   Id import(std::string_view name);
-  ExtSet extSet(const Inst& inst) const;
+  ExtSet extSet(const Inst& inst) const {
+    return !inst.is(Op::OpExtInst) ? ExtSet::Unknown : inst[0] == lastImport_ ? lastSet_ : setOf(inst[0]);
+  }
   /// A debug type, variable, DebugDeclare or the like. Its operands are weak references: they keep nothing alive, and
   /// a pass may ignore it.
   bool isDebugRecord(const Inst& inst) const { return inst.is(Op::OpExtInst) && extSet(inst) == ExtSet::DebugInfo; }
@@ -163,16 +170,25 @@ private:
     uint32_t next;
   };
 
+  /// Every OpLabel is one, so that following a branch does not have to read it.
+  struct Label : Inst {
+    Block contents;
+  };
+
+  ExtSet setOf(Id import) const;
   void growInstructions();
   std::span<uint32_t> copy(Words words, size_t extra = 0);
 
   std::unique_ptr<Storage> storage_;
   std::span<Inst> free_;
   Inst missing_;
-  std::vector<Inst*> defs_;
+  llvm::SmallVector<Inst*, 1> defs_;
+  /// Most modules import one set.
+  Id lastImport_ = 0;
+  ExtSet lastSet_ = ExtSet::Unknown;
   /// For each id, the head of its chain in `attachments_`.
   std::vector<uint32_t> attached_;
-  std::vector<Attachment> attachments_;
+  llvm::SmallVector<Attachment, 64> attachments_;
 };
 
 } // namespace weave::ir

@@ -8,13 +8,17 @@ uint32_t caseWords(const Module& module, const Inst& inst) {
   return inst.is(Op::OpSwitch) && module.def(module.typeOf(inst[0]))[0] == 64 ? 2 : 1;
 }
 
-void walkIds(const Module& module, const Inst& inst, llvm::function_ref<void(uint32_t)> visit) {
-  if (!inst.is(Op::OpExtInst))
-    return walkIds(inst.op, inst.operands(), caseWords(module, inst), visit);
+llvm::SmallVector<uint32_t, 12> idIndices(const Module& module, const Inst& inst) {
+  llvm::SmallVector<uint32_t, 12> indices;
+  if (!inst.is(Op::OpExtInst)) {
+    walkIds(inst.op, inst.operands(), caseWords(module, inst), [&](uint32_t index) { indices.push_back(index); });
+    return indices;
+  }
   const uint32_t end = module.extSet(inst) == ExtSet::Unknown ? 0 : inst.size();
-  visit(0);
+  indices.push_back(0);
   for (uint32_t index = 2; index < end; ++index)
-    visit(index);
+    indices.push_back(index);
+  return indices;
 }
 
 bool hasSideEffects(const Module& module, const Inst& inst) {

@@ -8,15 +8,18 @@ namespace weave::ir {
 /// How many words each literal of an OpSwitch takes.
 uint32_t caseWords(const Module& module, const Inst& inst);
 
-/// The general case of `forEachIdIndex`.
-void walkIds(const Module& module, const Inst& inst, llvm::function_ref<void(uint32_t)> visit);
+/// The general case of `forEachIdIndex`. It takes no visitor, whose captures would then have to live in memory.
+llvm::SmallVector<uint32_t, 12> idIndices(const Module& module, const Inst& inst);
 
 /// Calls `visit(index)` for each operand that is an id. The result type is not an operand.
 template <class Visit>
 void forEachIdIndex(const Module& module, const Inst& inst, Visit&& visit) {
   const OpShape shape = shapeOf(inst.op);
-  if (shape.simpleUpTo != OpShape::kUnbounded && inst.size() > shape.simpleUpTo)
-    return walkIds(module, inst, visit);
+  if (inst.size() > shape.simpleUpTo && shape.simpleUpTo != OpShape::kUnbounded) [[unlikely]] {
+    for (const uint32_t index : idIndices(module, inst))
+      visit(index);
+    return;
+  }
   const uint32_t end = shape.endId == OpShape::kUnbounded ? inst.size() : std::min<uint32_t>(shape.endId, inst.size());
   for (uint32_t index = shape.firstId; index < end; ++index)
     visit(index);
@@ -49,14 +52,6 @@ void forEachTargetIndex(const Module& module, const Inst& terminator, Visit&& vi
     for (uint32_t index = 1; index < terminator.size(); index += step)
       visit(index);
   }
-}
-
-/// What `phi` gives when coming from the block `label`, or 0.
-inline Id incomingValue(const Inst& phi, Id label) {
-  for (uint32_t index = 0; index + 1 < phi.size(); index += 2)
-    if (phi[index + 1] == label)
-      return phi[index];
-  return 0;
 }
 
 /// Whether `inst` does more than give its result, so that it must stay even if that is unused.

@@ -1,6 +1,7 @@
 #include "ir/resources.h"
 
 #include "ir/decorations.h"
+#include "ir/layout.h"
 #include "ir/types.h"
 
 namespace weave::ir {
@@ -26,8 +27,13 @@ ResourceKind kindOf(const Module& module, spv::StorageClass storage, Id type) {
 
 } // namespace
 
+bool isResource(const Inst& inst) {
+  const auto storage = inst.as<spv::StorageClass>(0);
+  return inst.is(Op::OpVariable) && (storage == spv::StorageClass::UniformConstant || isBufferStorage(storage));
+}
+
 Resource resourceOf(const Module& module, Inst& variable) {
-  if (!variable.is(Op::OpVariable))
+  if (!isResource(variable))
     return {};
   const auto storage = variable.as<spv::StorageClass>(0);
   Resource resource{.variable = &variable, .type = pointee(module, variable.type)};
@@ -42,8 +48,6 @@ Resource resourceOf(const Module& module, Inst& variable) {
     resource.type = elementType(module, resource.array);
   }
   resource.kind = kindOf(module, storage, resource.type);
-  if (resource.kind == ResourceKind::None)
-    return {};
   if (const std::optional<uint32_t> binding = decorationValue(module, variable.id, spv::Decoration::Binding))
     resource.slot = {decorationValue(module, variable.id, spv::Decoration::DescriptorSet).value_or(0), *binding};
   return resource;
@@ -52,9 +56,8 @@ Resource resourceOf(const Module& module, Inst& variable) {
 llvm::SmallVector<Resource, 8> resources(const Module& module) {
   llvm::SmallVector<Resource, 8> list;
   for (Inst& inst : module.globals)
-    if (inst.is(Op::OpVariable))
-      if (const Resource resource = resourceOf(module, inst); resource.variable)
-        list.push_back(resource);
+    if (isResource(inst))
+      list.push_back(resourceOf(module, inst));
   return list;
 }
 

@@ -33,6 +33,9 @@ struct Resource {
   Id id() const { return variable->id; }
 };
 
+/// Whether `inst` is a variable that the host binds, or the push constants.
+bool isResource(const Inst& inst);
+
 /// Of kind `None` if `variable` is no resource.
 Resource resourceOf(const Module& module, Inst& variable);
 

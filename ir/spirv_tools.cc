@@ -5,7 +5,8 @@
 #include "ir/raw_words.h"
 
 #include <llvm/ADT/StringRef.h>
-#include <spirv-tools/libspirv.hpp>
+
+#include <new>
 
 namespace weave::ir {
 namespace {
@@ -64,32 +65,40 @@ std::vector<uint32_t> disguiseRustGpuImport(Words words) {
   return renameImports(words, kRustGpuPrefix, disguisedPrefix());
 }
 
+llvm::Expected<bridge::Reply> askSpirvTools(const bridge::Job& job) {
+  bridge::Reply reply;
+  bridge::run(job, reply);
+  if (reply.outcome == bridge::Outcome::OutOfMemory)
+    throw std::bad_alloc();
+  if (reply.outcome == bridge::Outcome::NotLoaded)
+    return error("cannot load SPIRV-Tools, which assembly, spirv-val and spirv-opt's passes need")
+        .note(reply.problem)
+        .help("keep the installation's `lib` folder beside the folder of the command");
+  return reply;
+}
+
 llvm::Expected<std::vector<uint32_t>> assemble(std::string_view text) {
-  spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
-  std::string problem;
-  tools.SetMessageConsumer([&](spv_message_level_t, const char*, const spv_position_t& at, const char* message) {
-    constexpr size_t kLongest = 200;
-    problem = "line " + std::to_string(at.line + 1) + ": " + std::string(message).substr(0, kLongest);
-  });
-  std::vector<uint32_t> words;
-  if (!tools.Assemble(renameImports(llvm::StringRef(text), kRustGpuPrefix, disguisedPrefix()), &words,
-                      SPV_TEXT_TO_BINARY_OPTION_PRESERVE_NUMERIC_IDS))
-    return error("the input is neither a SPIR-V binary nor valid SPIR-V assembly").note(problem);
+  constexpr size_t kLongestNote = 200;
+  const std::string disguised = renameImports(llvm::StringRef(text), kRustGpuPrefix, disguisedPrefix());
+  llvm::Expected<bridge::Reply> reply = askSpirvTools({.task = bridge::Task::Assemble, .text = disguised});
+  if (!reply)
+    return reply.takeError();
+  if (!reply->done())
+    return error("the input is neither a SPIR-V binary nor valid SPIR-V assembly")
+        .note("line " + std::to_string(reply->position.line + 1) + ": " + reply->problem.substr(0, kLongestNote));
   const std::optional<uint32_t> declared = declaredVersion(text);
-  words[1] = declared ? *declared : inferVersion(words);
-  return renameImports(Words(words), disguisedPrefix(), kRustGpuPrefix);
+  reply->words[1] = declared ? *declared : inferVersion(reply->words);
+  return renameImports(Words(reply->words), disguisedPrefix(), kRustGpuPrefix);
 }
 
 llvm::Expected<std::string> disassemble(Words words) {
-  spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
-  std::string problem;
-  tools.SetMessageConsumer(
-      [&](spv_message_level_t, const char*, const spv_position_t&, const char* message) { problem = message; });
-  std::string text;
-  if (!tools.Disassemble(disguiseRustGpuImport(words), &text,
-                         SPV_BINARY_TO_TEXT_OPTION_FRIENDLY_NAMES | SPV_BINARY_TO_TEXT_OPTION_INDENT))
-    return error("the module cannot be disassembled").note(problem);
-  return renameImports(llvm::StringRef(text), disguisedPrefix(), kRustGpuPrefix);
+  const std::vector<uint32_t> disguised = disguiseRustGpuImport(words);
+  llvm::Expected<bridge::Reply> reply = askSpirvTools({.task = bridge::Task::Disassemble, .words = disguised});
+  if (!reply)
+    return reply.takeError();
+  if (!reply->done())
+    return error("the module cannot be disassembled").note(reply->problem);
+  return renameImports(llvm::StringRef(reply->text), disguisedPrefix(), kRustGpuPrefix);
 }
 
 } // namespace weave::ir

@@ -1,12 +1,16 @@
-/// The border with SPIRV-Tools' assembler and disassembler. Both refuse the name of rust-gpu's custom set, so it goes
+/// The border with SPIRV-Tools. Its assembler and disassembler refuse the name of rust-gpu's custom set, so that goes
 /// by another while they have it.
 #pragma once
 
+#include "bridge/bridge.h"
 #include "ir/diagnostic.h"
 
 #include <string_view>
 
 namespace weave::ir {
+
+/// The reply is `Done` or `Failed`. An error means that SPIRV-Tools could not be asked.
+llvm::Expected<bridge::Reply> askSpirvTools(const bridge::Job& job);
 
 /// `text` is UTF-8. The module's version is that of its "; Version:" comment. Without one it is 1.3, or the lowest
 /// later version that what it uses calls for.

@@ -4,7 +4,6 @@
 #include "ir/types.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/SmallPtrSet.h>
 
 #include <algorithm>
 #include <tuple>
@@ -21,7 +20,7 @@ constexpr uint32_t kMostClipDistances = 8;
 
 /// The decorations of a variable or a member, with those that it inherits.
 struct Decorations {
-  StageSlot slot;
+  SlotAttributes slot;
   std::optional<BuiltIn> builtIn;
   std::optional<uint32_t> location;
   uint32_t component = 0;
@@ -126,9 +125,8 @@ private:
     path_.pop_back();
   }
 
-  void add(const StageSlot& slot, Id type, uint32_t component) {
-    std::vector<StageSlot>& slots = isInput_ ? interface_.inputs : interface_.outputs;
-    slots.reserve(8);
+  void add(const SlotAttributes& slot, Id type, uint32_t component) {
+    StageSlots& slots = isInput_ ? interface_.inputs : interface_.outputs;
     StageValue& value = slots.emplace_back(slot).values.emplace_back();
     value.variable = &variable_;
     value.path.append(path_);
@@ -149,7 +147,7 @@ private:
                   "pass each of them in a flat variable");
     if (decorations.component > 3 || decorations.component + componentCount(module_, type) > 4)
       return fail(subject() + " does not fit the four components of its location", "lower its Component");
-    StageSlot slot = decorations.slot;
+    SlotAttributes slot = decorations.slot;
     slot.location = (*location_)++;
     slot.width = decorations.component + componentCount(module_, type);
     slot.invariant = false;
@@ -225,25 +223,20 @@ bool canShare(const Module& module, const StageSlot& slot, const StageValue& val
 }
 
 /// Sorts the slots, and makes one of those with the same location or built-in.
-void merge(const Module& module, std::vector<StageSlot>& slots, bool isInput, std::vector<Diagnostic>& problems) {
-  if (!std::ranges::is_sorted(slots, {}, keyOf)) {
-    // Slots are dear to move, so their positions are sorted.
-    llvm::SmallVector<StageSlot*, 16> order(llvm::make_pointer_range(slots));
-    llvm::sort(order, [](StageSlot* a, StageSlot* b) { return std::pair(keyOf(*a), a) < std::pair(keyOf(*b), b); });
-    std::vector<StageSlot> sorted;
-    sorted.reserve(slots.size());
-    for (StageSlot* slot : order)
-      sorted.push_back(std::move(*slot));
-    slots = std::move(sorted);
-  }
-  size_t count = 0;
-  for (StageSlot& slot : slots) {
-    if (count == 0 || keyOf(slots[count - 1]) != keyOf(slot)) {
-      if (StageSlot& next = slots[count++]; &next != &slot)
-        next = std::move(slot);
+void merge(const Module& module, StageSlots& slots, bool isInput, std::vector<Diagnostic>& problems) {
+  const auto isNotBefore = [](const StageSlot& a, const StageSlot& b) { return keyOf(a) >= keyOf(b); };
+  if (std::ranges::adjacent_find(slots, isNotBefore) == slots.end())
+    return;
+  // Slots are dear to move, so their positions are sorted.
+  llvm::SmallVector<StageSlot*, 16> order(llvm::make_pointer_range(slots));
+  llvm::sort(order, [](StageSlot* a, StageSlot* b) { return std::pair(keyOf(*a), a) < std::pair(keyOf(*b), b); });
+  StageSlots merged;
+  for (StageSlot& slot : llvm::make_pointee_range(order)) {
+    if (merged.empty() || keyOf(merged.back()) != keyOf(slot)) {
+      merged.push_back(std::move(slot));
       continue;
     }
-    StageSlot& kept = slots[count - 1];
+    StageSlot& kept = merged.back();
     const StageValue& value = slot.values.front();
     if (canShare(module, kept, value, isInput)) {
       kept.width = std::max(kept.width, slot.width);
@@ -256,11 +249,11 @@ void merge(const Module& module, std::vector<StageSlot>& slots, bool isInput, st
                              .help("give each a place of its own"));
     }
   }
-  slots.resize(count);
+  slots = std::move(merged);
 }
 
 /// WGSL wants `@blend_src` on both outputs of dual-source blending, and otherwise on none.
-void settleBlendSources(std::vector<StageSlot>& outputs, std::vector<Diagnostic>& problems) {
+void settleBlendSources(StageSlots& outputs, std::vector<Diagnostic>& problems) {
   const auto second = llvm::find_if(outputs, [](const StageSlot& slot) { return slot.blendSource.value_or(0) != 0; });
   if (second == outputs.end()) {
     for (StageSlot& slot : outputs)
@@ -284,17 +277,20 @@ StageInterface::StageInterface(const Module& module, EntryPoint entry, llvm::Arr
     const auto storage = inst.as<spv::StorageClass>(0);
     return inst.is(Op::OpVariable) && (storage == spv::StorageClass::Input || storage == spv::StorageClass::Output);
   };
-  llvm::SmallDenseMap<Id, const Inst*, 32> firstUses;
+  struct Known {
+    const Inst* firstUse = nullptr;
+    bool isFlattened = false;
+  };
+  llvm::SmallDenseMap<Id, Known, 32> known;
   for (const VariableUse& use : used)
     if (isStageVariable(*use.variable))
-      firstUses[use.variable->id] = use.firstWrite ? use.firstWrite : use.first;
-  llvm::SmallPtrSet<const Inst*, 16> seen;
+      known[use.variable->id].firstUse = use.firstWrite ? use.firstWrite : use.first;
   const auto flatten = [&](Inst& variable) {
-    if (!isStageVariable(variable) || !seen.insert(&variable).second)
+    if (!isStageVariable(variable))
       return;
     const bool isInitialized = variable.size() > 1;
-    const Inst* use = firstUses.lookup(variable.id);
-    Flattener(module, *this, variable, use || !isInitialized ? use : &variable).run();
+    if (auto& [use, isFlattened] = known[variable.id]; !std::exchange(isFlattened, true))
+      Flattener(module, *this, variable, use || !isInitialized ? use : &variable).run();
   };
   for (const Id id : entry.interface())
     flatten(module.def(id));
@@ -307,8 +303,8 @@ StageInterface::StageInterface(const Module& module, EntryPoint entry, llvm::Arr
   // WebGPU asks the vertex shader for every input that the fragment shader declares. Vulkan asks only for those it
   // uses.
   if (stage == kFragmentStage)
-    std::erase_if(inputs, [&](const StageSlot& slot) {
-      return llvm::none_of(slot.values, [&](const StageValue& value) { return firstUses.count(value.variable->id); });
+    llvm::erase_if(inputs, [&](const StageSlot& slot) {
+      return llvm::none_of(slot.values, [&](const StageValue& value) { return known[value.variable->id].firstUse; });
     });
   const auto isPosition = [](const StageSlot& slot) {
     return slot.builtIn && slot.builtIn->builtIn == BuiltIn::Position;

@@ -16,8 +16,8 @@ struct StageValue {
   uint32_t component = 0;
 };
 
-/// A parameter or a result of a WGSL entry point.
-struct StageSlot {
+/// What WGSL says of a parameter or a result of an entry point.
+struct SlotAttributes {
   enum class Interpolation : uint8_t { Perspective, Linear, Flat };
   enum class Sampling : uint8_t { Center, Centroid, Sample };
 
@@ -30,9 +30,16 @@ struct StageSlot {
   bool invariant = false;
   /// With a location: how many components it has.
   uint32_t width = 0;
+};
+
+struct StageSlot : SlotAttributes {
+  explicit StageSlot(const SlotAttributes& attributes) : SlotAttributes(attributes) {}
+
   /// More than one if they share the location by Component, or if several variables are one built-in.
   llvm::SmallVector<StageValue, 1> values;
 };
+
+using StageSlots = llvm::SmallVector<StageSlot, 8>;
 
 /// Built-ins and fragment inputs that the entry point never uses are left out, except Position.
 struct StageInterface {
@@ -41,8 +48,8 @@ struct StageInterface {
 
   StageBit stage;
   /// Those with a location in that order, then the built-ins.
-  std::vector<StageSlot> inputs;
-  std::vector<StageSlot> outputs;
+  StageSlots inputs;
+  StageSlots outputs;
   /// What no WGSL can express. It is missing from the lists above.
   std::vector<Diagnostic> problems;
 };

@@ -9,27 +9,40 @@
 namespace weave::ir {
 
 void VariableUse::merge(const VariableUse& other) {
-  for (const auto field : {&VariableUse::first, &VariableUse::firstWrite, &VariableUse::firstEscape})
-    if (!(this->*field))
-      this->*field = other.*field;
-  for (const auto field : {&VariableUse::read, &VariableUse::atomic, &VariableUse::compares, &VariableUse::samples})
-    this->*field |= other.*field;
+  first = first ? first : other.first;
+  firstWrite = firstWrite ? firstWrite : other.firstWrite;
+  firstEscape = firstEscape ? firstEscape : other.firstEscape;
+  read |= other.read;
+  atomic |= other.atomic;
+  compares |= other.compares;
+  samples |= other.samples;
 }
+
+namespace {
+
+/// Arithmetic and branches never see a pointer or a handle.
+bool mayUseVariable(Op op) {
+  return (!isBetween(op, Op::OpSNegate, Op::OpFwidthCoarse) || op == Op::OpSelect) &&
+         !isBetween(op, Op::OpLoopMerge, Op::OpReturn);
+}
+
+} // namespace
 
 class VariableUses::Scanner {
 public:
   Scanner(const Module& module, VariableUses& result)
       : module_(module), result_(result), positions_(result.uses_.size()) {}
 
-  void scan(const Function& function) {
-    body_ = &result_.bodies_[&function];
-    body_->uses.reserve(std::min<size_t>(result_.uses_.size(), 16));
+  void scan(const Function& function, Body& body) {
+    body.firstUse = result_.bodyUses_.size();
+    body.firstCallee = result_.callees_.size();
     function.forEachInst([&](Inst& inst) {
-      // Arithmetic never sees a pointer or a handle.
-      if (!isBetween(inst.op, Op::OpSNegate, Op::OpLogicalNot) && !isBetween(inst.op, Op::OpIEqual, Op::OpFwidthCoarse))
+      if (mayUseVariable(inst.op))
         visit(inst);
     });
-    for (const VariableUse& use : body_->uses) {
+    body.uses = result_.bodyUses_.size() - body.firstUse;
+    body.callees = result_.callees_.size() - body.firstCallee;
+    for (const VariableUse& use : result_.in(function)) {
       const uint32_t index = rootOf(use.variable->id);
       result_.uses_[index].merge(use);
       positions_[index] = 0;
@@ -37,7 +50,7 @@ public:
   }
 
 private:
-  uint32_t rootOf(Id value) const { return value < result_.roots_.size() ? result_.roots_[value] : 0; }
+  uint32_t rootOf(Id value) const { return result_.rootIndex(value); }
 
   /// The current function's record of the variable behind `value`.
   VariableUse& use(Id value, Inst& user) {
@@ -45,10 +58,10 @@ private:
     if (index == 0)
       return ignored_;
     if (positions_[index] == 0) {
-      body_->uses.push_back({.variable = result_.uses_[index].variable, .first = &user});
-      positions_[index] = body_->uses.size();
+      result_.bodyUses_.push_back({.variable = result_.uses_[index].variable, .first = &user});
+      positions_[index] = result_.bodyUses_.size();
     }
-    return body_->uses[positions_[index] - 1];
+    return result_.bodyUses_[positions_[index] - 1];
   }
 
   static void keepFirst(Inst*& first, Inst& inst) { first = first ? first : &inst; }
@@ -57,7 +70,7 @@ private:
 
   void derive(Inst& inst) {
     if (const uint32_t root = rootOf(inst[0])) {
-      result_.roots_[inst.id] = root;
+      result_.indices_[inst.id] = root;
       use(inst[0], inst);
     }
   }
@@ -83,8 +96,8 @@ private:
     case Op::OpExtInst: return extended(inst);
     case Op::OpFunctionCall:
       if (const Function* callee = module_.def(inst[0]).function()) {
-        body_->callees.push_back(callee);
-        result_.bodies_[callee].called = true;
+        result_.callees_.push_back(callee);
+        result_.bodies_[result_.indices_[callee->id()] & ~kIsBody].called = true;
       }
       [[fallthrough]];
     case Op::OpPhi:
@@ -117,6 +130,7 @@ private:
   }
 
   void atomic(Inst& inst) {
+    result_.hasAtomics_ = true;
     VariableUse& place = use(inst[0], inst);
     place.atomic = true;
     place.read |= !inst.is(Op::OpAtomicStore);
@@ -147,25 +161,24 @@ private:
 
   const Module& module_;
   VariableUses& result_;
-  Body* body_ = nullptr;
-  /// For each variable, one more than its position in `body_->uses`.
+  /// For each variable, one more than its position in `bodyUses_`, if the current function uses it.
   llvm::SmallVector<uint32_t, 16> positions_;
   VariableUse ignored_;
 };
 
-VariableUses::VariableUses(const Module& module) : roots_(module.bound()), uses_(1) {
+VariableUses::VariableUses(const Module& module)
+    : indices_(module.bound()), uses_(1), bodies_(module.functions.size()) {
   for (Inst& inst : module.globals) {
     if (inst.is(Op::OpVariable)) {
-      roots_[inst.id] = uses_.size();
+      indices_[inst.id] = uses_.size();
       uses_.push_back({.variable = &inst});
     }
   }
-  // All at once, so that the entries stay where they are during the scan.
-  for (const Function* function : module.functions)
-    bodies_.try_emplace(function);
+  for (uint32_t index = 0; index < bodies_.size(); ++index)
+    indices_[module.functions[index]->id()] = index | kIsBody;
   Scanner scanner(module, *this);
-  for (const Function* function : module.functions)
-    scanner.scan(*function);
+  for (uint32_t index = 0; index < bodies_.size(); ++index)
+    scanner.scan(*module.functions[index], bodies_[index]);
 }
 
 llvm::SmallVector<const Function*, 8> VariableUses::reachable(llvm::ArrayRef<const Function*> roots) const {
@@ -176,13 +189,17 @@ llvm::SmallVector<const Function*, 8> VariableUses::reachable(llvm::ArrayRef<con
       list.push_back(function);
   };
   llvm::for_each(roots, add);
-  for (size_t next = 0; next < list.size(); ++next)
-    llvm::for_each(bodies_.find(list[next])->second.callees, add);
+  for (size_t next = 0; next < list.size(); ++next) { // NOLINT(modernize-loop-convert): it grows.
+    const Body& body = bodyOf(*list[next]);
+    std::for_each_n(callees_.begin() + body.firstCallee, body.callees, add);
+  }
   return list;
 }
 
-llvm::SmallVector<VariableUse, 8> VariableUses::below(const Function& function) const {
-  llvm::SmallVector<VariableUse, 8> list;
+llvm::SmallVector<VariableUse, 16> VariableUses::below(const Function& function) const {
+  if (bodyOf(function).callees == 0)
+    return llvm::to_vector<16>(in(function));
+  llvm::SmallVector<VariableUse, 16> list;
   llvm::SmallDenseMap<const Inst*, size_t, 16> positions;
   for (const Function* reached : reachable({&function})) {
     for (const VariableUse& use : in(*reached)) {

@@ -33,36 +33,51 @@ public:
 
   /// The global variable that a pointer points into, or that an image or a sampler was loaded from. For a sampled
   /// image, that of its image. Null if it is not known.
-  Inst* root(Id value) const {
-    return value < roots_.size() && roots_[value] ? uses_[roots_[value]].variable : nullptr;
-  }
+  Inst* root(Id value) const { return uses_[rootIndex(value)].variable; }
   /// The variable that the sampler of a sampled image was loaded from, or null.
   Inst* samplerRoot(Id sampledImage) const { return root(samplers_.lookup(sampledImage)); }
 
   /// In the whole module. `first` is null if nothing uses it.
-  const VariableUse& of(Id variable) const { return uses_[variable < roots_.size() ? roots_[variable] : 0]; }
+  const VariableUse& of(Id variable) const { return uses_[rootIndex(variable)]; }
   /// In the function's own body, each variable once.
-  llvm::ArrayRef<VariableUse> in(const Function& function) const { return bodies_.find(&function)->second.uses; }
+  llvm::ArrayRef<VariableUse> in(const Function& function) const {
+    return llvm::ArrayRef<VariableUse>(bodyUses_).slice(bodyOf(function).firstUse, bodyOf(function).uses);
+  }
   /// In `function` and all that it calls, each variable once.
-  llvm::SmallVector<VariableUse, 8> below(const Function& function) const;
+  llvm::SmallVector<VariableUse, 16> below(const Function& function) const;
 
   /// `roots` and all that they call, each once.
   llvm::SmallVector<const Function*, 8> reachable(llvm::ArrayRef<const Function*> roots) const;
-  bool isCalled(const Function& function) const { return bodies_.find(&function)->second.called; }
+  bool isCalled(const Function& function) const { return bodyOf(function).called; }
+  /// Whether any function has an atomic instruction, be its variable known or not.
+  bool hasAtomics() const { return hasAtomics_; }
 
 private:
   class Scanner;
+  /// Runs of `bodyUses_` and of `callees_`.
   struct Body {
-    llvm::SmallVector<VariableUse, 0> uses;
-    llvm::SmallVector<const Function*, 0> callees;
+    uint32_t firstUse = 0;
+    uint32_t uses = 0;
+    uint32_t firstCallee = 0;
+    uint32_t callees = 0;
     bool called = false;
   };
 
-  /// For each id, an index into `uses_`, whose entry 0 is empty.
-  std::vector<uint32_t> roots_;
+  const Body& bodyOf(const Function& function) const { return bodies_[indices_[function.id()] & ~kIsBody]; }
+
+  uint32_t rootIndex(Id value) const {
+    return value < indices_.size() && indices_[value] < kIsBody ? indices_[value] : 0;
+  }
+
+  static constexpr uint32_t kIsBody = 1U << 31;
+  /// For each id, an index into `uses_`, whose entry 0 is empty. For a function, one into `bodies_`, with `kIsBody`.
+  std::vector<uint32_t> indices_;
   llvm::SmallVector<VariableUse, 16> uses_;
-  llvm::DenseMap<Id, Id> samplers_;
-  llvm::SmallDenseMap<const Function*, Body> bodies_;
+  llvm::SmallDenseMap<Id, Id, 8> samplers_;
+  llvm::SmallVector<Body, 4> bodies_;
+  llvm::SmallVector<VariableUse, 16> bodyUses_;
+  llvm::SmallVector<const Function*, 8> callees_;
+  bool hasAtomics_ = false;
 };
 
 } // namespace weave::ir

@@ -61,7 +61,7 @@ private:
     if (!wantsMap() || hasLines(module_))
       return;
     const std::string input = llvm::sys::path::filename(request_.inputName).str();
-    reporter_.ignore(ir::locateInListing(module_, (input.empty() ? "module" : input) + ".dis"));
+    reporter_.ignore(ir::locateInListing(module_, (input.empty() ? "module" : input) + ".dis", options_.sources.text));
     mapsToListing_ = true;
     timer_.lap("(disassemble)");
   }
@@ -116,11 +116,9 @@ private:
     if (request_.sourceMap)
       result_.sourceMap = std::move(map);
     if (mapsToListing_)
-      module_.warnings.push_back(
-          {.severity = ir::Severity::Note,
-           .message = "the module has no source lines, so the map points into its disassembly",
-           .advice =
-               "rust-gpu keeps lines with `SpirvBuilder::spirv_metadata(SpirvMetadata::Full)`, and glslang with `-g`"});
+      reporter_.note(
+          "the module has no source lines, so the map points into its disassembly",
+          "rust-gpu keeps lines with `SpirvBuilder::spirv_metadata(SpirvMetadata::Full)`, and glslang with `-g`");
   }
 
   ir::Module& module_;
@@ -143,7 +141,7 @@ Result translate(std::string_view input, const Options& options, const Request& 
     return Driver(module, options, request, timer).run(words.takeError(), std::nullopt);
   timer.lap("(decode)");
 
-  std::optional<std::vector<uint32_t>> finished = runAsSpirvOpt(*words, options, request);
+  std::optional<std::vector<uint32_t>> finished = runAsSpirvOpt(*words, options, request, module.warnings);
   if (finished) {
     timer.lap("spirv-opt");
     *words = *finished;

@@ -1,14 +1,13 @@
 #include "pipeline/flags.h"
 
-#include "ir/input.h"
 #include "ir/texel_formats.h"
+#include "pipeline/flag_file.h"
 #include "pipeline/pass_table.h"
 #include "pipeline/spirv_opt.h"
 #include "pipeline/spirv_opt_flags.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/MemoryBuffer.h>
 
 #include <algorithm>
 #include <utility>
@@ -82,8 +81,12 @@ bool setSourceRoot(Options& options, StringRef value) {
 }
 
 bool setTargetEnv(Options& options, StringRef value) {
-  options.spirvTools.targetEnv = parseTargetEnv(value);
-  return options.spirvTools.targetEnv.has_value();
+  llvm::Expected<std::optional<spv_target_env>> env = parseTargetEnv(value);
+  // Without SPIRV-Tools the value is never used, and what would use it reports that they are missing.
+  if (llvm::errorToBool(env.takeError()))
+    return true;
+  options.spirvTools.targetEnv = *env;
+  return env->has_value();
 }
 
 template <bool Options::* Member>
@@ -257,38 +260,14 @@ Flag takeFlag(llvm::ArrayRef<std::string>& words) {
   return flag;
 }
 
-/// White space separates words except inside quotes, and `#` at the start of a word opens a comment.
-std::vector<std::string> splitFlagFile(StringRef text) {
-  std::vector<std::string> words;
-  while (!(text = text.ltrim()).empty()) {
-    if (text.front() == '#') {
-      text = text.split('\n').second;
-      continue;
-    }
-    std::string& word = words.emplace_back();
-    while (!text.empty() && !llvm::isSpace(text.front())) {
-      const char first = text.front();
-      text = text.drop_front();
-      if (first == '"' || first == '\'') {
-        word += text.split(first).first;
-        text = text.split(first).second;
-      } else {
-        word += first;
-      }
-    }
-  }
-  return words;
-}
-
 llvm::Error addFlagFile(const Flag& config, Options& options) {
   if (config.value.value_or("").empty())
     return wrongValue(config, true, "-Oconfig=FILE");
   const std::string path = config.value->str();
-  const auto bytes = llvm::MemoryBuffer::getFile(path);
-  if (!bytes)
-    return ir::error("cannot read `" + path + "`: " + bytes.getError().message());
-  const std::vector<std::string> words = splitFlagFile(ir::decodeText((*bytes)->getBuffer()));
-  for (llvm::ArrayRef<std::string> rest = words; !rest.empty();) {
+  llvm::Expected<std::vector<std::string>> words = readFlagFile(path);
+  if (!words)
+    return words.takeError();
+  for (llvm::ArrayRef<std::string> rest = *words; !rest.empty();) {
     const Flag flag = takeFlag(rest);
     if (flag.name == kFlagFile)
       return ir::error("the flag file `" + path + "` names another flag file");

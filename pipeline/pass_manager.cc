@@ -13,24 +13,18 @@
 
 #include <llvm/ADT/StringExtras.h>
 
-#include <sstream>
 #include <utility>
 
 namespace weave::pipeline {
 namespace {
 
-SpirvOptGroup groupOf(llvm::ArrayRef<Step> steps, const Options& options, std::ostream& trace) {
+SpirvOptGroup groupOf(llvm::ArrayRef<Step> steps, const Options& options, const Request& request) {
   SpirvOptGroup group{.options = options.spirvTools,
                       .validateAfterAll = options.validateAfterAll,
-                      .printAll = options.printAll ? &trace : nullptr};
+                      .printAll = options.printAll ? request.trace : nullptr};
   for (const Step& step : steps)
     group.flags.push_back(step.pass ? "--" + std::string(step.pass->name) : step.argument);
   return group;
-}
-
-void forward(const std::ostringstream& trace, const Request& request) {
-  if (request.trace && !trace.view().empty())
-    request.trace(trace.view());
 }
 
 /// We have our own versions of a few of spirv-opt's passes, such as `--strip-debug`.
@@ -41,15 +35,13 @@ bool spirvOptHas(const Step& step) {
   return !llvm::errorToBool(known.takeError()) && *known && step.pass->promised && step.argument.empty();
 }
 
-bool touchesOnlyDebugInfo(const Step& step) {
-  return step.pass && (step.pass->name == "lower-debuginfo" || step.pass->name.starts_with("strip-"));
-}
+bool takesEarlyDump(const Step& step) { return step.pass && step.pass->touchesOnlyDebugInfo; }
 
 } // namespace
 
 bool PassManager::run() {
   const bool wgsl = request_.format == Format::Wgsl;
-  if ((wgsl || !llvm::all_of(options_.steps, touchesOnlyDebugInfo)) && !reporter_.add(passes::refuseEarlyDump(module_)))
+  if ((wgsl || !llvm::all_of(options_.steps, takesEarlyDump)) && !reporter_.add(passes::refuseEarlyDump(module_)))
     return false;
   // Slots are planned first, so that they depend neither on the entry points kept nor on the passes.
   return (!wgsl || runNamed("plan-bindings")) &&
@@ -71,7 +63,7 @@ bool PassManager::runSteps() {
 bool PassManager::runWgslRecipe() {
   if (!flattenDecorationGroups())
     return false;
-  std::optional<ir::Features> features;
+  Survey survey(module_, context_);
   bool leftDeadCode = false;
   for (const PassInfo& pass : passTable()) {
     // Those of Bindings ran before the user's passes.
@@ -80,15 +72,15 @@ bool PassManager::runWgslRecipe() {
     // Neighbouring checks all get their say.
     if (reporter_.failed() && !request_.keepGoing && !pass.checksOnly)
       return false;
-    if (pass.needed && !pass.needed({module_, context_, features}))
+    if (pass.needed && !pass.needed(survey))
       continue;
     timer_.lap("(survey)");
     const bool succeeded = runPass(pass);
     if (!succeeded && !canGoOnAfter(pass))
       return false;
     if (!pass.checksOnly || !succeeded) {
-      features.reset();
-      leftDeadCode |= pass.stage > Stage::Cleanup && !pass.leavesNoDeadCode;
+      survey.forgetAllBut(succeeded ? pass.keeps : Keeps{});
+      leftDeadCode |= pass.stage > Stage::Cleanup && !pass.keeps.liveness;
     }
   }
   return (!reporter_.failed() || request_.keepGoing) && (!leftDeadCode || runNamed("remove-dead-code"));
@@ -140,11 +132,9 @@ bool PassManager::runPass(const PassInfo& pass, std::string_view argument) {
 }
 
 bool PassManager::runGroup(llvm::ArrayRef<Step> steps) {
-  std::ostringstream trace;
-  const SpirvOptGroup group = groupOf(steps, options_, trace);
+  const SpirvOptGroup group = groupOf(steps, options_, request_);
   const bool succeeded = reporter_.add(runSpirvOpt(module_, group));
   timer_.lap("spirv-opt " + llvm::join(group.flags, " "));
-  forward(trace, request_);
   reporter_.forgetIds();
   endedWithSpirvOpt_ = true;
   return succeeded;
@@ -166,7 +156,8 @@ bool PassManager::print(const std::string& heading) {
   return true;
 }
 
-std::optional<std::vector<uint32_t>> runAsSpirvOpt(ir::Words words, const Options& options, const Request& request) {
+std::optional<std::vector<uint32_t>> runAsSpirvOpt(ir::Words words, const Options& options, const Request& request,
+                                                   std::vector<ir::Diagnostic>& warnings) {
   const report::SourceOptions& sources = options.sources;
   if (request.format == Format::Wgsl || options.steps.empty() || !options.wgsl.entryPoints.empty() ||
       options.wgsl.flipY || !sources.remappings.empty() || !sources.text || !llvm::all_of(options.steps, spirvOptHas))
@@ -174,11 +165,7 @@ std::optional<std::vector<uint32_t>> runAsSpirvOpt(ir::Words words, const Option
   // Without spirv-val, our verifier is all that keeps a malformed module from spirv-opt.
   if (ir::Module module; options.spirvTools.skipValidation && llvm::errorToBool(ir::load(words.vec(), module)))
     return std::nullopt;
-  std::ostringstream trace;
-  std::optional<std::vector<uint32_t>> result = runSpirvOptUnlifted(words, groupOf(options.steps, options, trace));
-  if (result)
-    forward(trace, request);
-  return result;
+  return runSpirvOptUnlifted(words, groupOf(options.steps, options, request), warnings);
 }
 
 } // namespace weave::pipeline

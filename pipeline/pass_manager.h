@@ -46,6 +46,7 @@ private:
 };
 
 /// What spirv-opt gives for `words`, if the flags are all its own and it takes the module.
-std::optional<std::vector<uint32_t>> runAsSpirvOpt(ir::Words words, const Options& options, const Request& request);
+std::optional<std::vector<uint32_t>> runAsSpirvOpt(ir::Words words, const Options& options, const Request& request,
+                                                   std::vector<ir::Diagnostic>& warnings);
 
 } // namespace weave::pipeline

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/features.h"
+#include "passes/control/control_summary.h"
 #include "pipeline/context.h"
 
 namespace weave::pipeline {
@@ -14,14 +15,39 @@ struct Invocation {
   std::string_view argument;
 };
 
-/// What a recipe knows when it decides whether a pass is needed.
-struct Survey {
+/// What stays true of the module across a pass, and so need not be looked for again.
+struct Keeps {
+  /// It adds and changes no terminator and no merge instruction.
+  bool controlFlow = false;
+  /// It adds no feature that a later row of the recipe asks about.
+  bool features = false;
+  /// What it leaves unused is values and types, which the writer skips, so dead code need not be removed again.
+  bool liveness = false;
+};
+
+/// What a recipe knows when it decides whether a pass is needed. Each part is found on demand.
+class Survey {
+public:
+  Survey(const ir::Module& module, const Context& context) : module(module), context(context) {}
+
   const ir::Module& module;
   const Context& context;
-  /// Made on demand, and kept until a pass changes the module.
-  std::optional<ir::Features>& scan;
 
-  const ir::Features& features() const { return scan ? *scan : scan.emplace(module); }
+  const ir::Features& features() const { return features_ ? *features_ : features_.emplace(module); }
+  const passes::ControlSummary& control() const { return control_ ? *control_ : control_.emplace(module); }
+
+  /// Call after a pass has changed the module.
+  void forgetAllBut(Keeps kept) {
+    if (!kept.features)
+      features_.reset();
+    if (!kept.controlFlow)
+      control_.reset();
+    assert(!control_ || control_->covers(passes::ControlSummary(module)));
+  }
+
+private:
+  mutable std::optional<ir::Features> features_;
+  mutable std::optional<passes::ControlSummary> control_;
 };
 
 /// The parts of the WGSL recipe, in order.
@@ -54,8 +80,9 @@ struct PassInfo {
   bool (*needed)(const Survey&) = nullptr;
   /// It changes nothing. The recipe reports the errors of neighbouring such rows together.
   bool checksOnly = false;
-  /// Whether it makes nothing unused, so that the recipe need not look for dead code again.
-  bool leavesNoDeadCode = false;
+  Keeps keeps;
+  /// It leaves the code as it is, and so may run on a dump from before rust-gpu's linker has made that legal.
+  bool touchesOnlyDebugInfo = false;
 };
 
 /// Adapts a pass that needs only the module.

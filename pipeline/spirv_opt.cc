@@ -3,47 +3,29 @@
 #include "ir/debug/handles.h"
 #include "ir/debug/records.h"
 #include "ir/raw_words.h"
-
-#include <spirv-tools/optimizer.hpp>
+#include "ir/spirv_tools.h"
 
 namespace weave::pipeline {
 namespace {
 
-/// Older versions of SPIRV-Tools cannot preserve the interface.
-template <class Optimizer>
-bool registerPasses(Optimizer& optimizer, const SpirvOptGroup& group) {
-  if constexpr (requires { optimizer.RegisterPassesFromFlags(group.flags, true); })
-    return optimizer.RegisterPassesFromFlags(group.flags, group.options.preserveInterface);
-  else
-    return !group.options.preserveInterface && optimizer.RegisterPassesFromFlags(group.flags);
+llvm::Expected<bridge::Reply> optimize(ir::Words words, const SpirvOptGroup& group, bool validate) {
+  bridge::Job job{.task = bridge::Task::Optimize,
+                  .env = group.options.targetEnv.value_or(SPV_ENV_UNIVERSAL_1_6),
+                  .words = {words.data(), words.size()},
+                  .switches = group.options,
+                  .flags = group.flags,
+                  .validateAfterAll = group.validateAfterAll,
+                  .printAll = group.printAll != nullptr};
+  job.switches.skipValidation = !validate;
+  return ir::askSpirvTools(job);
 }
 
-llvm::Expected<std::vector<uint32_t>> optimize(ir::Words words, const SpirvOptGroup& group, bool validate,
-                                               std::vector<ir::Diagnostic>& warnings) {
-  spvtools::Optimizer optimizer(group.options.targetEnv.value_or(SPV_ENV_UNIVERSAL_1_6));
-  std::string problem;
-  optimizer.SetMessageConsumer([&](spv_message_level_t level, const char*, const spv_position_t&, const char* text) {
-    if (level == SPV_MSG_WARNING)
-      warnings.push_back(ir::warning("spirv-opt: " + llvm::StringRef(text).trim()));
-    else if (level <= SPV_MSG_ERROR && problem.empty())
-      problem = llvm::StringRef(text).trim().str();
-  });
-  if (!registerPasses(optimizer, group))
-    return ir::error("the linked spirv-opt refuses these flags")
-        .note(problem.empty() ? "it lacks --preserve-interface" : problem);
-  optimizer.SetValidateAfterAll(group.validateAfterAll).SetPrintAll(group.printAll);
-
-  spvtools::ValidatorOptions validator;
-  configureValidator(group.options, validator);
-  spvtools::OptimizerOptions options;
-  options.set_run_validator(validate);
-  options.set_validator_options(validator);
-  options.set_preserve_bindings(group.options.preserveBindings);
-  options.set_preserve_spec_constants(group.options.preserveSpecConstants);
-  std::vector<uint32_t> result;
-  if (!optimizer.Run(words.data(), words.size(), &result, options))
-    return ir::error(problem.empty() ? "spirv-opt failed, and gave no reason" : "spirv-opt: " + problem);
-  return result;
+/// Hands on what spirv-opt printed and warned of.
+void relay(const bridge::Reply& reply, const SpirvOptGroup& group, std::vector<ir::Diagnostic>& warnings) {
+  if (!reply.text.empty())
+    group.printAll(reply.text);
+  for (const llvm::StringRef warning : reply.warnings)
+    warnings.push_back(ir::warning("spirv-opt: " + warning.trim()));
 }
 
 llvm::Error checkAtBorder(const ir::Module& module, const SpirvToolsOptions& options) {
@@ -66,11 +48,12 @@ llvm::Error checkAtBorder(const ir::Module& module, const SpirvToolsOptions& opt
 } // namespace
 
 llvm::Expected<bool> isSpirvOptFlag(std::string_view flag) {
-  spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);
-  std::string problem;
-  optimizer.SetMessageConsumer([&](auto, const char*, const spv_position_t&, const char* text) { problem = text; });
-  if (optimizer.RegisterPassFromFlag(std::string(flag)))
+  llvm::Expected<bridge::Reply> reply = ir::askSpirvTools({.task = bridge::Task::CheckFlag, .text = flag});
+  if (!reply)
+    return reply.takeError();
+  if (reply->done())
     return true;
+  const std::string& problem = reply->problem;
   if (problem.starts_with("Unknown flag") || problem.find("is not a valid flag") != std::string::npos)
     return false;
   return ir::error(problem);
@@ -82,13 +65,18 @@ llvm::Error runSpirvOpt(ir::Module& module, const SpirvOptGroup& group) {
   llvm::Expected<std::vector<uint32_t>> words = ir::writeWithHandles(module);
   if (!words)
     return words.takeError();
-  llvm::Expected<std::vector<uint32_t>> optimized = optimize(*words, group, false, module.warnings);
-  if (!optimized)
-    return optimized.takeError();
-  return ir::reloadWithHandles(std::move(*optimized), module);
+  llvm::Expected<bridge::Reply> reply = optimize(*words, group, false);
+  if (!reply)
+    return reply.takeError();
+  relay(*reply, group, module.warnings);
+  if (!reply->done())
+    return ir::error(reply->problem.empty() ? "spirv-opt failed, and gave no reason"
+                                            : "spirv-opt: " + llvm::StringRef(reply->problem).trim().str());
+  return ir::reloadWithHandles(std::move(reply->words), module);
 }
 
-std::optional<std::vector<uint32_t>> runSpirvOptUnlifted(ir::Words words, const SpirvOptGroup& group) {
+std::optional<std::vector<uint32_t>> runSpirvOptUnlifted(ir::Words words, const SpirvOptGroup& group,
+                                                         std::vector<ir::Diagnostic>& warnings) {
   // spirv-opt's --strip-debug deletes DebugInfo's records but not its scopes, and crashes when it writes those.
   // So does the --strip-nonsemantic of 2023.1.
   const bool strips =
@@ -103,11 +91,11 @@ std::optional<std::vector<uint32_t>> runSpirvOptUnlifted(ir::Words words, const 
   });
   if (foreign)
     return std::nullopt;
-  std::vector<ir::Diagnostic> warnings;
-  llvm::Expected<std::vector<uint32_t>> result = optimize(words, group, !group.options.skipValidation, warnings);
-  if (llvm::errorToBool(result.takeError()))
+  llvm::Expected<bridge::Reply> reply = optimize(words, group, !group.options.skipValidation);
+  if (llvm::errorToBool(reply.takeError()) || !reply->done())
     return std::nullopt;
-  return std::move(*result);
+  relay(*reply, group, warnings);
+  return std::move(reply->words);
 }
 
 } // namespace weave::pipeline

@@ -3,7 +3,7 @@
 
 #include "pipeline/validate.h"
 
-#include <iosfwd>
+#include <functional>
 
 namespace weave::pipeline {
 
@@ -16,9 +16,8 @@ struct SpirvOptGroup {
   std::vector<std::string> flags;
   SpirvToolsOptions options;
   bool validateAfterAll = false;
-  /// Where spirv-opt's `--print-all` writes, or null. Its `--time-report` is not used: it reads the name of a pass that
-  /// it has freed (SPIRV-Tools 2026.2).
-  std::ostream* printAll = nullptr;
+  /// Takes what spirv-opt's `--print-all` prints. Empty for no such text.
+  std::function<void(std::string_view)> printAll;
 };
 
 /// Validates the module unless that is skipped, runs the group, and reads the result back into `module` with its
@@ -27,6 +26,7 @@ llvm::Error runSpirvOpt(ir::Module& module, const SpirvOptGroup& group);
 
 /// What spirv-opt itself gives for `words`, for a command that has no flag of ours. None where it cannot stand in for
 /// us (rust-gpu's custom set, DebugInfo.200) and where it fails: `runSpirvOpt` then reports the error at its location.
-std::optional<std::vector<uint32_t>> runSpirvOptUnlifted(ir::Words words, const SpirvOptGroup& group);
+std::optional<std::vector<uint32_t>> runSpirvOptUnlifted(ir::Words words, const SpirvOptGroup& group,
+                                                         std::vector<ir::Diagnostic>& warnings);
 
 } // namespace weave::pipeline

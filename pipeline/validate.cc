@@ -45,32 +45,24 @@ llvm::Error validate(const ir::Module& module, spv_target_env env, const SpirvTo
     return words.takeError();
   *words = ir::disguiseRustGpuImport(*words);
 
-  spvtools::SpirvTools tools(env);
-  std::string problem;
-  size_t number = 0;
-  tools.SetMessageConsumer([&](spv_message_level_t level, const char*, const spv_position_t& at, const char* message) {
-    if (level <= SPV_MSG_ERROR && problem.empty()) {
-      problem = message;
-      number = at.index;
-    }
-  });
-  spvtools::ValidatorOptions validator;
-  configureValidator(options, validator);
-  if (tools.Validate(words->data(), words->size(), validator))
-    return llvm::Error::success();
+  llvm::Expected<bridge::Reply> reply =
+      ir::askSpirvTools({.task = bridge::Task::Validate, .env = env, .words = *words, .switches = options});
+  if (!reply || reply->done())
+    return reply.takeError();
 
   // spirv-val counts instructions from 1.
+  const size_t index = reply->position.index - 1;
   std::vector<ir::Origin> origins;
   writing.origins = &origins;
   if (llvm::Error failure = ir::writeBinary(module, writing).takeError())
     return failure;
-  return describe(problem, number - 1 < origins.size() ? origins[number - 1] : ir::Origin{});
+  return describe(reply->problem, index < origins.size() ? origins[index] : ir::Origin{});
 }
 
 } // namespace
 
-bool SpirvToolsOptions::* findSpirvToolsSwitch(std::string_view flag) {
-  using Options = SpirvToolsOptions;
+bool bridge::Switches::* findSpirvToolsSwitch(std::string_view flag) {
+  using Options = bridge::Switches;
   static constexpr std::pair<std::string_view, bool Options::*> kSwitches[] = {
       {"--skip-validation", &Options::skipValidation},
       {"--before-hlsl-legalization", &Options::beforeHlslLegalization},
@@ -91,20 +83,11 @@ bool SpirvToolsOptions::* findSpirvToolsSwitch(std::string_view flag) {
   return nullptr;
 }
 
-std::optional<spv_target_env> parseTargetEnv(std::string_view name) {
-  spv_target_env env{};
-  return spvParseTargetEnv(std::string(name).c_str(), &env) ? std::optional(env) : std::nullopt;
-}
-
-void configureValidator(const SpirvToolsOptions& options, spvtools::ValidatorOptions& result) {
-  result.SetBeforeHlslLegalization(options.beforeHlslLegalization);
-  result.SetRelaxBlockLayout(options.relaxBlockLayout);
-  result.SetRelaxLogicalPointer(options.relaxLogicalPointer || options.beforeHlslLegalization);
-  result.SetRelaxStructStore(options.relaxStructStore);
-  result.SetScalarBlockLayout(options.scalarBlockLayout);
-  result.SetSkipBlockLayout(options.skipBlockLayout);
-  result.SetUniformBufferStandardLayout(options.uniformBufferStandardLayout);
-  result.SetWorkgroupScalarBlockLayout(options.workgroupScalarBlockLayout);
+llvm::Expected<std::optional<spv_target_env>> parseTargetEnv(std::string_view name) {
+  llvm::Expected<bridge::Reply> reply = ir::askSpirvTools({.task = bridge::Task::ParseEnv, .text = name});
+  if (!reply)
+    return reply.takeError();
+  return reply->done() ? std::optional(reply->env) : std::nullopt;
 }
 
 llvm::Error validateOutput(const ir::Module& module, const SpirvToolsOptions& options) {

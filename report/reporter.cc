@@ -153,6 +153,8 @@ bool Reporter::add(llvm::Error outcome) {
 }
 
 std::vector<Diagnostic> Reporter::take(size_t most) {
+  if (diagnostics_.size() <= most)
+    return std::exchange(diagnostics_, {});
   size_t errors = 0;
   size_t others = 0;
   std::vector<Diagnostic> kept;

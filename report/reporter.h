@@ -24,6 +24,11 @@ public:
   bool add(llvm::Error outcome);
   void takeWarnings() { add(llvm::Error::success()); }
 
+  /// Adds advice that is about no place.
+  void note(std::string message, std::string help) {
+    diagnostics_.push_back({.severity = Severity::Note, .message = std::move(message), .help = std::move(help)});
+  }
+
   bool failed() const { return failed_; }
 
   /// Says that locations in `file` are not the module's own, and do not count.

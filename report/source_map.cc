@@ -2,6 +2,7 @@
 
 #include "ir/debug/frames.h"
 #include "ir/decorations.h"
+#include "ir/text_buffer.h"
 #include "report/own_code.h"
 #include "report/text.h"
 #include "report/vlq.h"
@@ -20,6 +21,7 @@ using ir::Loc;
 /// An index that names nothing.
 constexpr int32_t kNone = -1;
 constexpr int32_t kUnset = -2;
+constexpr size_t kMostSegmentBytes = 5 * kMostVlqDigits + 1;
 
 /// Starts the next element of the JSON array that `list` holds without its brackets.
 std::string& nextElement(std::string& list) { return list.empty() ? list : list += ','; }
@@ -44,22 +46,23 @@ class MapWriter {
 public:
   MapWriter(const ir::Module& module, const Sources& sources)
       : module_(module), sources_(sources), frames_(module), own_(module, sources),
-        resolved_(module.locations.locationCount()), sourceIndices_(module.locations.fileCount(), kUnset) {}
+        resolved_(module.locations.locationCount()), sourceIndices_(module.locations.fileCount(), kUnset),
+        namesOfIds_(module.bound(), kUnset) {}
 
   std::string write(const wgsl::Output& output, std::string_view fileName) {
-    mappings_.reserve(output.mappings.size() * 6 + output.text.size() / 16);
-    llvm::ArrayRef<wgsl::Mapping> rest = output.mappings;
+    mappings_.room(output.mappings.size() * 6 + output.text.size() / 16 + kMostSegmentBytes);
+    segmentFrames_.reserve(output.mappings.size());
     const std::string_view text = output.text;
+    llvm::ArrayRef<wgsl::Mapping> rest = output.mappings;
     for (size_t start = 0, line = 0, paragraph = 0; start < text.size(); ++line) {
       const size_t end = std::min(text.find('\n', start), text.size());
-      const auto here = rest.take_while([&](const wgsl::Mapping& mapping) { return mapping.offset <= end; });
-      rest = rest.drop_front(here.size());
-      addLine(here, start, end);
+      const size_t count = addLine(rest, start, end);
       // A function starts with its attributes, after an empty line.
       if (start == end)
         paragraph = line + 1;
       else if (text.substr(start).starts_with("fn "))
-        addFunction(here, paragraph);
+        addFunction(rest.take_front(count), paragraph);
+      rest = rest.drop_front(count);
       start = end + 1;
     }
     return assemble(fileName);
@@ -74,26 +77,26 @@ private:
     int32_t frame = kNone;
   };
 
-  void addLine(llvm::ArrayRef<wgsl::Mapping> mappings, size_t start, size_t end) {
+  /// Returns how many of `mappings` are on the line.
+  size_t addLine(llvm::ArrayRef<wgsl::Mapping> mappings, size_t start, size_t end) {
     int64_t lastColumn = 0;
     Loc current = Loc::None;
     bool first = true;
-    for (const wgsl::Mapping& mapping : mappings) {
-      const bool isEmpty = mapping.offset == (&mapping == &mappings.back() ? end : (&mapping)[1].offset);
-      const Loc loc = module_.locations[mapping.loc].span.line ? mapping.loc : Loc::None;
-      if (isEmpty || (loc == current && (!mapping.named || loc == Loc::None)))
+    const wgsl::Mapping* mapping = mappings.begin();
+    for (; mapping != mappings.end() && mapping->offset <= end; ++mapping) {
+      if (mapping->offset == end || (mapping + 1 != mappings.end() && mapping->offset == mapping[1].offset))
+        continue;
+      const Loc loc = module_.locations[mapping->loc].span.line ? mapping->loc : Loc::None;
+      if (loc == current && (!mapping->named || loc == Loc::None))
         continue;
       current = loc;
-      char buffer[5 * kMostVlqDigits + 1];
-      char* out = buffer;
-      if (!std::exchange(first, false))
-        *out++ = ',';
-      out = writeDelta(out, lastColumn, mapping.offset - start);
-      if (loc != Loc::None)
-        out = writeOrigin(out, loc, mapping.named);
-      mappings_.append(buffer, out);
+      char* out = mappings_.room(kMostSegmentBytes);
+      *out = ',';
+      out = writeDelta(std::exchange(first, false) ? out : out + 1, lastColumn, mapping->offset - start);
+      mappings_.endAt(loc == Loc::None ? out : writeOrigin(out, loc, mapping->named));
     }
-    mappings_ += ';';
+    mappings_.append(";");
+    return mapping - mappings.begin();
   }
 
   static char* writeDelta(char* out, int64_t& last, int64_t value) {
@@ -105,7 +108,7 @@ private:
     out = writeDelta(out, last_.source, position.source);
     out = writeDelta(out, last_.line, position.line);
     out = writeDelta(out, last_.column, position.column);
-    if (const int32_t name = named ? nameIndex(ir::nameOf(module_, named)) : kNone; name != kNone)
+    if (const int32_t name = named ? nameIndexOf(named) : kNone; name != kNone)
       out = writeDelta(out, last_.name, name);
     // A plain position has no frame, and a module of OpLines needs no table of them.
     const ir::Location& location = module_.locations[loc];
@@ -128,9 +131,10 @@ private:
     if (position.source == kUnset) {
       ir::Span start = module_.locations[loc].span;
       start.endLine = start.endColumn = 0;
-      start = frames_.inBytes(start);
+      if (module_.locations[start.file].columns != ir::ColumnUnit::Bytes)
+        start = frames_.inBytes(start);
       position = {start.line ? sourceIndex(start.file) : kNone, start.line ? start.line - 1 : 0,
-                  utf16Column(start.file, start.line, start.column)};
+                  start.column <= 1 ? 0 : utf16Column(start.file, start.line, start.column)};
     }
     return position;
   }
@@ -170,6 +174,13 @@ private:
     return index;
   }
 
+  int32_t nameIndexOf(ir::Id id) {
+    int32_t& index = namesOfIds_[id];
+    if (index == kUnset)
+      index = nameIndex(ir::nameOf(module_, id));
+    return index;
+  }
+
   int32_t nameIndex(llvm::StringRef name) {
     if (name.empty())
       return kNone;
@@ -204,7 +215,7 @@ private:
     array("sources", paths);
     array("ignoreList", libraries);
     array("names", names_);
-    json.append(",\n\"mappings\":\"").append(mappings_).append("\",\n\"").append(kExtensionKey);
+    json.append(",\n\"mappings\":\"").append(mappings_.view()).append("\",\n\"").append(kExtensionKey);
     json.append("\":{\"version\":").append(std::to_string(kExtensionVersion));
     array("frames", frameTable_);
     array("segments", segments);
@@ -234,16 +245,18 @@ private:
   ir::Frames frames_;
   OwnCode own_;
   std::vector<Position> resolved_;
-  std::vector<int32_t> sourceIndices_;
-  std::vector<ir::FileId> files_;
+  llvm::SmallVector<int32_t> sourceIndices_;
+  llvm::SmallVector<ir::FileId> files_;
+  std::vector<int32_t> namesOfIds_;
   llvm::DenseMap<llvm::StringRef, int32_t> nameIndices_;
-  std::vector<int32_t> segmentFrames_;
+  llvm::SmallVector<int32_t, 0> segmentFrames_;
   int32_t frameCount_ = 0;
   /// The fields of the previous segment.
   struct {
     int64_t source = 0, line = 0, column = 0, name = 0;
   } last_;
-  std::string mappings_, names_, frameTable_, functions_;
+  ir::TextBuffer mappings_;
+  std::string names_, frameTable_, functions_;
 };
 
 } // namespace

@@ -2,13 +2,17 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/ConvertUTF.h>
-#include <llvm/Support/Endian.h>
 #include <llvm/Support/Unicode.h>
 
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
+#include <span>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 namespace weave::report {
 namespace {
@@ -28,28 +32,35 @@ bool isUnsafe(char32_t c) {
   return (c >= 0x7F && c < 0xA0) || (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
 }
 
-constexpr size_t kBlockBytes = sizeof(uint64_t);
+bool isPlain(char c) { return llvm::isPrint(c) && c != '"' && c != '\\'; }
+
+constexpr size_t kBlockBytes = 32;
 
 /// How many of the `kBlockBytes` at `text` come before the first that JSON does not take as it is.
 size_t plainPrefix(const char* text) {
-  constexpr uint64_t kOnes = 0x0101010101010101;
-  const uint64_t bytes = llvm::support::endian::read64le(text);
-  // Each term sets the top bit of such a byte. A carry or a borrow only disturbs the bytes after it.
-  const uint64_t found = bytes | (bytes + kOnes) | (bytes - kOnes * ' ') | ((bytes ^ kOnes * '"') - kOnes) |
-                         ((bytes ^ kOnes * '\\') - kOnes);
-  return std::countr_zero(found & kOnes * 0x80) / 8;
+#ifdef __SSE2__
+  // NOLINTBEGIN(portability-simd-intrinsics): the portable form follows.
+  uint32_t found = 0;
+  for (size_t at = 0; at < kBlockBytes; at += sizeof(__m128i)) {
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(text + at));
+    const auto is = [&](char character) { return _mm_cmpeq_epi8(bytes, _mm_set1_epi8(character)); };
+    // The comparison is signed, so it also finds what is not ASCII.
+    const __m128i unprintable = _mm_or_si128(_mm_cmplt_epi8(bytes, _mm_set1_epi8(' ')), is('\x7f'));
+    found |= static_cast<uint32_t>(_mm_movemask_epi8(_mm_or_si128(unprintable, _mm_or_si128(is('"'), is('\\'))))) << at;
+  }
+  // NOLINTEND(portability-simd-intrinsics)
+  return std::countr_zero(found);
+#else
+  return std::find_if_not(text, text + kBlockBytes, isPlain) - text;
+#endif
 }
 
 /// Moves the first character of `text` to `out`, where it takes at most 6 bytes. Returns the end of what it wrote.
 char* writeJsonCharacter(char* out, std::string_view& text) {
-  if (text.front() == '\n') { // By far the most frequent.
-    text.remove_prefix(1);
-    return std::copy_n("\\n", 2, out);
-  }
   const char32_t c = takeCharacter(text);
-  if (c == '\r' || c == '\t' || c == '"' || c == '\\') {
+  if (c == '\n' || c == '\r' || c == '\t' || c == '"' || c == '\\') {
     *out++ = '\\';
-    *out++ = c == '\r' ? 'r' : c == '\t' ? 't' : static_cast<char>(c);
+    *out++ = c == '\n' ? 'n' : c == '\r' ? 'r' : c == '\t' ? 't' : static_cast<char>(c);
   } else if (c < ' ' || isUnsafe(c)) {
     *out++ = '\\';
     *out++ = 'u';
@@ -59,6 +70,34 @@ char* writeJsonCharacter(char* out, std::string_view& text) {
     llvm::ConvertCodePointToUTF8(c, out);
   }
   return out;
+}
+
+/// Moves as much of `text` to `buffer` as surely fits. Returns how many bytes it wrote.
+size_t writeJsonText(std::span<char> buffer, std::string_view& text) {
+  char* out = buffer.data();
+  const char* in = text.begin();
+  const char* const end = text.end();
+  for (const char* const last = out + buffer.size() - 2 * kBlockBytes; in != end && out <= last;) {
+    if (end - in > static_cast<ptrdiff_t>(kBlockBytes)) {
+      std::memcpy(out, in, kBlockBytes);
+      const size_t plain = plainPrefix(in);
+      in += plain;
+      out += plain;
+    }
+    // A line break is by far the most frequent. Whether the block ended at one is not worth a branch.
+    if (const bool breaks = *in == '\n'; breaks || isPlain(*in)) {
+      out[0] = breaks ? '\\' : *in;
+      out[1] = 'n';
+      out += breaks ? 2 : 1;
+      ++in;
+    } else {
+      std::string_view rest(in, end);
+      out = writeJsonCharacter(out, rest);
+      in = rest.begin();
+    }
+  }
+  text = {in, end};
+  return out - buffer.data();
 }
 
 } // namespace
@@ -126,25 +165,8 @@ size_t displayWidth(std::string_view text) {
 void appendJsonString(std::string& out, std::string_view text) {
   out += '"';
   while (!text.empty()) {
-    std::array<char, 2048> buffer;
-    char* end = buffer.data();
-    while (!text.empty() && end + 2 * kBlockBytes <= buffer.data() + buffer.size()) {
-      if (text.size() >= kBlockBytes) {
-        std::memcpy(end, text.data(), kBlockBytes);
-        // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): it reads one whole block.
-        const size_t plain = plainPrefix(text.data());
-        // With constant steps, the next block need not wait for this one's count.
-        if (plain == kBlockBytes) {
-          end += kBlockBytes;
-          text.remove_prefix(kBlockBytes);
-          continue;
-        }
-        end += plain;
-        text.remove_prefix(plain);
-      }
-      end = writeJsonCharacter(end, text);
-    }
-    out.append(buffer.data(), end);
+    std::array<char, 4096> buffer;
+    out.append(buffer.data(), writeJsonText(buffer, text));
   }
   out += '"';
 }

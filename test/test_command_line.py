@@ -53,6 +53,8 @@ def folder(tmp_path):
         ("in.spvasm -o a.wgsl --remap-path-prefix=a", "FROM=TO"),
         ("in.spvasm -o a.wgsl --source-root=missing", "`missing`"),
         ("in.spvasm -o a.wgsl -Oconfig=missing", "cannot read `missing`"),
+        ("in.spvasm -o a.wgsl -Oconfig=/dev/zero", "larger than the limit of 1024 KiB"),
+        ("in.spvasm -o a.wgsl -Oconfig=.", "cannot read `.`"),
         ("in.spvasm -o a.wgsl --scalar-replacement=x", "scalar-replacement"),
         ("check in.spvasm -o a.wgsl", "`check` does not take `-o`"),
         ("check in.spvasm --", "not followed by a command"),
@@ -157,6 +159,38 @@ def test_a_mistake_in_a_flag_file_names_it(folder):
         assert done.returncode == 2
         assert message in done.stderr
         assert "`flags`" in done.stderr
+
+
+@pytest.mark.parametrize("ours", [[], ["--pass=remove-dead-code"]])
+def test_a_warning_of_spirv_opt_is_passed_on(folder, ours):
+    (folder / "in.spvasm").write_text("""
+        OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint Vertex %main "main" %out
+        OpDecorate %out Location 0
+        %void = OpTypeVoid
+        %void_fn = OpTypeFunction %void
+        %float = OpTypeFloat 32
+        %pointer = OpTypePointer Output %float
+        %one = OpConstant %float 1
+        %out = OpVariable %pointer Output
+        %main = OpFunction %void None %void_fn
+        %entry = OpLabel
+        %slope = OpDPdx %float %one
+        OpStore %out %slope
+        OpReturn
+        OpFunctionEnd""")
+    done = weave("in.spvasm", *ours, "--skip-validation", "--replace-invalid-opcode", "-o", "a.spv", cwd=folder)
+    assert done.returncode == 0
+    assert done.stderr.count("warning: spirv-opt: Removing DPdx") == 1
+
+
+def test_a_batch_reports_in_order_whatever_the_sizes(folder):
+    names = ["small.spvasm", "large.spvasm", "last.spvasm"]
+    for name in names:
+        (folder / name).write_text(GEOMETRY + ";" * (100_000 if name == "large.spvasm" else 0))
+    done = weave(*names, "--out-dir", "out", "--format=wgsl", "-j1", cwd=folder)
+    assert sorted(names, key=done.stderr.index) == names
 
 
 def write_batch(folder):

@@ -102,6 +102,20 @@ def test_command_takes_no_library_from_the_current_folder(build, prefix, tmp_pat
         run(folder / "bin/spirv-weave", "--version", cwd=tmp_path)
 
 
+def test_command_needs_spirv_tools_only_for_what_uses_it(prefix, tmp_path):
+    if not list(prefix.glob("lib*/**/libspirv-weave-bridge*")):
+        pytest.skip("SPIRV-Tools is linked statically")
+    binary = tmp_path / "gradient.spv"
+    weave(GRADIENT, "-o", binary)
+    (tmp_path / "bin").mkdir()
+    alone = shutil.copy(prefix / "bin/spirv-weave", tmp_path / "bin")
+    assert run(alone, binary, "--format=wgsl", "-o", "-").stdout == expected_wgsl()
+    for arguments in [GRADIENT], [binary, "--validate", "--target-env=vulkan1.2"], [binary, "-O"]:
+        done = run(alone, *arguments, "-o", tmp_path / "out.wgsl", succeeds=False)
+        assert done.stderr.startswith("error: cannot load SPIRV-Tools")
+        assert not (tmp_path / "out.wgsl").exists()
+
+
 def test_library_exports_only_its_interface(prefix):
     (library,) = prefix.glob("lib*/**/libspirv-weave.so")
     symbols = run(

@@ -4,6 +4,7 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
+#include <atomic>
 #include <cerrno>
 #include <filesystem>
 #include <list>
@@ -99,9 +100,11 @@ public:
 private:
   /// Not `createUniqueFile`, which would also replace each `%` in the name of the folder.
   std::error_code createTemporary(int& descriptor) {
-    for (unsigned attempt = 0;; ++attempt) {
+    // Shared, so that threads do not try each other's names.
+    static std::atomic<unsigned> attempts = 0;
+    for (;;) {
       llvm::SmallString<128> name(llvm::sys::path::parent_path(target_));
-      llvm::sys::path::append(name, ".spirv-weave-" + llvm::Twine(::getpid()) + "-" + llvm::Twine(attempt) + ".tmp");
+      llvm::sys::path::append(name, ".spirv-weave-" + llvm::Twine(::getpid()) + "-" + llvm::Twine(attempts++) + ".tmp");
       const std::error_code error = fs::openFileForWrite(name, descriptor, fs::CD_CreateNew);
       if (!error)
         temporary_ = name.str().str();

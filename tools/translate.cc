@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "files.h"
+#include "heap.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringMap.h>
@@ -10,6 +11,7 @@
 #include <algorithm>
 #include <atomic>
 #include <mutex>
+#include <numeric>
 #include <thread>
 #include <utility>
 
@@ -19,6 +21,8 @@ namespace {
 /// The files of one translation. A companion that is not wanted is empty.
 struct Job {
   std::string input, output, sourceMap, reflection, html;
+  /// 0 if it is not known.
+  uint64_t inputBytes = 0;
 };
 
 const char* extensionOf(Format format) {
@@ -32,8 +36,10 @@ Job jobFor(const CommandLine& line, const std::string& input) {
   const auto companion = [&](const std::optional<std::string>& file, const char* extension) {
     return !file ? "" : file->empty() ? output + extension : *file;
   };
-  return {input, output, companion(line.sourceMap, ".map"), companion(line.reflection, ".json"),
+  Job job{input, output, companion(line.sourceMap, ".map"), companion(line.reflection, ".json"),
           companion(line.html, ".html")};
+  std::ignore = llvm::sys::fs::file_size(input, job.inputBytes);
+  return job;
 }
 
 /// Finds an output that would replace an input or another output.
@@ -96,7 +102,12 @@ Result runJob(const CommandLine& line, const Job& job, std::function<void(std::s
 class Batch {
 public:
   Batch(const CommandLine& line, std::span<const Job> jobs, Console& errors)
-      : line_(line), jobs_(jobs), errors_(errors), outcomes_(jobs.size()) {}
+      : line_(line), jobs_(jobs), order_(jobs.size()), errors_(errors), outcomes_(jobs.size()) {
+    // The large ones first, or one thread would still be at one when the others have finished.
+    constexpr uint64_t kLargeBytes = 64 << 10;
+    std::iota(order_.begin(), order_.end(), 0);
+    std::ranges::stable_partition(order_, [&](size_t index) { return jobs[index].inputBytes >= kLargeBytes; });
+  }
 
   ExitStatus run() {
     const size_t count = std::min<size_t>(line_.jobs ? line_.jobs : std::thread::hardware_concurrency(), jobs_.size());
@@ -126,7 +137,8 @@ private:
   };
 
   void work() {
-    for (size_t index = next_++; index < jobs_.size(); index = next_++) {
+    for (size_t turn = next_++; turn < order_.size(); turn = next_++) {
+      const size_t index = order_[turn];
       Outcome outcome;
       outcome.result = runJob(line_, jobs_[index], [&](std::string_view text) { outcome.trace += text; });
       const std::lock_guard lock(mutex_);
@@ -151,6 +163,7 @@ private:
 
   const CommandLine& line_;
   std::span<const Job> jobs_;
+  std::vector<size_t> order_;
   std::atomic<size_t> next_ = 0;
 
   /// Guards all below.
@@ -175,6 +188,7 @@ ExitStatus translate(const CommandLine& line, Console& errors) {
     errors.print(*clash);
     return kWrongCommandLine;
   }
+  prepareHeap(std::ranges::max_element(jobs, {}, &Job::inputBytes)->inputBytes);
   if (line.outputFolder.empty()) {
     const Result result = runJob(line, jobs.front(), [&](std::string_view text) { errors.write(text); });
     errors.print(result.diagnostics);

@@ -2,8 +2,8 @@
 
 #include "ir/constants.h"
 #include "ir/types.h"
+#include "wgsl/globals.h"
 #include "wgsl/names.h"
-#include "wgsl/values.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MathExtras.h>
@@ -139,7 +139,7 @@ bool isConstExpression(Printer& p, Id constant) {
            std::isfinite(floatValue(ir::bitWidth(p.module, inst.type), ir::literalBits(p.module, inst)));
   if (!inst.is(Op::OpConstantComposite))
     return p.isConstant(constant);
-  auto& known = p.values().constExpressions;
+  auto& known = p.globals().constExpressions;
   if (const auto found = known.find(constant); found != known.end())
     return found->second;
   const bool result = llvm::all_of(inst.operands(), [&](Id part) { return isConstExpression(p, part); });

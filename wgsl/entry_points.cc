@@ -3,6 +3,7 @@
 #include "ir/decorations.h"
 #include "ir/types.h"
 #include "wgsl/declarations.h"
+#include "wgsl/names.h"
 #include "wgsl/resources.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -50,7 +51,8 @@ private:
   void checkInterface() {
     for (ir::Diagnostic& problem : interface_.problems)
       p_.fail(std::move(problem));
-    std::erase_if(interface_.outputs, [](const StageSlot& slot) { return slot.builtIn && slot.builtIn->name.empty(); });
+    llvm::erase_if(interface_.outputs,
+                   [](const StageSlot& slot) { return slot.builtIn && slot.builtIn->name.empty(); });
     for (const ir::VariableUse& use : used_) {
       usedVariables_.insert(use.variable);
       if (interface_.stage == ir::kVertexStage && (use.firstWrite || use.atomic) &&
@@ -62,8 +64,11 @@ private:
   }
 
   /// `value`'s variable and path, as a reference and as a name.
-  std::pair<std::string, std::string> spell(const StageValue& value) {
-    std::string reference(p_.globalName(value.variable->id));
+  std::pair<std::string_view, std::string_view> spell(const StageValue& value) {
+    const std::string_view variable = p_.globalName(value.variable->id);
+    if (value.path.empty())
+      return {variable, variable};
+    std::string reference(variable);
     std::string name = reference;
     Id type = ir::pointee(module_, value.variable->type);
     for (const uint32_t index : value.path) {
@@ -73,12 +78,16 @@ private:
       name += "_" + step;
       type = ir::elementType(module_, type, index);
     }
-    return {reference, name};
+    return {p_.names().keep(reference), p_.names().keep(name)};
   }
 
   /// Whether the slot is exactly its one value.
   bool isPlain(const StageSlot& slot) {
-    return slot.values.size() == 1 && slotType(module_, slot) == ir::describeType(module_, slot.values.front().type);
+    if (slot.values.size() != 1)
+      return false;
+    const Id type = slot.values.front().type;
+    return slot.builtIn ? slotType(module_, slot) == ir::describeType(module_, type)
+                        : slot.width == ir::componentCount(module_, type);
   }
 
   void nameParameters() {
@@ -88,9 +97,8 @@ private:
         parameters_.push_back(p_.globalName(first.variable->id));
         continue;
       }
-      parameters_.push_back(p_.freshName(slot.builtIn         ? std::string(slot.builtIn->name)
-                                         : first.path.empty() ? spell(first).second + "_in"
-                                                              : spell(first).second));
+      const std::string_view stem = slot.builtIn ? slot.builtIn->name : spell(first).second;
+      parameters_.push_back(p_.freshName(Spelling{stem, !slot.builtIn && first.path.empty() ? "_in" : ""}.str()));
       for (const StageValue& value : slot.values)
         if (usedVariables_.contains(value.variable))
           parts_[value.variable].push_back({value.path, readParameter(slot, value, parameters_.back())});
@@ -115,11 +123,11 @@ private:
   /// The expression for an output.
   std::string gather(const StageSlot& slot) {
     const StageValue& first = slot.values.front();
-    std::string reference = spell(first).first;
-    const std::string type = slotType(module_, slot);
+    std::string reference(spell(first).first);
     const bool isClipDistance = slot.builtIn && slot.builtIn->builtIn == spv::BuiltIn::ClipDistance;
     if (isPlain(slot) || (isClipDistance && ir::isArray(module_, first.type)))
       return reference;
+    const std::string type = slotType(module_, slot);
     if (slot.builtIn)
       return call(type, ir::isArray(module_, first.type) ? reference + "[0]" : reference);
     llvm::SmallVector<std::string, 4> arguments;
@@ -170,20 +178,20 @@ private:
   std::string printResultType() {
     if (interface_.outputs.size() < 2)
       return interface_.outputs.empty() ? "" : gather(interface_.outputs.front());
-    resultType_ = p_.freshName(std::string(name_) + "_output");
+    resultType_ = p_.freshName(Spelling{name_, "_output"}.str());
     p_.paragraph() << "struct " << resultType_;
     p_.open();
-    llvm::SmallVector<std::string, 8> arguments;
+    llvm::SmallString<256> result{resultType_, "("};
     for (const StageSlot& slot : interface_.outputs) {
       const StageValue& first = slot.values.front();
-      const std::string name = spell(first).second;
+      const std::string_view name = spell(first).second;
       p_.line(locationOf(*first.variable));
       printAttributes(slot);
       p_ << (first.path.empty() ? name : p_.freshName(name)) << ": " << slotType(module_, slot) << ',';
-      arguments.push_back(gather(slot));
+      result.append({gather(slot), &slot == &interface_.outputs.back() ? ")" : ", "});
     }
     p_.close();
-    return call(resultType_, llvm::join(arguments, ", "));
+    return std::string(result);
   }
 
   void printSignature(const ir::WorkgroupSizes& sizes, bool testsEarly) {
@@ -256,7 +264,7 @@ private:
   ir::EntryPoint entry_;
   std::string_view name_;
   const llvm::SmallPtrSetImpl<const Inst*>& parameterInputs_;
-  llvm::SmallVector<ir::VariableUse, 8> used_;
+  llvm::SmallVector<ir::VariableUse, 16> used_;
   llvm::SmallPtrSet<const Inst*, 16> usedVariables_;
   ir::StageInterface interface_;
   /// The name of each input.

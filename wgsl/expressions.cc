@@ -147,7 +147,7 @@ Printer& Printer::operator<<(Reference reference) {
     *this << Name{root.id};
   } else if (root.is(Op::OpFunctionParameter)) {
     if (!chains.empty())
-      text.primaryAt = text.characters.size();
+      text.primaryAt = text.size();
     const Parentheses parentheses(*this);
     *this << '*' << Name{root.id};
   } else {
@@ -163,7 +163,7 @@ Printer& Printer::operator<<(Reference reference) {
 Printer& Printer::operator<<(Value value) {
   const Inst& inst = module.def(value.id);
   if (value.primary)
-    text.primaryAt = text.characters.size();
+    text.primaryAt = text.size();
   const Form form = values()[value.id].form;
   if (value.sign == Sign::Keep && (form == Form::Named || form == Form::Hoisted) && !inst.is(Op::OpVariable))
     return *this << Name{value.id};

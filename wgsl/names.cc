@@ -1,5 +1,6 @@
 #include "wgsl/names.h"
 
+#include "ir/decimal.h"
 #include "ir/decorations.h"
 #include "ir/types.h"
 #include "wgsl/reserved_words.h"
@@ -7,7 +8,6 @@
 #include <llvm/ADT/StringExtras.h>
 
 #include <array>
-#include <charconv>
 
 namespace weave::wgsl {
 namespace {
@@ -50,8 +50,8 @@ Spelling toIdentifier(std::string_view text) {
 }
 
 void appendNumber(Spelling& name, uint32_t number) {
-  char digits[10];
-  name.append(digits, std::to_chars(digits, std::end(digits), number).ptr);
+  char digits[ir::kMostDecimalDigits];
+  name.append(digits, ir::writeDecimal(digits, number));
 }
 
 bool Names::looksUnnamed(std::string_view name) {
@@ -79,6 +79,8 @@ std::string_view Names::claim(Spelling& name, uint32_t scope) {
     return std::pair(&*entry, free);
   };
   auto [entry, free] = tryName();
+  if (free)
+    return entry->getKey();
   Use& stem = entry->second;
   if (name.back() != '_')
     name += '_';
@@ -89,7 +91,7 @@ std::string_view Names::claim(Spelling& name, uint32_t scope) {
   return entry->getKey();
 }
 
-void Names::assign(ir::Id id, std::string_view name) {
+void Names::assign(ir::Id id, Chosen name) {
   indices_[id] = chosen_.size();
   chosen_.push_back(name);
 }
@@ -105,7 +107,8 @@ std::string_view Names::global(ir::Id id) {
   if (id >= indices_.size())
     return "missing";
   if (indices_[id] == 0) {
-    Spelling name = shortIdentifier(ir::nameOf(module_, id));
+    const std::string_view source = ir::nameOf(module_, id);
+    Spelling name = shortIdentifier(source);
     if (name.empty()) {
       const ir::Op op = module_.def(id).op;
       name = op == ir::Op::OpFunction     ? "function"
@@ -114,9 +117,9 @@ std::string_view Names::global(ir::Id id) {
                                           : "constant";
       appendNumber(name, id);
     }
-    assign(id, claim(name, kModuleScope));
+    assign(id, {claim(name, kModuleScope), !source.empty()});
   }
-  return find(id);
+  return find(id).text;
 }
 
 void Names::nameBlock(const ir::Inst& variable) {
@@ -124,13 +127,13 @@ void Names::nameBlock(const ir::Inst& variable) {
   if (!module_.def(type).is(ir::Op::OpTypeStruct) || indices_[type] != 0 || !ir::nameOf(module_, type).empty())
     return;
   Spelling name{global(variable.id), "_block"};
-  assign(type, claim(name, kModuleScope));
+  assign(type, {claim(name, kModuleScope)});
 }
 
 void Names::declareLocal(ir::Id id) {
   if (const std::string_view text = ir::nameOf(module_, id); !text.empty())
     if (Spelling name = shortIdentifier(text); !name.empty())
-      assign(id, claim(name, function_));
+      assign(id, {claim(name, function_), true});
 }
 
 } // namespace weave::wgsl

@@ -35,8 +35,12 @@ public:
 
   static bool looksUnnamed(std::string_view name);
 
-  /// Empty if none was chosen.
-  std::string_view find(ir::Id id) const { return chosen_[id < indices_.size() ? indices_[id] : 0]; }
+  struct Chosen {
+    /// Empty if none was chosen.
+    std::string_view text;
+    bool hasSourceName = false;
+  };
+  const Chosen& find(ir::Id id) const { return chosen_[id < indices_.size() ? indices_[id] : 0]; }
 
   /// Copies `text` to where it lasts as long as this object.
   std::string_view keep(std::string_view text);
@@ -53,13 +57,13 @@ private:
   };
 
   std::string_view claim(Spelling& name, uint32_t scope);
-  void assign(ir::Id id, std::string_view name);
+  void assign(ir::Id id, Chosen name);
 
   const ir::Module& module_;
   llvm::BumpPtrAllocator storage_;
-  llvm::StringMap<Use, llvm::BumpPtrAllocator&> taken_{32, storage_};
+  llvm::StringMap<Use, llvm::BumpPtrAllocator&> taken_{48, storage_};
   std::vector<uint32_t> indices_;
-  llvm::SmallVector<std::string_view, 32> chosen_{std::string_view()};
+  llvm::SmallVector<Chosen, 48> chosen_{Chosen{{}, false}};
   uint32_t function_ = 1;
 };
 

@@ -448,11 +448,11 @@ private:
   const Module& module_;
   const Function& function_;
   Outline& outline_;
-  std::vector<Step>& steps_;
-  std::vector<Marks> marks_;
+  llvm::SmallVectorImpl<Step>& steps_;
+  llvm::SmallVector<Marks, 32> marks_;
   /// For each block, where the copies of its edges start.
-  std::vector<uint32_t> starts_;
-  std::vector<Node> nodes_;
+  llvm::SmallVector<uint32_t, 32> starts_;
+  llvm::SmallVector<Node, 32> nodes_;
   llvm::SmallVector<Frame, 16> frames_;
   /// The arms of the switches that are being walked.
   std::vector<Arm> arms_;

@@ -61,7 +61,7 @@ public:
   /// Renumbers `Block::index`. Fails on control flow that WGSL cannot spell.
   llvm::Error build(const ir::Module& module, const ir::Function& function);
 
-  std::vector<Step> steps;
+  llvm::SmallVector<Step, 48> steps;
 
 private:
   friend class OutlineBuilder;

@@ -1,14 +1,15 @@
 #include "wgsl/printer.h"
 
 #include "ir/atomics.h"
-#include "ir/decorations.h"
+#include "ir/decimal.h"
 #include "ir/layout.h"
 #include "ir/variable_uses.h"
+#include "wgsl/globals.h"
 #include "wgsl/names.h"
 #include "wgsl/types.h"
 #include "wgsl/values.h"
 
-#include <charconv>
+#include <cstring>
 
 namespace weave::wgsl {
 namespace {
@@ -20,42 +21,61 @@ void addOnce(std::vector<std::string>& list, std::string_view item) {
 
 } // namespace
 
+struct Printer::Parts {
+  explicit Parts(Printer& p)
+      : layouts(p.module), variableUses(p.module),
+        atomics(variableUses.hasAtomics() ? ir::AtomicPlaces(p.module) : ir::AtomicPlaces()), globals(p.module),
+        names(p.module), types(p), values(p.module) {}
+
+  ir::Layouts layouts;
+  ir::VariableUses variableUses;
+  ir::AtomicPlaces atomics;
+  Globals globals;
+  Names names;
+  Types types;
+  Values values;
+};
+
 Printer::Printer(const ir::Module& module, const ir::WgslOptions& options, bool recordMappings)
-    : module(module), options(options), recordMappings(recordMappings), layouts_(std::make_unique<ir::Layouts>(module)),
-      atomics_(std::make_unique<ir::AtomicPlaces>(module)), variableUses_(std::make_unique<ir::VariableUses>(module)),
-      names_(std::make_unique<Names>(module)), types_(std::make_unique<Types>(*this)),
-      values_(std::make_unique<Values>(module)) {}
+    : module(module), options(options), recordMappings(recordMappings), parts_(std::make_unique<Parts>(*this)),
+      layouts_(&parts_->layouts), atomics_(&parts_->atomics), variableUses_(&parts_->variableUses),
+      globals_(&parts_->globals), names_(&parts_->names), types_(&parts_->types), values_(&parts_->values) {}
 
 Printer::~Printer() = default;
 
 Printer& Printer::operator<<(uint32_t number) {
-  constexpr size_t kDigits = 10;
-  const size_t size = text.characters.size();
-  text.characters.resize_for_overwrite(size + kDigits);
-  char* start = text.characters.data() + size;
-  text.characters.truncate(size + (std::to_chars(start, start + kDigits, number).ptr - start));
+  text.endAt(ir::writeDecimal(text.room(ir::kMostDecimalDigits), number));
   return *this;
 }
 
 Printer& Printer::operator<<(Name name) {
-  std::string_view chosen = names_->find(name.id);
-  if (chosen.empty()) {
-    if (const Inst& def = module.def(name.id); def.function() && !def.is(Op::OpFunction))
-      return *this << 'v' << name.id;
-    chosen = names_->global(name.id);
+  Names::Chosen chosen = names_->find(name.id);
+  if (chosen.text.empty()) {
+    if (const Inst& def = module.def(name.id); def.function() && !def.is(Op::OpFunction)) {
+      char* out = text.room(1 + ir::kMostDecimalDigits);
+      *out = 'v';
+      text.endAt(ir::writeDecimal(out + 1, name.id));
+      return *this;
+    }
+    chosen = {names_->global(name.id), names_->find(name.id).hasSourceName};
   }
-  if (!recordMappings || ir::nameOf(module, name.id).empty())
-    return *this << chosen;
+  if (!recordMappings || !chosen.hasSourceName)
+    return *this << chosen.text;
   addMapping(text.loc, name.id);
-  *this << chosen;
+  *this << chosen.text;
   addMapping(text.loc, 0);
   return *this;
 }
 
 Printer& Printer::line(ir::Loc loc) {
-  const size_t size = text.characters.size();
-  text.characters.append(1 + 2 * text.indentation, ' ');
-  text.characters[size] = '\n';
+  // In whole blocks, which need no call.
+  constexpr size_t kBlock = 32;
+  const size_t length = 1 + 2 * text.indentation;
+  char* out = text.room(length + kBlock);
+  for (size_t at = 0; at < length; at += kBlock)
+    std::memset(out + at, ' ', kBlock);
+  *out = '\n';
+  text.endAt(out + length);
   text.loc = loc;
   mark(loc);
   return *this;
@@ -71,14 +91,6 @@ void Printer::close() {
   line(text.loc) << '}';
 }
 
-void Printer::addMapping(ir::Loc loc, Id named) {
-  const Mapping mapping{static_cast<uint32_t>(text.characters.size()), loc, named};
-  if (!text.mappings.empty() && text.mappings.back().offset == mapping.offset)
-    text.mappings.back() = mapping;
-  else
-    text.mappings.push_back(mapping);
-}
-
 std::string_view Printer::typeName(Type type) { return types_->name(type); }
 std::string_view Printer::memberName(Id structType, uint32_t member) { return types_->memberName(structType, member); }
 std::string_view Printer::globalName(Id id) { return names_->global(id); }
@@ -90,9 +102,9 @@ std::string_view Printer::helper(std::string_view wanted, llvm::function_ref<voi
     return entry->second;
   const std::string_view name = entry->second = names_->fresh(wanted);
   Text interrupted = std::exchange(text, {});
-  text.characters.reserve(256);
+  text.room(256);
   declare(name);
-  helpers.append(text);
+  helpers.appendMapped(text);
   text = std::move(interrupted);
   return name;
 }

@@ -20,6 +20,7 @@ using ir::Id;
 using ir::Inst;
 using ir::Op;
 
+struct Globals;
 class Names;
 class Types;
 class Values;
@@ -68,14 +69,11 @@ public:
   const ir::WgslOptions& options;
   const bool recordMappings;
 
-  Printer& operator<<(std::string_view characters) {
-    text.characters.append(characters.begin(), characters.end());
+  [[gnu::always_inline]] Printer& operator<<(std::string_view characters) {
+    text.append(characters);
     return *this;
   }
-  Printer& operator<<(char character) {
-    text.characters.push_back(character);
-    return *this;
-  }
+  Printer& operator<<(char character) { return *this << std::string_view(&character, 1); }
   Printer& operator<<(uint32_t number);
   Printer& operator<<(Value value);
   Printer& operator<<(Reference reference);
@@ -129,9 +127,9 @@ public:
   void fail(ir::Diagnostic diagnostic) { errors.push_back(std::move(diagnostic)); }
 
   const ir::Layouts& layouts() const { return *layouts_; }
-  ir::Layouts& layouts() { return *layouts_; }
   const ir::AtomicPlaces& atomics() const { return *atomics_; }
   const ir::VariableUses& variableUses() const { return *variableUses_; }
+  Globals& globals() { return *globals_; }
   Names& names() { return *names_; }
   Types& types() { return *types_; }
   Values& values() { return *values_; }
@@ -144,21 +142,25 @@ public:
   std::vector<ir::Diagnostic> errors;
 
 private:
-  void addMapping(ir::Loc loc, Id named);
+  void addMapping(ir::Loc loc, Id named) { text.mappings.push_back({static_cast<uint32_t>(text.size()), loc, named}); }
 
-  std::unique_ptr<ir::Layouts> layouts_;
-  std::unique_ptr<ir::AtomicPlaces> atomics_;
-  std::unique_ptr<ir::VariableUses> variableUses_;
-  std::unique_ptr<Names> names_;
-  std::unique_ptr<Types> types_;
-  std::unique_ptr<Values> values_;
+  /// Owns what the rest point to, which keeps their headers out of this one.
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+  const ir::Layouts* layouts_;
+  const ir::AtomicPlaces* atomics_;
+  const ir::VariableUses* variableUses_;
+  Globals* globals_;
+  Names* names_;
+  Types* types_;
+  Values* values_;
 };
 
 /// Make one before printing an expression with a prefix or infix operator. It adds parentheses if that expression is
 /// itself an operand.
 class Parentheses {
 public:
-  explicit Parentheses(Printer& p) : p_(p), open_(p.text.characters.size() == p.text.primaryAt) {
+  explicit Parentheses(Printer& p) : p_(p), open_(p.text.size() == p.text.primaryAt) {
     if (open_)
       p_ << '(';
   }

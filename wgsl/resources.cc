@@ -5,7 +5,7 @@
 #include "ir/texel_formats.h"
 #include "ir/type_names.h"
 #include "wgsl/declarations.h"
-#include "wgsl/values.h"
+#include "wgsl/globals.h"
 
 #include <llvm/ADT/SetVector.h>
 
@@ -147,7 +147,7 @@ std::string slotType(const ir::Module& module, const ir::StageSlot& slot) {
 llvm::SmallPtrSet<const Inst*, 16> parameterInputs(Printer& p) {
   const ir::VariableUses& uses = p.variableUses();
   llvm::SmallPtrSet<const Inst*, 16> inputs;
-  for (const Inst* variable : p.values().variables)
+  for (const Inst* variable : p.globals().variables)
     if (variable->as<spv::StorageClass>(0) == spv::StorageClass::Input)
       inputs.insert(variable);
   for (const ir::Function* function : p.module.functions)
@@ -172,7 +172,7 @@ void printResources(Printer& p, Output& output) {
 
   isFirst = true;
   const auto parameters = parameterInputs(p);
-  for (const Inst& inst : llvm::make_pointee_range(p.values().variables)) {
+  for (const Inst& inst : llvm::make_pointee_range(p.globals().variables)) {
     const auto storage = inst.as<spv::StorageClass>(0);
     if ((storage != spv::StorageClass::Input && storage != spv::StorageClass::Output) || parameters.contains(&inst))
       continue;

@@ -128,7 +128,7 @@ void Types::printStructs() {
 void Types::printStruct(Id type, ir::Loc use) {
   const Inst& inst = p_.module.def(type);
   const ir::Loc loc = inst.loc != ir::Loc::None ? inst.loc : use;
-  const std::vector<ir::MemberAttributes> attributes = p_.layouts().attributes(type);
+  const ir::StructAttributes attributes = p_.layouts().attributes(type);
   p_.paragraph(loc) << "struct " << Name{type};
   p_.open();
   if (inst.size() == 0)

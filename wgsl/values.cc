@@ -248,14 +248,10 @@ private:
 
 Values::Values(const Module& module) : module_(module), plans_(module.bound()) {
   for (const Inst& inst : module.globals) {
-    if (isConstant(inst.op) || inst.is(Op::OpUndef)) {
+    if (isConstant(inst.op) || inst.is(Op::OpUndef))
       plans_[inst.id].form = Form::Constant;
-    } else if (inst.is(Op::OpVariable)) {
-      variables.push_back(&inst);
-    } else if (isBetween(inst.op, Op::OpSpecConstantTrue, Op::OpSpecConstant)) {
+    else if (isBetween(inst.op, Op::OpSpecConstantTrue, Op::OpSpecConstant))
       plans_[inst.id].form = Form::Override;
-      specConstants.push_back(&inst);
-    }
   }
 }
 

@@ -3,9 +3,6 @@
 
 #include "wgsl/outline.h"
 
-#include <llvm/ADT/DenseMap.h>
-#include <llvm/ADT/SmallVector.h>
-
 namespace weave::wgsl {
 
 enum class Form : uint8_t {
@@ -52,14 +49,6 @@ public:
   void plan(const ir::Function& function, std::span<const Step> steps);
 
   const Plan& operator[](ir::Id id) const { return plans_[id < plans_.size() ? id : 0]; }
-
-  /// The global variables and the scalar specialization constants, in module order.
-  llvm::SmallVector<const ir::Inst*, 32> variables;
-  llvm::SmallVector<const ir::Inst*, 4> specConstants;
-  /// What `isConstExpression` has found out about composite constants.
-  llvm::DenseMap<ir::Id, bool> constExpressions;
-  /// What `printLateInitializers` sets, once it has looked.
-  std::optional<std::vector<const ir::Inst*>> lateVariables;
 
   // Of the function that was planned last.
   std::vector<const ir::Inst*> hoisted;

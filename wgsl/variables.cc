@@ -3,8 +3,8 @@
 #include "ir/atomics.h"
 #include "ir/types.h"
 #include "wgsl/constants.h"
+#include "wgsl/globals.h"
 #include "wgsl/types.h"
-#include "wgsl/values.h"
 
 namespace weave::wgsl {
 namespace {
@@ -21,7 +21,7 @@ bool isLate(Printer& p, const Inst& inst) {
 
 void printVariables(Printer& p) {
   std::string_view gap = "\n";
-  for (const Inst& inst : llvm::make_pointee_range(p.values().variables)) {
+  for (const Inst& inst : llvm::make_pointee_range(p.globals().variables)) {
     const bool isPrivate = isVariableIn(inst, spv::StorageClass::Private);
     if ((!isPrivate && !isVariableIn(inst, spv::StorageClass::Workgroup)) || (!p.isUsed(inst.id) && !isLate(p, inst)))
       continue;
@@ -36,10 +36,10 @@ void printVariables(Printer& p) {
 }
 
 void printLateInitializers(Printer& p) {
-  std::optional<std::vector<const Inst*>>& late = p.values().lateVariables;
+  std::optional<std::vector<const Inst*>>& late = p.globals().lateVariables;
   if (!late) {
     late.emplace();
-    for (const Inst& inst : llvm::make_pointee_range(p.values().variables))
+    for (const Inst& inst : llvm::make_pointee_range(p.globals().variables))
       if (isLate(p, inst))
         late->push_back(&inst);
   }

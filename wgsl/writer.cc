@@ -5,10 +5,10 @@
 #include "ir/entry_points.h"
 #include "ir/layout.h"
 #include "wgsl/declarations.h"
+#include "wgsl/globals.h"
 #include "wgsl/names.h"
 #include "wgsl/reserved_words.h"
 #include "wgsl/types.h"
-#include "wgsl/values.h"
 #include "wgsl/variables.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -56,9 +56,9 @@ llvm::StringSet<> findHiddenNames(llvm::ArrayRef<std::string> entryNames, std::s
 
 /// Before any local, since the host sees the names of overrides and resources.
 void nameGlobals(Printer& p) {
-  for (const Inst* inst : llvm::concat<const Inst*>(p.values().specConstants, p.values().variables))
+  for (const Inst* inst : llvm::concat<const Inst*>(p.globals().specConstants, p.globals().variables))
     p.globalName(inst->id);
-  for (const Inst* variable : p.values().variables)
+  for (const Inst* variable : p.globals().variables)
     if (ir::isBufferStorage(variable->as<spv::StorageClass>(0)))
       p.names().nameBlock(*variable);
 }
@@ -128,7 +128,7 @@ void join(Output& output, std::initializer_list<Part> parts) {
     const size_t begin = part.begin + (output.text.empty() ? 1 : 0);
     for (size_t at = part.firstMapping; at < part.endMapping; ++at)
       output.mappings.emplace_back(part.text.mappings[at]).offset += output.text.size() - begin;
-    output.text.append(part.text.characters.data() + begin, part.end - begin);
+    output.text.append(part.text.view().substr(begin, part.end - begin));
   }
   output.text += '\n';
 }
@@ -138,13 +138,14 @@ llvm::Expected<Output> print(const ir::Module& module, const ir::WgslOptions& op
   Printer p(module, options, recordMappings);
   Output output;
   const auto part = [&](auto print) {
-    const size_t begin = p.text.characters.size();
+    const size_t begin = p.text.size();
     const size_t firstMapping = p.text.mappings.size();
     print();
-    return Part{p.text, begin, p.text.characters.size(), firstMapping, p.text.mappings.size()};
+    return Part{p.text, begin, p.text.size(), firstMapping, p.text.mappings.size()};
   };
   // Enough for most modules, so that the text is not copied as it grows.
-  p.text.characters.reserve(size_t{24} * module.bound() + 1024);
+  p.text.room(size_t{24} * module.bound() + 1024);
+  p.text.mappings.reserve(recordMappings ? size_t{3} * module.bound() : 0);
   output.entryPoints = nameEntryPoints(p, neededNames);
   nameGlobals(p);
 
@@ -166,7 +167,7 @@ llvm::Expected<Output> print(const ir::Module& module, const ir::WgslOptions& op
       all = llvm::joinErrors(std::move(all), std::move(diagnostic));
     return all;
   }
-  const Part helpers{p.helpers, 0, p.helpers.characters.size(), 0, p.helpers.mappings.size()};
+  const Part helpers{p.helpers, 0, p.helpers.size(), 0, p.helpers.mappings.size()};
   join(output, {preamble, overrides, structs, variables, helpers, functions});
   output.enables = std::move(p.enables);
   return output;

@@ -17,7 +17,7 @@ struct Mapping {
 struct Output {
   /// Pure ASCII.
   std::string text;
-  /// By offset.
+  /// By offset. Of several at one offset, the last counts.
   std::vector<Mapping> mappings;
   /// The WGSL name of each entry point, in module order.
   std::vector<std::string> entryPoints;

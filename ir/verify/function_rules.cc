@@ -149,8 +149,10 @@ private:
 
   /// Whether the local `def` may be used at the end of `block`.
   bool reaches(const Inst& def, const Block& block) const {
-    if (def.list() == &block)
-      return true;
+    return def.list() == &block || reachesFromAfar(def, block);
+  }
+
+  [[gnu::noinline]] bool reachesFromAfar(const Inst& def, const Block& block) const {
     if (def.function() != &function_)
       return false;
     return !def.block() || dominators_->dominates(*def.block(), block) || !cfg_->isReachable(block);
@@ -200,7 +202,7 @@ private:
   }
 
   /// For an operand that is no value: a callee, an import, or a function or a string that another set refers to.
-  bool mayName(const Inst& inst, uint32_t index) const {
+  [[gnu::cold]] bool mayName(const Inst& inst, uint32_t index) const {
     const Inst& def = module_.def(inst[index]);
     if (inst.is(Op::OpFunctionCall))
       return index == 0 && def.is(Op::OpFunction);

@@ -69,10 +69,15 @@ void Site::replace(std::initializer_list<Expr> members) const {
 
 llvm::Error expandArithmetic(Module& module, WgslTarget target) {
   Emitter e(module);
-  e.forEachInst([&, &table = rules()](Inst& inst) {
-    if (const Expansion* rule = table.find(module, inst, target))
-      rule->expand({e, inst, target});
-  });
+  // By index, since helpers are appended on the way.
+  for (size_t index = 0; index < module.functions.size(); ++index) { // NOLINT(modernize-loop-convert)
+    module.functions[index]->forEachInst([&, &table = rules()](Inst& inst) {
+      if (const Expansion* rule = table.find(module, inst, target)) {
+        e.moveTo(inst, inst.loc);
+        rule->expand({e, inst, target});
+      }
+    });
+  }
   e.finish();
   // The bits of an f64 are read as an integer.
   if (llvm::any_of(module.globals, [](const Inst& inst) { return inst.is(Op::OpTypeInt) && inst[0] == 64; }))

@@ -181,6 +181,8 @@ private:
 } // namespace
 
 bool hasWideStageVariables(const Module& module) {
+  if (llvm::none_of(module.globals, [](const Inst& inst) { return inst.is(Op::OpTypeInt) && inst[0] == 64; }))
+    return false;
   WideTypes types(module);
   return llvm::any_of(module.globals, [&](const Inst& inst) { return types.isWideStageVariable(inst); });
 }

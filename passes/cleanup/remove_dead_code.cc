@@ -34,9 +34,10 @@ private:
   enum class State : uint8_t { Unused, Passed, Live };
 
   void mark(Id id) {
-    if (id < states_.size() && std::exchange(states_[id], State::Live) == State::Passed)
-      work_.push_back(id);
+    if (id < states_.size() && std::exchange(states_[id], State::Live) == State::Passed) [[unlikely]]
+      revisit(id);
   }
+  [[gnu::noinline]] void revisit(Id id) { work_.push_back(id); }
 
   bool isLive(Id id) const { return id < states_.size() && states_[id] == State::Live; }
 
@@ -87,6 +88,9 @@ private:
       mark(parameter.type);
     for (const Block* block : llvm::reverse(function.blocks)) {
       for (Inst* inst = block->last(); inst; inst = inst->previous()) {
+        // Labels need no mark.
+        if (inst->is(Op::OpBranch) || isMerge(inst->op))
+          continue;
         if (inst->id ? isLive(inst->id) : !inst->is(Op::OpStore) || !waits(*inst))
           markOperands(*inst);
         else if (inst->id)

@@ -113,10 +113,10 @@ void checkResources(SupportCheck& check, llvm::ArrayRef<const Function*> functio
   llvm::SmallMapVector<Inst*, VariableUse, 16> used;
   for (const Function* function : functions)
     for (const VariableUse& use : check.uses.in(*function))
-      used[use.variable].merge(use);
+      if (isResource(*use.variable))
+        used[use.variable].merge(use);
   for (const auto& [variable, use] : used)
-    if (const Resource resource = resourceOf(check.module, *variable); resource.variable)
-      ResourceCheck(check, resource, use).run();
+    ResourceCheck(check, resourceOf(check.module, *variable), use).run();
 }
 
 } // namespace weave::passes

@@ -10,7 +10,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <map>
 
 namespace weave::passes {
 namespace {
@@ -173,7 +172,7 @@ private:
 
   void checkBindings() {
     // For each slot, an image and a buffer that have it.
-    std::map<BindingSlot, std::array<const VariableUse*, 2>> holders;
+    llvm::SmallDenseMap<std::pair<uint64_t, uint64_t>, std::array<const VariableUse*, 2>, 16> holders;
     for (const VariableUse& use : used_) {
       const Resource resource = resourceOf(module_, *use.variable);
       if (!resource.slot || resource.kind == ResourceKind::Sampler || resource.kind == ResourceKind::PushConstants)
@@ -181,7 +180,7 @@ private:
       if (interface_.stage == kVertexStage && use.firstWrite)
         check_.report(error(*use.firstWrite, "a WGSL vertex shader cannot write to " + describe(module_, resource.id()))
                           .help("move that work to a compute shader"));
-      auto& [image, buffer] = holders[*resource.slot];
+      auto& [image, buffer] = holders[{resource.slot->group, resource.slot->binding}];
       (use.variable->as<spv::StorageClass>(0) == spv::StorageClass::UniformConstant ? image : buffer) = &use;
       if (image && buffer)
         check_.report(error(*use.first, "the image " + describe(module_, image->variable->id) + " and the buffer " +
@@ -195,7 +194,7 @@ private:
   Module& module_;
   EntryPoint entry_;
   const Function& function_;
-  const llvm::SmallVector<VariableUse, 8> used_;
+  const llvm::SmallVector<VariableUse, 16> used_;
   StageInterface interface_;
 };
 

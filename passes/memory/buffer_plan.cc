@@ -42,8 +42,8 @@ bool hasAtomics(const Features& features) {
          features.hasBetween(Op::OpAtomicFMinEXT, Op::OpAtomicFMaxEXT);
 }
 
-BufferPlan::BufferPlan(const Module& module, const Features& features, WgslTarget target)
-    : module_(module), hasAtomics_(hasAtomics(features)), target_(target), shapes_(module) {
+BufferPlan::BufferPlan(const Module& module, WgslTarget target) : module_(module), target_(target), shapes_(module) {
+  module.forEachBodyInst([&](const Inst& inst) { hasAtomics_ |= isAtomic(inst.op); });
   for (const Inst& inst : module.globals) {
     const auto storage = inst.as<spv::StorageClass>(0);
     if (inst.is(Op::OpVariable) &&

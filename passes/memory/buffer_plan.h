@@ -19,7 +19,7 @@ struct PlannedBuffer {
 /// Works out which buffers of a module must change, without changing it. Unless one might, it reads no function.
 class BufferPlan {
 public:
-  BufferPlan(const ir::Module& module, const ir::Features& features, ir::WgslTarget target);
+  BufferPlan(const ir::Module& module, ir::WgslTarget target);
 
   llvm::Expected<std::vector<PlannedBuffer>> changes();
   /// Owns the shapes in `changes`.
@@ -45,7 +45,7 @@ private:
   BufferRules rulesFor(const PlannedBuffer& buffer);
 
   const ir::Module& module_;
-  bool hasAtomics_;
+  bool hasAtomics_ = false;
   ir::WgslTarget target_;
   std::vector<ir::Id> variables_;
   Shapes shapes_;

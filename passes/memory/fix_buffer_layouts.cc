@@ -6,7 +6,6 @@
 #include "ir/types.h"
 #include "passes/memory/buffer_access.h"
 #include "passes/memory/buffer_plan.h"
-#include "passes/memory/plain_layouts.h"
 
 namespace weave::passes {
 namespace {
@@ -75,9 +74,9 @@ void retype(Module& module, const PlannedBuffer& buffer) {
 } // namespace
 
 llvm::Error fixBufferLayouts(ir::Module& module, ir::WgslTarget target) {
-  BufferPlan plan(module, Features(module), target);
+  BufferPlan plan(module, target);
   llvm::Expected<std::vector<PlannedBuffer>> buffers = plan.changes();
-  if (!buffers)
+  if (!buffers || buffers->empty())
     return buffers.takeError();
 
   std::vector<Id> variables;
@@ -116,14 +115,6 @@ llvm::Error fixBufferLayouts(ir::Module& module, ir::WgslTarget target) {
     completeInterfaces(module);
   }
   return failures;
-}
-
-bool needsBufferLayouts(const ir::Module& module, const ir::Features& features, ir::WgslTarget target) {
-  if (hasOnlyPlainLayouts(module, features))
-    return false;
-  BufferPlan plan(module, features, target);
-  llvm::Expected<std::vector<PlannedBuffer>> buffers = plan.changes();
-  return llvm::errorToBool(buffers.takeError()) || !buffers->empty();
 }
 
 } // namespace weave::passes

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ir/features.h"
 #include "ir/host_interface.h"
+#include "ir/module.h"
 
 namespace weave::passes {
 
@@ -13,16 +13,12 @@ namespace weave::passes {
 ///
 /// Afterwards:
 ///  - no buffer holds a bool, an empty struct, or an integer of 8, 16 or (but for wgpu) 64 bits. A store to part of a
-///  word
-///    is atomic, and leaves the rest alone;
+///    word is atomic, and leaves the rest alone;
 ///  - no atomic instruction reaches into a vector in a buffer;
 ///  - a storage buffer that ended in an array of length 1, and indexed past that, ends in a runtime array;
 ///  - no entry point uses two variables for the same bytes.
 ///
 /// Pointers into a buffer that changes must be access chains and copies only.
 llvm::Error fixBufferLayouts(ir::Module& module, ir::WgslTarget target);
-
-/// Whether `fixBufferLayouts` would change or refuse the module.
-bool needsBufferLayouts(const ir::Module& module, const ir::Features& features, ir::WgslTarget target);
 
 } // namespace weave::passes

@@ -22,7 +22,7 @@ public:
   PlainLayout(const Module& module, bool isUniform) : module_(module), isUniform_(isUniform) {}
 
   Layout ofStruct(Id type, bool mayBeOpen) {
-    const std::vector<Member> list = members(module_, type);
+    const auto list = members(module_, type);
     uint64_t end = 0;
     uint32_t align = 1;
     for (const Member& member : list) {

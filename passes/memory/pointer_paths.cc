@@ -43,6 +43,8 @@ PointerPaths::PointerPaths(const Module& module, Words variables) {
     }
   });
   module.forEachBodyInst([&](Inst& inst) {
+    if (isBetween(inst.op, Op::OpSNegate, Op::OpLogicalNot))
+      return;
     bool uses = false;
     forEachId(module, inst, [&](Id id) { uses |= known(id); });
     if (uses && !known(inst.id) && !module.isDebugRecord(inst))

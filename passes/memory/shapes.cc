@@ -23,7 +23,7 @@ constexpr uint64_t kMaxExtent = INT32_MAX - 31;
 bool isTooLarge(const Shape& shape) { return shape.extent > kMaxExtent && shape.extent != Shape::kUnbounded; }
 
 /// The member at the highest offset.
-size_t lastMember(const std::vector<Member>& list) {
+size_t lastMember(llvm::ArrayRef<Member> list) {
   size_t last = 0;
   for (size_t index = 0; index < list.size(); ++index)
     if (list[index].offset >= list[last].offset)
@@ -159,7 +159,7 @@ const Shape& Shapes::describeArray(Id type, Setting setting) {
 }
 
 const Shape& Shapes::describeStruct(Id type, bool openEnded) {
-  const std::vector<Member> list = members(module_, type);
+  const auto list = members(module_, type);
   const size_t last = lastMember(list);
   Shape shape{
       .kind = Kind::Struct, .type = type, .layout = layouts_.of(type), .name = std::string(nameOf(module_, type))};

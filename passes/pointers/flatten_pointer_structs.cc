@@ -38,7 +38,7 @@ bool hasPlainArguments(const Module& module, const Inst& call) {
   });
 }
 
-bool needsWork(const Module& module, const PointerTypes& types, const Inst& inst) {
+inline bool needsWork(const Module& module, const PointerTypes& types, const Inst& inst) {
   switch (inst.op) {
   case Op::OpPhi:
   case Op::OpSelect:
@@ -197,7 +197,7 @@ bool hasPointersToFlatten(const ir::Module& module) {
   const PointerTypes types(module);
   const auto anyNeedsWork = [&](const InstList* list) {
     for (const Inst* inst = list->first(); inst; inst = inst->next())
-      if (!isBetween(inst->op, Op::OpSNegate, Op::OpLogicalNot) && needsWork(module, types, *inst))
+      if (needsWork(module, types, *inst))
         return true;
     return false;
   };

@@ -47,7 +47,7 @@ public:
 
 private:
   const ir::Module& module_;
-  std::vector<bool> holds_;
+  std::vector<uint8_t> holds_;
 };
 
 } // namespace weave::passes

@@ -16,10 +16,7 @@ std::vector<PassInfo> arithmeticRows() {
        .help = "pass 64-bit integers between stages as pairs of 32-bit ones",
        .run = plain<passes::splitWideStageVariables>,
        .stage = Stage::Structure,
-       .needed =
-           [](const Survey& survey) {
-             return survey.features().hasInt(64) && passes::hasWideStageVariables(survey.module);
-           }},
+       .needed = [](const Survey& survey) { return passes::hasWideStageVariables(survey.module); }},
       {.name = "check-number-types",
        .help = "report the uses of numbers that the WGSL target lacks",
        .run = [](const Invocation& call) { return passes::checkNumberTypes(call.module, call.context.wgsl.target); },
@@ -38,7 +35,8 @@ std::vector<PassInfo> arithmeticRows() {
        .needed =
            [](const Survey& survey) {
              return passes::needsArithmeticExpanded(survey.module, survey.features(), survey.context.wgsl.target);
-           }},
+           },
+       .keeps = {.liveness = true}},
       {.name = "widen-narrow-integers",
        .help = "hold 8-bit and 16-bit integers in 32 bits",
        .run = plain<passes::widenNarrowIntegers>,

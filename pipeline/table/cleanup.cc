@@ -8,7 +8,8 @@ std::vector<PassInfo> cleanupRows() {
       {.name = "remove-dead-code",
        .help = "remove what no entry point needs",
        .run = plain<passes::removeDeadCode>,
-       .stage = Stage::Cleanup},
+       .stage = Stage::Cleanup,
+       .keeps = {.controlFlow = true}},
   };
 }
 

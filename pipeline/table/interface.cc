@@ -58,7 +58,8 @@ std::vector<PassInfo> interfaceRows() {
        .help = "make each used member of gl_PerVertex a variable",
        .run = plain<passes::splitBuiltInBlocks>,
        .stage = Stage::Cleanup,
-       .needed = when<passes::hasBuiltInBlocks>},
+       .needed = when<passes::hasBuiltInBlocks>,
+       .keeps = {.controlFlow = true}},
       {.name = "lower-sparse-images",
        .help = "make sparse image instructions ordinary ones, if residency is ignored",
        .run = plain<passes::lowerSparseImages>,
@@ -87,7 +88,7 @@ std::vector<PassInfo> interfaceRows() {
              return survey.features().has(spv::StorageClass::PushConstant) &&
                     survey.context.wgsl.pushConstants == ir::PushConstants::Uniform;
            },
-       .leavesNoDeadCode = true},
+       .keeps = {.controlFlow = true, .liveness = true}},
       // Before the types are settled: what it leaves decides whether a 1D image can stay one.
       {.name = "lower-image-operations",
        .help = "rewrite the image instructions that WGSL lacks",
@@ -101,7 +102,8 @@ std::vector<PassInfo> interfaceRows() {
        .help = "split combined image samplers, and move samplers off shared bindings",
        .run = withHost<passes::splitSamplers>,
        .stage = Stage::Interface,
-       .needed = [](const Survey& survey) { return !survey.context.host.plan->samplers.empty(); }},
+       .needed = [](const Survey& survey) { return !survey.context.host.plan->samplers.empty(); },
+       .keeps = {.controlFlow = true}},
       {.name = "settle-image-types",
        .help = "give storage formats, and replace subpass inputs and other images that WGSL lacks",
        .run = withHost<passes::settleImageTypes>,

@@ -1,6 +1,7 @@
 #include "passes/memory/buffer_plan.h"
 #include "passes/memory/expand_logical_copies.h"
 #include "passes/memory/fix_buffer_layouts.h"
+#include "passes/memory/plain_layouts.h"
 #include "passes/memory/separate_atomics.h"
 #include "passes/memory/strip_stale_layouts.h"
 #include "passes/memory/upgrade_buffer_blocks.h"
@@ -18,15 +19,12 @@ std::vector<PassInfo> memoryRows() {
        .run = plain<passes::upgradeBufferBlocks>,
        .stage = Stage::Memory,
        .needed = [](const Survey& survey) { return survey.features().has(spv::Decoration::BufferBlock); },
-       .leavesNoDeadCode = true},
+       .keeps = {.controlFlow = true, .liveness = true}},
       {.name = "fix-buffer-layouts",
        .help = "give buffers types that WGSL allows, with the same bytes",
        .run = [](const Invocation& call) { return passes::fixBufferLayouts(call.module, call.context.wgsl.target); },
        .stage = Stage::Memory,
-       .needed =
-           [](const Survey& survey) {
-             return passes::needsBufferLayouts(survey.module, survey.features(), survey.context.wgsl.target);
-           }},
+       .needed = [](const Survey& survey) { return !passes::hasOnlyPlainLayouts(survey.module, survey.features()); }},
       // After the layouts, which make narrow stores atomic.
       {.name = "separate-atomics",
        .help = "reach each atomic place by atomic instructions alone",

@@ -44,15 +44,25 @@ TEST(Render, TakesColumnsOutsideTheLine) {
 
 TEST(Text, JsonStringsKeepEachByteAtEachAlignment) {
   for (int byte = 0; byte < 256; ++byte) {
-    for (size_t before = 0; before < 10; ++before) {
+    for (size_t before = 0; before < 70; ++before) {
       const std::string pad(before, 'a');
+      const std::string rest(before % 2 ? 40 : 0, 'b');
       std::string json;
-      appendJsonString(json, pad + static_cast<char>(byte) + "12345678");
+      appendJsonString(json, pad + static_cast<char>(byte) + rest);
       llvm::Expected<std::string> read = llvm::json::parse<std::string>(json);
       ASSERT_TRUE(!!read) << json;
-      EXPECT_EQ(*read, pad + (byte < 128 ? std::string(1, static_cast<char>(byte)) : "\ufffd") + "12345678");
+      EXPECT_EQ(*read, pad + (byte < 128 ? std::string(1, static_cast<char>(byte)) : "\ufffd") + rest);
     }
   }
+}
+
+TEST(Text, JsonStringsMayBeLong) {
+  std::string text;
+  for (size_t length = 0; length < 300; ++length)
+    text += std::string(length % 70, 'a') + (length % 3 ? "\n" : "\x01\u00e9\"\U0001f980");
+  std::string json;
+  appendJsonString(json, text);
+  EXPECT_EQ(llvm::cantFail(llvm::json::parse<std::string>(json)), text);
 }
 
 TEST(Sources, RemappingTakesWholeComponents) {
@@ -164,12 +174,14 @@ c"
   std::string expected;
   ASSERT_TRUE(
       spvtools::SpirvTools(SPV_ENV_UNIVERSAL_1_6).Disassemble(words, &expected, SPV_BINARY_TO_TEXT_OPTION_NO_HEADER));
-  ir::Module module;
-  llvm::cantFail(ir::load(std::move(words), module));
-  const ir::FileId file = ir::locateInListing(module, "listing");
-  EXPECT_EQ(module.locations[file].text, expected);
-  const ir::Loc last = module.functions[0]->blocks.back()->terminator().loc;
-  EXPECT_EQ(module.locations[last].span.line, std::ranges::count(expected, '\n') - 1);
+  for (const bool withText : {true, false}) {
+    ir::Module module;
+    llvm::cantFail(ir::load(words, module));
+    const ir::FileId file = ir::locateInListing(module, "listing", withText);
+    EXPECT_EQ(module.locations[file].text, withText ? expected : "");
+    const ir::Loc last = module.functions[0]->blocks.back()->terminator().loc;
+    EXPECT_EQ(module.locations[last].span.line, std::ranges::count(expected, '\n') - 1);
+  }
 }
 
 } // namespace

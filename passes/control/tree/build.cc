@@ -30,11 +30,7 @@ public:
   TreeBuilder(Tree& tree, Shape shape)
       : tree_(tree), module_(tree.module), trustMerges_(shape != Shape::Unstructured), isValid_(shape <= Shape::Valid),
         cfg_(module_, tree.function, trustMerges_ ? Cfg::Edges::Structured : Cfg::Edges::Branches),
-        nodes_(tree.function.blocks.size()) {
-    // In a plain function, merge instructions name every owner.
-    if (shape != Shape::Plain)
-      dominators_.emplace(cfg_);
-  }
+        nodes_(tree.function.blocks.size()) {}
 
   /// Returns a block with an edge that enters a cycle from the side, if there is one.
   const Block* plan() {
@@ -98,6 +94,8 @@ private:
     Statement* label = nullptr;
   };
 
+  /// Seldom needed in a valid function, where merge instructions name nearly every owner.
+  const Dominators& dominators() const { return dominators_ ? *dominators_ : dominators_.emplace(cfg_); }
   Node& node(const Block& block) { return nodes_[block.index]; }
   bool isBackEdge(const Block& source, const Block& target) { return node(target).order <= node(source).order; }
 
@@ -131,17 +129,17 @@ private:
   }
 
   bool isInLoop(const Block& block, const Block& header) const {
-    if (!dominators_->dominates(header, block))
+    if (!dominators().dominates(header, block))
       return false;
     const Inst* merge = header.merge();
     return !trustMerges_ ||
-           (merge && merge->is(Op::OpLoopMerge) && !dominators_->dominates(module_.block((*merge)[0]), block));
+           (merge && merge->is(Op::OpLoopMerge) && !dominators().dominates(module_.block((*merge)[0]), block));
   }
 
   void placeByMerges() {
     for (Block* block : cfg_.reversePostOrder()) {
       if (Node& at = node(*block); at.forwardEdges > 1 && !at.owner)
-        at.owner = dominators_->immediate(*block);
+        at.owner = dominators().immediate(*block);
       const Inst* merge = block->merge();
       if (!merge)
         continue;
@@ -172,7 +170,7 @@ private:
     };
     std::vector<Block*> left(nodes_.size());
     const auto settle = [&](const Block& block, const Block* header) {
-      if (Block& inner = outermost(*dominators_->immediate(block)); &inner != header && node(inner).isLoopHeader)
+      if (Block& inner = outermost(*dominators().immediate(block)); &inner != header && node(inner).isLoopHeader)
         left[block.index] = &inner;
     };
 
@@ -227,7 +225,7 @@ private:
         ++below.size;
         below.isConvergent |= isConvergent(inst);
       }
-      Subtree& above = subtrees[dominators_->immediate(*block)->index];
+      Subtree& above = subtrees[dominators().immediate(*block)->index];
       above.size += below.size;
       above.isConvergent |= below.isConvergent;
       if (const Block* header = left[block->index])
@@ -243,7 +241,7 @@ private:
       if (at.isAfterLoop)
         at.owner = header;
       else if (at.forwardEdges > 1)
-        at.owner = dominators_->immediate(*block);
+        at.owner = dominators().immediate(*block);
     }
   }
 
@@ -362,7 +360,7 @@ private:
   const bool trustMerges_;
   const bool isValid_;
   const Cfg cfg_;
-  std::optional<Dominators> dominators_;
+  mutable std::optional<Dominators> dominators_;
   std::vector<Node> nodes_;
   /// For each owner, the blocks that follow its terminator, and then those that follow its loop.
   Adjacency<Block*> owned_;

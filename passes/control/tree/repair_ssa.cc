@@ -136,8 +136,10 @@ private:
   }
 
   bool isAvailable(const Inst& def, const Block& block) const {
+    if (def.list() == &block || def.list() == &module_.globals)
+      return true;
     const Block* home = def.block();
-    if (!home || home == &block || def.is(Op::OpLabel))
+    if (!home || def.is(Op::OpLabel))
       return true;
     return dominators_.dominates(*home, block) && !def.is(Op::OpSampledImage);
   }
