@@ -4,6 +4,7 @@ import os
 import platform
 import re
 import subprocess
+import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -31,6 +32,18 @@ def peak_bytes(command: Command) -> int:
     # A child of this process would inherit Python's own peak, so GNU time stands between.
     done = subprocess.run([find_tool("time"), "--format=\n%M", *command], capture_output=True, check=True)
     return int(done.stderr.split()[-1]) * 1024
+
+
+def instructions(command: Command) -> int:
+    """How many the command executes, which depends neither on the caches nor on the machine's load."""
+    counter = [find_tool("valgrind"), "--tool=cachegrind", "--cache-sim=no", f"--cachegrind-out-file={os.devnull}"]
+    done = subprocess.run([*counter, *command], capture_output=True, check=True)
+    return int(re.findall(rb"I +refs: +([\d,]+)", done.stderr)[-1].replace(b",", b""))
+
+
+def scratch_folder() -> tempfile.TemporaryDirectory[str]:
+    """In memory where possible, so that the disk is not what is measured."""
+    return tempfile.TemporaryDirectory(dir="/dev/shm" if os.access("/dev/shm", os.W_OK) else None)
 
 
 def measure(commands: Sequence[Command], runs: int) -> list[Cost]:

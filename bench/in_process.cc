@@ -31,6 +31,9 @@ void add(const std::string& name, const std::string& path, Translate translate) 
 int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   const weave::Translator translator;
+  weave::Translator withoutText;
+  if (withoutText.registerFlags({"--no-source-text"}))
+    return 1;
   std::list<std::string> modules;
   for (const std::string path : std::span(argv, argc).subspan(1)) {
     std::ifstream file(path, std::ios::binary);
@@ -42,6 +45,7 @@ int main(int argc, char** argv) {
       continue;
     add("weave", path, weave);
     add("weave_with_map", path, [&] { return translator.run(bytes, {.sourceMap = true}).ok; });
+    add("weave_with_bare_map", path, [&] { return withoutText.run(bytes, {.sourceMap = true}).ok; });
     add("naga", path, naga);
   }
   benchmark::RunSpecifiedBenchmarks();

@@ -6,11 +6,10 @@ What the command costs on an empty shader is taken off both sizes, or start-up w
 import argparse
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 from axes import AXES, Axis, blocks
-from commands import Command, describe_machine, measure, megabytes, milliseconds, run
+from commands import Command, describe_machine, instructions, measure, megabytes, milliseconds, run, scratch_folder
 from tables import print_table
 
 from harness import weave_path
@@ -31,20 +30,27 @@ def translation(binary: Path, flags: tuple[str, ...] = ()) -> Command:
     return [weave_path(), *flags, binary, "-o", binary.with_suffix(".wgsl")]
 
 
-def measure_axis(name: str, axis: Axis, size: float, runs: int, folder: Path) -> list[object]:
+def growth(base: float, small: float, large: float) -> str:
+    return f"{(large - base) / max(small - base, 1e-6):.1f}x"
+
+
+def measure_axis(name: str, axis: Axis, options: argparse.Namespace, folder: Path) -> list[object]:
+    size = options.megabytes * 1e6
     trials = [assemble(axis.generate(n), folder / "trial.spv").stat().st_size for n in (TRIAL_COUNT, 2 * TRIAL_COUNT)]
     count = max(1, round(size / FACTOR / ((trials[1] - trials[0]) / TRIAL_COUNT)))
     empty = assemble(blocks(0), folder / "empty.spv")
     modules = [assemble(axis.generate(n), folder / f"{name}-{n}.spv") for n in (count, FACTOR * count)]
-    base, small, large = measure([translation(binary, axis.flags) for binary in (empty, *modules)], runs)
+    commands = [translation(binary, axis.flags) for binary in (empty, *modules)]
+    costs = measure(commands, options.runs)
     return [
         name,
         f"{FACTOR * count:,}",
         megabytes(modules[1].stat().st_size),
-        milliseconds(large.seconds),
-        megabytes(large.peak_bytes),
-        f"{(large.seconds - base.seconds) / max(small.seconds - base.seconds, 1e-6):.1f}x",
-        f"{(large.peak_bytes - base.peak_bytes) / max(small.peak_bytes - base.peak_bytes, 1):.1f}x",
+        milliseconds(costs[-1].seconds),
+        megabytes(costs[-1].peak_bytes),
+        growth(*(cost.seconds for cost in costs)),
+        growth(*(cost.peak_bytes for cost in costs)),
+        growth(*map(instructions, commands)) if options.instructions else "",
     ]
 
 
@@ -53,21 +59,22 @@ def main() -> int:
     parser.add_argument("-a", "--axis", choices=AXES, action="append", help="only this one; may repeat")
     parser.add_argument("--megabytes", type=float, default=7, help="of the larger module")
     parser.add_argument("--runs", metavar="N", type=int, default=5)
+    parser.add_argument("--instructions", action="store_true", help="also count those; needs valgrind")
     parser.add_argument("--keep", metavar="FOLDER", type=Path, help="leave the modules there, to profile them")
     options = parser.parse_args()
 
     print(f"{describe_machine()}\n", flush=True)
     rows = []
     names = options.axis or AXES
-    with tempfile.TemporaryDirectory() as scratch:
+    with scratch_folder() as scratch:
         folder = options.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
         for name in names:
             try:
-                rows.append(measure_axis(name, AXES[name], options.megabytes * 1e6, options.runs, folder))
+                rows.append(measure_axis(name, AXES[name], options, folder))
             except subprocess.CalledProcessError as error:
                 print(f"{name} failed with status {error.returncode}:\n{error.stderr.decode()[:1000]}", file=sys.stderr)
-    print_table(["Axis", "Count", "Size", "Time", "Memory", "Time over a tenth's", "Memory over a tenth's"], rows)
+    print_table(["Axis", "Count", "Size", "Time", "Memory", "Time grows", "Memory grows", "Instructions grow"], rows)
     return 0 if len(rows) == len(names) else 1
 
 

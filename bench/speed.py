@@ -2,19 +2,17 @@
 
 import argparse
 import json
-import os
 import re
 import struct
 import subprocess
 import sys
-import tempfile
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 
-from commands import describe_machine, measure, megabytes, milliseconds, run
+from commands import describe_machine, measure, megabytes, milliseconds, run, scratch_folder
 from tables import print_table
 
 from harness import weave_path
@@ -32,6 +30,7 @@ class Timing:
     body_bytes: int
     weave: float
     weave_with_map: float
+    weave_with_bare_map: float
     naga: float
 
 
@@ -59,7 +58,7 @@ def time_in_process(modules: Sequence[Path], repetitions: int) -> list[Timing]:
         if entry["run_type"] == "iteration":
             times[Path(entry["label"])][entry["name"].partition("/")[0]].append(entry["real_time"] * 1e-9)
     return [
-        Timing(path, body_bytes(path), min(each["weave"]), min(each["weave_with_map"]), min(each["naga"]))
+        Timing(path, body_bytes(path), **{name: min(seconds) for name, seconds in each.items()})
         for path, each in sorted(times.items())
     ]
 
@@ -74,7 +73,7 @@ def print_in_process(timings: Sequence[Timing], folder: Path) -> None:
         **{timing.path.name: [timing] for timing in sorted(large, key=lambda timing: -timing.body_bytes)[:5]},
     }
     print_table(
-        ["In-process, geometric means", "Modules", "spirv-weave", "naga", "Speed-up", "Least", "Source map adds"],
+        ["In-process", "Modules", "spirv-weave", "naga", "Speed-up", "Least", "A map adds", "Without its text"],
         [
             [
                 name,
@@ -84,6 +83,7 @@ def print_in_process(timings: Sequence[Timing], folder: Path) -> None:
                 f"{geometric_mean(t.naga / t.weave for t in members):.2f}x",
                 f"{min(t.naga / t.weave for t in members):.2f}x",
                 f"{geometric_mean(t.weave_with_map / t.weave for t in members) - 1:.0%}",
+                f"{geometric_mean(t.weave_with_bare_map / t.weave for t in members) - 1:.0%}",
             ]
             for name, members in sets.items()
             if members
@@ -141,8 +141,7 @@ def main() -> None:
     if not timings:
         sys.exit(f"there is no module below {folder} that both translate")
     print_in_process(timings, folder)
-    # In memory where possible, so that the disk is not what is measured.
-    with tempfile.TemporaryDirectory(dir="/dev/shm" if os.access("/dev/shm", os.W_OK) else None) as scratch:
+    with scratch_folder() as scratch:
         print_commands(timings, Path(scratch), 5 * options.repetitions)
         print_threads(modules, Path(scratch), 5 * options.repetitions)
 
