@@ -49,8 +49,7 @@ private:
     if (type.op != module_.def(to).op || elementCount(module_, from) != elementCount(module_, to))
       return false;
     if (!type.is(Op::OpTypeStruct))
-      return type.is(Op::OpTypeArray) ? matches(type[0], elementType(module_, to))
-                                      : type.operands() == module_.def(to).operands();
+      return type.is(Op::OpTypeArray) && matches(type[0], elementType(module_, to));
     for (uint32_t index = 0; index < type.size(); ++index)
       if (!matches(type[index], elementType(module_, to, index)))
         return false;
