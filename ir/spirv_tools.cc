@@ -7,6 +7,7 @@
 #include <llvm/ADT/StringRef.h>
 
 #include <new>
+#include <optional>
 
 namespace weave::ir {
 namespace {
