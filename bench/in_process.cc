@@ -18,6 +18,8 @@ constexpr double kSecondsEach = 0.01;
 template <class Translate>
 void add(const std::string& name, const std::string& path, Translate translate) {
   const auto measure = [=](benchmark::State& state) {
+    // A large module is timed only once in a repetition, and must not pay for the heap that the last one left.
+    benchmark::DoNotOptimize(translate());
     for ([[maybe_unused]] const auto iteration : state)
       benchmark::DoNotOptimize(translate());
     state.SetLabel(path);
