@@ -18,9 +18,8 @@ public:
   explicit ModuleVerifier(const Module& module) : module_(module), rules_(module), seen_(module.bound()) {}
 
   llvm::Error run() {
-    for (const InstList* list : {&module_.imports, &module_.sources})
-      for (const Inst& inst : *list)
-        seen_[inst.id] = inst.id ? Seen::Text : Seen::No;
+    for (const Inst& inst : module_.sources)
+      seen_[inst.id] = inst.id ? Seen::Text : Seen::No;
     for (const Inst& inst : module_.globals) {
       if (module_.isDebugRecord(inst) && rules_.isType(inst.type))
         continue;
@@ -72,8 +71,10 @@ private:
     const bool isType = isTypeDeclaration(inst.op);
     const bool takesText = inst.op > Op::OpNoLine;
     bool declared = true;
-    forEachId(module_, inst, [&](Id id) {
-      declared &= isGlobal(id) || (takesText && isText(id)) || (isType && id != inst.id && isForwardPointer(id));
+    forEachIdIndex(module_, inst, [&](uint32_t index) {
+      const Id id = inst[index];
+      declared &= isGlobal(id) || (takesText && isText(id)) || namesItsSet(module_, inst, index) ||
+                  (isType && id != inst.id && isForwardPointer(id));
     });
     if (!declared)
       return "has an operand that is not declared before it";

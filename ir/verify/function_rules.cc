@@ -206,10 +206,12 @@ private:
     const Inst& def = module_.def(inst[index]);
     if (inst.is(Op::OpFunctionCall))
       return index == 0 && def.is(Op::OpFunction);
+    if (index == 0)
+      return namesItsSet(module_, inst, index);
     const bool isText = seen_[def.id] == Seen::Text;
     if (!inst.is(Op::OpExtInst))
       return isText && opName(inst.op).starts_with("OpExtInst");
-    return index == 0 ? isText : module_.extSet(inst) != ExtSet::Glsl && (isText || def.is(Op::OpFunction));
+    return module_.extSet(inst) != ExtSet::Glsl && (isText || def.is(Op::OpFunction));
   }
 
   bool checkOperands(const Inst& inst, const Block& block) {
@@ -285,6 +287,11 @@ private:
 };
 
 } // namespace
+
+bool namesItsSet(const Module& module, const Inst& inst, uint32_t index) {
+  return index == 0 && module.def(inst[0]).is(Op::OpExtInstImport) &&
+         (inst.is(Op::OpExtInst) || opName(inst.op).starts_with("OpExtInst"));
+}
 
 const char* checkVariable(const Module& module, const TypeRules& rules, const Inst& variable) {
   const spv::StorageClass storage = storageClass(module, variable.type);

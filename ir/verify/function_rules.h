@@ -10,8 +10,11 @@ llvm::Error invalid(const Module& module, const Inst& inst, const llvm::Twine& p
 /// What is wrong with a global or local OpVariable, or null.
 const char* checkVariable(const Module& module, const TypeRules& rules, const Inst& variable);
 
-/// How far the verifier has come, for each id. `Text` is a string or an import, which is no value.
+/// How far the verifier has come, for each id. `Text` is a string, which is no value.
 enum class Seen : uint8_t { No, Text, Global, Local };
+
+/// Whether this operand is the set of an extended instruction, which is the one place for an import.
+bool namesItsSet(const Module& module, const Inst& inst, uint32_t index);
 
 /// Checks one function's signature, blocks and instructions, and lists its calls.
 llvm::Error verifyFunction(const Module& module, const TypeRules& rules, std::vector<Seen>& seen, Function& function,
