@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,6 +26,14 @@ def run(command: Command) -> float:
     """The wall time of one run. Raises CalledProcessError if it fails."""
     start = time.perf_counter()
     subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=True)
+    return time.perf_counter() - start
+
+
+def run_together(commands: Sequence[Command]) -> float:
+    """The wall time until the last has finished."""
+    start = time.perf_counter()
+    with ThreadPoolExecutor(len(commands)) as pool:
+        list(pool.map(run, commands))
     return time.perf_counter() - start
 
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 
-from commands import describe_machine, measure, megabytes, milliseconds, run, scratch_folder
+from commands import describe_machine, measure, megabytes, milliseconds, run, run_together, scratch_folder
 from tables import print_table
 
 from harness import weave_path
@@ -118,12 +118,16 @@ def print_threads(modules: Sequence[Path], scratch: Path, runs: int) -> None:
     by_stem = {module.stem: module for module in modules}
     subprocess.run(batch(list(by_stem.values()), "trial", 2), capture_output=True)
     inputs = [by_stem[stem] for stem in sorted(contents("trial"))]
-    rounds = [[run(batch(inputs, f"j{jobs}", jobs)) for jobs in (1, 2)] for _ in range(runs)]
-    one, two = map(min, zip(*rounds, strict=True))
+    serial, parallel = batch(inputs, "j1", 1), batch(inputs, "j2", 2)
+    # Virtual cores may share a real one. Two whole batches at once show what this machine gives two threads at best.
+    twins = [batch(inputs, name, 1) for name in ("left", "right")]
+    rounds = [[run(serial), run(parallel), run_together(twins)] for _ in range(runs)]
+    one, two, both = map(min, zip(*rounds, strict=True))
     same = "yes" if contents("j1") == contents("j2") else "NO"
+    speed_ups = [f"{one / two:.2f}x", f"{2 * one / both:.2f}x"]
     print_table(
-        ["One batch", "-j1", "-j2", "Speed-up", "Same bytes"],
-        [[f"{len(inputs)} modules", milliseconds(one), milliseconds(two), f"{one / two:.2f}x", same]],
+        ["One batch", "-j1", "-j2", "Speed-up", "Of two processes", "Same bytes"],
+        [[f"{len(inputs)} modules", milliseconds(one), milliseconds(two), *speed_ups, same]],
     )
 
 

@@ -157,16 +157,18 @@ std::error_code writeAll(int descriptor, std::string_view bytes) {
   return {};
 }
 
-std::string fileIdentity(const std::string& path) {
+FileFacts examineFile(const std::string& path) {
   fs::file_status status;
   if (!fs::status(path, status)) {
+    if (!fs::is_regular_file(status))
+      return {};
     const fs::UniqueID id = status.getUniqueID();
-    return fs::is_regular_file(status) ? std::to_string(id.getDevice()) + ":" + std::to_string(id.getFile()) : "";
+    return {std::to_string(id.getDevice()) + ":" + std::to_string(id.getFile()), status.getSize()};
   }
   std::error_code error;
   const std::filesystem::path full =
       std::filesystem::weakly_canonical(std::filesystem::absolute(followLinks(path), error), error);
-  return error ? path : full.string();
+  return {error ? path : full.string()};
 }
 
 } // namespace weave::tool

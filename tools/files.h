@@ -3,6 +3,7 @@
 
 #include "weave/diagnostic.hpp"
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -26,7 +27,13 @@ std::optional<Diagnostic> writeFiles(std::span<const OutputFile> files);
 
 std::error_code writeAll(int descriptor, std::string_view bytes);
 
-/// Equal for two paths that lead to one file, whether or not it exists yet. Empty for a device or a pipe.
-std::string fileIdentity(const std::string& path);
+struct FileFacts {
+  /// Equal for two paths that lead to one file, whether or not it exists yet. Empty for a device or a pipe.
+  std::string identity;
+  /// 0 if it is not known.
+  uint64_t bytes = 0;
+};
+
+FileFacts examineFile(const std::string& path);
 
 } // namespace weave::tool

@@ -21,8 +21,7 @@ namespace {
 /// The files of one translation. A companion that is not wanted is empty.
 struct Job {
   std::string input, output, sourceMap, reflection, html;
-  /// 0 if it is not known.
-  uint64_t inputBytes = 0;
+  FileFacts inputFile;
 };
 
 const char* extensionOf(Format format) {
@@ -36,21 +35,22 @@ Job jobFor(const CommandLine& line, const std::string& input) {
   const auto companion = [&](const std::optional<std::string>& file, const char* extension) {
     return !file ? "" : file->empty() ? output + extension : *file;
   };
-  Job job{input, output, companion(line.sourceMap, ".map"), companion(line.reflection, ".json"),
-          companion(line.html, ".html")};
-  std::ignore = llvm::sys::fs::file_size(input, job.inputBytes);
-  return job;
+  return {.input = input,
+          .output = output,
+          .sourceMap = companion(line.sourceMap, ".map"),
+          .reflection = companion(line.reflection, ".json"),
+          .html = companion(line.html, ".html"),
+          .inputFile = input == "-" ? FileFacts() : examineFile(input)};
 }
 
 /// Finds an output that would replace an input or another output.
 std::optional<Diagnostic> findClash(std::span<const Job> jobs) {
   llvm::StringMap<const Job*> readers, writers;
   for (const Job& job : jobs)
-    if (job.input != "-")
-      readers[fileIdentity(job.input)] = &job;
+    readers[job.inputFile.identity] = &job;
   for (const Job& job : jobs) {
     for (const std::string* path : {&job.output, &job.sourceMap, &job.reflection, &job.html}) {
-      const std::string identity = path->empty() || *path == "-" ? *path : fileIdentity(*path);
+      const std::string identity = path->empty() || *path == "-" ? *path : examineFile(*path).identity;
       if (identity.empty())
         continue;
       if (const Job* reader = readers.lookup(identity))
@@ -106,21 +106,24 @@ public:
     // The large ones first, or one thread would still be at one when the others have finished.
     constexpr uint64_t kLargeBytes = 64 << 10;
     std::iota(order_.begin(), order_.end(), 0);
-    std::ranges::stable_partition(order_, [&](size_t index) { return jobs[index].inputBytes >= kLargeBytes; });
+    std::ranges::stable_sort(order_, std::greater(),
+                             [&](size_t index) { return jobs[index].inputFile.bytes / kLargeBytes; });
   }
 
   ExitStatus run() {
     const size_t count = std::min<size_t>(line_.jobs ? line_.jobs : std::thread::hardware_concurrency(), jobs_.size());
+    // This thread takes the largest, since it has the heap that was prepared for it.
+    const size_t first = next_++;
     std::vector<std::thread> helpers;
     try {
       while (helpers.size() + 1 < count)
-        helpers.emplace_back([this] { work(); });
+        helpers.emplace_back([this] { work(next_++); });
     } catch (const std::system_error& refusal) {
       const std::lock_guard lock(mutex_);
       errors_.print(
           {.severity = Severity::Warning, .message = std::string("cannot start every thread: ") + refusal.what()});
     }
-    work();
+    work(first);
     for (std::thread& helper : helpers)
       helper.join();
     errors_.clearProgress();
@@ -136,8 +139,8 @@ private:
     std::string trace;
   };
 
-  void work() {
-    for (size_t turn = next_++; turn < order_.size(); turn = next_++) {
+  void work(size_t turn) {
+    for (; turn < order_.size(); turn = next_++) {
       const size_t index = order_[turn];
       Outcome outcome;
       outcome.result = runJob(line_, jobs_[index], [&](std::string_view text) { outcome.trace += text; });
@@ -188,7 +191,8 @@ ExitStatus translate(const CommandLine& line, Console& errors) {
     errors.print(*clash);
     return kWrongCommandLine;
   }
-  prepareHeap(std::ranges::max_element(jobs, {}, &Job::inputBytes)->inputBytes);
+  const auto inputBytes = [](const Job& job) { return job.inputFile.bytes; };
+  prepareHeap(inputBytes(*std::ranges::max_element(jobs, {}, inputBytes)));
   if (line.outputFolder.empty()) {
     const Result result = runJob(line, jobs.front(), [&](std::string_view text) { errors.write(text); });
     errors.print(result.diagnostics);
