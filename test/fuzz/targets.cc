@@ -90,8 +90,11 @@ void check(const Configuration& configuration, std::string_view input) {
     return;
 
   if (request.format == Format::Spirv) {
-    const Result again = configurations().passes.front().translator.run(result.words, request);
-    require(again.ok, "we can read what we write", again.ok ? "" : flags + "\n" + render(again.diagnostics.front()));
+    const Translator& plain = configurations().passes.front().translator;
+    const Result again = plain.run(result.words, request);
+    // With spirv-opt's flags alone, spirv-val judges the input, and it lets pass some faults that our verifier finds.
+    if (!again.ok && plain.run(input, request).ok)
+      require(false, "we can read what we write", flags + "\n" + render(again.diagnostics.front()));
     return;
   }
   require(llvm::isASCII(result.text), "WGSL is ASCII", flags);
