@@ -1,6 +1,7 @@
 // The rules for the module as a whole. Those for functions and for types are in verify/.
 #include "ir/verifier.h"
 
+#include "ir/debug/records.h"
 #include "ir/decorations.h"
 #include "ir/entry_points.h"
 #include "ir/operands.h"
@@ -35,6 +36,8 @@ public:
         callers_[function->id()] = {firstCall, static_cast<uint32_t>(calls_.size())};
     }
     if (llvm::Error failure = checkEntryPoints())
+      return failure;
+    if (llvm::Error failure = checkUsesOfDebugResults())
       return failure;
     return checkRecursion();
   }
@@ -119,6 +122,28 @@ private:
         return invalid(module_, mode, "must name a function, and constants");
     }
     return llvm::Error::success();
+  }
+
+  /// Passes remove these instructions without looking for their users.
+  llvm::Error checkUsesOfDebugResults() const {
+    llvm::SmallDenseSet<Id> sets;
+    for (const Inst& import : module_.imports)
+      if (isDispensableImport(import) || isRustGpuImport(import))
+        sets.insert(import.id);
+    if (sets.empty())
+      return llvm::Error::success();
+    const Inst* user = nullptr;
+    forEachCodeInst(module_, [&](const Inst& inst) {
+      if (user || module_.isDebugRecord(inst) || module_.extSet(inst) == ExtSet::OtherNonSemantic)
+        return;
+      forEachId(module_, inst, [&](Id id) {
+        if (const Inst& def = module_.def(id);
+            def.is(Op::OpExtInst) && def[0] < module_.bound() && sets.contains(def[0]))
+          user = &inst;
+      });
+    });
+    return user ? invalid(module_, *user, "uses the result of a debug or non-semantic instruction")
+                : llvm::Error::success();
   }
 
   llvm::Error checkRecursion() {

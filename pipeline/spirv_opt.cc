@@ -87,7 +87,7 @@ std::optional<std::vector<uint32_t>> runSpirvOptUnlifted(ir::Words words, const 
       return;
     const std::string_view name = ir::rawString(operands, 1);
     foreign |= ir::isRustGpuSet(name) || name == ir::importName(ir::DebugForm::DebugInfo200) ||
-               (strips && name == ir::importName(ir::DebugForm::DebugInfo100));
+               (strips && (ir::isDebugInfoSet(name) || ir::isOpenClDebugSet(name)));
   });
   if (foreign)
     return std::nullopt;

@@ -30,7 +30,16 @@ std::optional<std::string_view> stringArgument(const Module& module, const Inst&
   return string.is(Op::OpString) ? std::optional(string.string(0)) : std::nullopt;
 }
 
-bool isDebugInfoImport(const Inst& import) { return import.string(0).starts_with("NonSemantic.Shader.DebugInfo."); }
+bool isDebugInfoImport(const Inst& import) { return isDebugInfoSet(import.string(0)); }
+bool isDebugInfoSet(std::string_view name) { return name.starts_with("NonSemantic.Shader.DebugInfo."); }
+
+bool isOpenClDebugImport(const Inst& import) { return isOpenClDebugSet(import.string(0)); }
+bool isOpenClDebugSet(std::string_view name) { return name == "OpenCL.DebugInfo.100" || name == "DebugInfo"; }
+
+bool isDispensableImport(const Inst& import) {
+  const std::string_view name = import.string(0);
+  return (name.starts_with("NonSemantic.") && !isRustGpuSet(name)) || isOpenClDebugSet(name);
+}
 
 bool isRustGpuImport(const Inst& import) { return isRustGpuSet(import.string(0)); }
 

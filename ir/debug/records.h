@@ -73,6 +73,12 @@ std::optional<std::string_view> stringArgument(const Module& module, const Inst&
 Inst* findDebugInfoImport(const Module& module);
 Inst* findRustGpuImport(const Module& module);
 bool isDebugInfoImport(const Inst& import);
+bool isDebugInfoSet(std::string_view name);
+/// DebugInfo's two forerunners, which are not NonSemantic. We read nothing from them, and can only remove them.
+bool isOpenClDebugImport(const Inst& import);
+bool isOpenClDebugSet(std::string_view name);
+/// A NonSemantic set or one of those forerunners: a shader computes the same without it.
+bool isDispensableImport(const Inst& import);
 bool isRustGpuImport(const Inst& import);
 bool isRustGpuSet(std::string_view name);
 /// For an import of DebugInfo: which of its two layouts the records have.

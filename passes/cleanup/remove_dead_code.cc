@@ -44,6 +44,14 @@ private:
   void markOperands(const Inst& inst) {
     mark(inst.type);
     forEachId(module_, inst, [&](Id id) { mark(id); });
+    if (inst.is(Op::OpExtInst) && module_.extSet(inst) == ExtSet::Unknown) [[unlikely]]
+      markUnknownArguments(inst);
+  }
+
+  /// Any of them may be an id.
+  [[gnu::noinline]] void markUnknownArguments(const Inst& inst) {
+    for (const Id id : inst.operands(2))
+      mark(id);
   }
 
   void markRoots() {

@@ -32,6 +32,7 @@ llvm::Error stripDebug(Module& module) {
   if (module.debugForm == DebugForm::RustGpu)
     module.debugForm = DebugForm::OpLine;
   removeRecords(module);
+  removeExtendedSets(module, isOpenClDebugImport);
   forEachLocatedInst(module, [](Inst& inst) { inst.loc = Loc::None; });
   for (uint32_t file = 1; file < module.locations.fileCount(); ++file)
     module.locations[FileId{file}].text = {};
@@ -79,7 +80,7 @@ llvm::Error removeNonSemanticInstructions(Module& module) {
     prepareOpLine(module);
     module.debugForm = DebugForm::OpLine;
   }
-  removeExtendedSets(module, isNonSemanticImport);
+  removeExtendedSets(module, isDispensableImport);
   removeUnusedDebugOperands(module);
   return llvm::Error::success();
 }

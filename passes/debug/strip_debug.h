@@ -12,7 +12,8 @@ llvm::Error stripDebug(ir::Module& module);
 /// only serve reflection. Locations from OpLine and from rust-gpu's set stay.
 llvm::Error stripNonSemantic(ir::Module& module);
 
-/// Leaves no instruction of a NonSemantic set, with a warning if one is a DebugPrintf. All locations stay.
+/// Leaves no instruction of a NonSemantic set or of OpenCL.DebugInfo.100, with a warning if one is a DebugPrintf. All
+/// locations stay.
 llvm::Error removeNonSemanticInstructions(ir::Module& module);
 
 } // namespace weave::passes

@@ -25,9 +25,8 @@ llvm::Error lowerAbort(const Invocation& call) {
 
 bool isDump(const Survey& survey) { return ir::findRustGpuImport(survey.module) != nullptr; }
 
-bool importsNonSemantic(const Survey& survey) {
-  return llvm::any_of(survey.module.imports,
-                      [](const ir::Inst& import) { return import.string(0).starts_with("NonSemantic."); });
+bool importsDispensableSet(const Survey& survey) {
+  return llvm::any_of(survey.module.imports, ir::isDispensableImport);
 }
 
 } // namespace
@@ -69,7 +68,7 @@ std::vector<PassInfo> debugRows() {
        .help = "remove debug records and DebugPrintf, and keep the locations",
        .run = plain<passes::removeNonSemanticInstructions>,
        .stage = Stage::Debug,
-       .needed = importsNonSemantic},
+       .needed = importsDispensableSet},
   };
 }
 
