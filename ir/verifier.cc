@@ -134,7 +134,9 @@ private:
       return llvm::Error::success();
     const Inst* user = nullptr;
     forEachCodeInst(module_, [&](const Inst& inst) {
-      if (user || module_.isDebugRecord(inst) || module_.extSet(inst) == ExtSet::OtherNonSemantic)
+      const bool computesNothing = (inst.is(Op::OpExtInst) && !inst.function()) || module_.isDebugRecord(inst) ||
+                                   module_.extSet(inst) == ExtSet::OtherNonSemantic;
+      if (user || computesNothing)
         return;
       forEachId(module_, inst, [&](Id id) {
         if (const Inst& def = module_.def(id);
