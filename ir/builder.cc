@@ -16,6 +16,10 @@ llvm::SmallVector<uint32_t, 8> join(Words head, Words tail) {
 
 } // namespace
 
+Builder::Builder(Module& module, Inst& inst)
+    : module(module), loc(inst.loc), list_(inst.list()),
+      before_(inst.previous() && isMerge(inst.previous()->op) ? inst.previous() : &inst) {}
+
 Builder Builder::after(Module& module, Inst& inst) {
   Block& block = *inst.block();
   return {module, block, inst.is(Op::OpPhi) || inst.is(Op::OpVariable) ? block.firstOrdinary() : inst.next(), inst.loc};

@@ -10,8 +10,8 @@ namespace weave::ir {
 ///   Id low = b.emit(Op::OpBitwiseAnd, inst.type, {inst[0], b.u32(0xff)});
 class Builder {
 public:
-  /// Inserts before `inst`, with its location.
-  Builder(Module& module, Inst& inst) : module(module), loc(inst.loc), list_(inst.list()), before_(&inst) {}
+  /// Inserts before `inst`, with its location. Nothing comes between a merge instruction and its branch.
+  Builder(Module& module, Inst& inst);
   /// Inserts before `before`, or at the end of `block` if that is null.
   Builder(Module& module, Block& block, Inst* before, Loc loc)
       : module(module), loc(loc), list_(&block), before_(before) {}

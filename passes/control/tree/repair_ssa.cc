@@ -200,9 +200,7 @@ private:
       forEachIdIndex(module_, user, [&](uint32_t index) {
         Inst& def = module_.def(user[index]);
         if (unfinished_.back() == &user && !isAvailable(def, block))
-          user.set(index, substitute(def, isTerminator(user.op) ? Builder::atEnd(module_, block, user.loc)
-                                                                : Builder(module_, user))
-                              .id);
+          user.set(index, substitute(def, Builder(module_, user)).id);
       });
       if (unfinished_.back() == &user)
         unfinished_.pop_back();
