@@ -40,6 +40,8 @@ const char* TypeRules::checkType(const Inst& type, Shape& result) const {
     // rust-gpu's dumps may still hold 128-bit integers.
     if (type[0] < 8 || type[0] > 128 || !std::has_single_bit(type[0]))
       return "has a width that no such type has";
+    if (type.is(Op::OpTypeFloat) && type.size() > 1 && type[0] > 16)
+      return "has an encoding that no float of its width has";
     result = {type.is(Op::OpTypeInt) ? Kind::Int : Kind::Float, static_cast<uint8_t>(type[0]), 1};
     return type.is(Op::OpTypeInt) && type[1] > 1 ? "has a signedness other than 0 or 1" : nullptr;
   case Op::OpTypeVector:
