@@ -68,9 +68,10 @@ llvm::Error resolveZombies(Module& module) {
       continue;
     if (const Inst& zombie = module.def(decoration[0]); !zombie.isErased()) {
       const Inst* user = users[zombie.id];
+      const std::string_view reason = *rustGpuDecoration(decoration, 'Z');
       failures = llvm::joinErrors(std::move(failures),
                                   error(zombie.loc == Loc::None && !zombie.block() && user ? *user : zombie,
-                                        *rustGpuDecoration(decoration, 'Z'))
+                                        reason.empty() ? "unsupported code, with no reason given" : reason)
                                       .note("rust-gpu could not compile this, and an entry point needs it"));
     }
     module.erase(decoration);
