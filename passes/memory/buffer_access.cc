@@ -18,13 +18,16 @@ namespace {
 
 constexpr uint64_t kAnyIndex = uint64_t{1} << 32;
 
+/// The vector of a float of 8 or 16 bits that fills a word.
+Id wordOfFloats(Module& module, Id type) { return vectorType(module, type, 32 / bitWidth(module, type)); }
+
 /// A bool, or a scalar of 8 or 16 bits, from the low bits of a word.
 Id fromLowBits(Builder& b, Id type, Id bits) {
   Module& module = b.module;
   if (isBool(module, type))
     return b.compare(Op::OpINotEqual, b.binary(Op::OpBitwiseAnd, bits, b.u32(0xff)), b.u32(0));
   if (isFloat(module, type))
-    return b.extract(b.bitcast(vectorType(module, type, 2), bits), {0});
+    return b.extract(b.bitcast(wordOfFloats(module, type), bits), {0});
   return b.emit(isSigned(module, type) ? Op::OpSConvert : Op::OpUConvert, type, {bits});
 }
 
@@ -36,8 +39,11 @@ Id toLowBits(Builder& b, Id value) {
     return b.u32(*bits);
   if (isBool(module, type))
     return b.select(value, b.u32(1), b.u32(0));
-  if (isFloat(module, type))
-    return b.bitcast(intType(module), b.construct(vectorType(module, type, 2), {value, constant(module, type, 0)}));
+  if (isFloat(module, type)) {
+    llvm::SmallVector<Id, 4> parts(32 / bitWidth(module, type), constant(module, type, 0));
+    parts.front() = value;
+    return b.bitcast(intType(module), b.construct(wordOfFloats(module, type), parts));
+  }
   return b.emit(Op::OpUConvert, intType(module), {value});
 }
 
