@@ -151,10 +151,15 @@ Id mergeSets(Module& module) {
 
 void emitDebugInfo(Module& module, DebugForm form, bool handles) {
   pruneRecords(module);
+  // A later version of .100 keeps its name unless `--lower-debuginfo` has changed it.
+  const Inst* import = findDebugInfoImport(module);
+  const bool converts = form == DebugForm::DebugInfo200 || (import && formOfImport(*import) == DebugForm::DebugInfo200);
+  // Converting can drop a record, so the input's are converted before any is relied on.
+  if (converts)
+    convertRecords(module, form);
   RecordBuilder records(module, setForNewRecords(module));
   const ScopeRecords scopes(records, handles);
-  // A later version of .100 keeps its name unless `--lower-debuginfo` has changed it.
-  if (form == DebugForm::DebugInfo200 || formOfImport(*findDebugInfoImport(module)) == DebugForm::DebugInfo200)
+  if (converts)
     convertRecords(module, form);
   RecordBuilder markers(module, mergeSets(module));
   MarkerEmitter(markers, scopes, form, handles).run();
