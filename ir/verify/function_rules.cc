@@ -118,7 +118,17 @@ private:
         if (!checkInstruction(*inst, *block))
           return false;
     }
+    if (hasLateVariable_)
+      hoistVariables();
     return true;
+  }
+
+  [[gnu::cold]] void hoistVariables() {
+    Block& entry = function_.entry();
+    Inst* const ordinary = entry.firstOrdinary();
+    for (Inst* next = ordinary; next;)
+      if (Inst& inst = *std::exchange(next, next->next()); inst.is(Op::OpVariable))
+        entry.insert(ordinary, inst);
   }
 
   /// A block is inside each header that dominates it, up to that header's merge block.
@@ -248,6 +258,7 @@ private:
     case Op::OpReturnValue: return rules_.hasType(inst[0], result) ? nullptr : "returns a value of the wrong type";
     case Op::OpFunctionCall: return checkCall(inst);
     case Op::OpVariable:
+      hasLateVariable_ |= inst.previous() && !inst.previous()->is(Op::OpVariable);
       if (&block != &function_.entry() || inst.as<spv::StorageClass>(0) != spv::StorageClass::Function)
         return "must be a Function variable in the first block";
       return checkVariable(module_, rules_, inst);
@@ -282,6 +293,7 @@ private:
   std::optional<Dominators> dominators_;
   std::vector<uint32_t> stamps_;
   uint32_t stamp_ = 0;
+  bool hasLateVariable_ = false;
   const Inst* culprit_ = nullptr;
   const char* problem_ = nullptr;
 };
