@@ -44,15 +44,6 @@ bool isSoundGlobal(const Module& module, const Inst& record) {
          llvm::all_of(record.operands(kFirstArgument), [&](Id id) { return isGlobal(module, id); });
 }
 
-void moveRecordsAfterPrologue(Block& block) {
-  Inst* ordinary = block.firstOrdinary();
-  for (Inst* inst = ordinary; inst;) {
-    Inst& current = *std::exchange(inst, inst->next());
-    if (current.is(Op::OpPhi) || current.is(Op::OpVariable))
-      block.insert(ordinary, current);
-  }
-}
-
 void pruneFunction(Module& module, const Function& function, std::vector<bool>& seen) {
   const Cfg cfg(module, function);
   const Dominators dominators(cfg);
@@ -63,7 +54,7 @@ void pruneFunction(Module& module, const Function& function, std::vector<bool>& 
     return !def.block() || (seen[id] && (def.block() == &block || dominators.dominates(*def.block(), block)));
   };
   for (Block* block : function.blocks) {
-    moveRecordsAfterPrologue(*block);
+    gatherPrologue(*block);
     for (Inst& inst : *block) {
       if (module.isDebugRecord(inst)) {
         const Op storage = module.def(argument(inst, 1)).op;
@@ -78,6 +69,15 @@ void pruneFunction(Module& module, const Function& function, std::vector<bool>& 
 }
 
 } // namespace
+
+void gatherPrologue(Block& block) {
+  Inst* ordinary = block.firstOrdinary();
+  for (Inst* inst = ordinary; inst;) {
+    Inst& current = *std::exchange(inst, inst->next());
+    if (current.is(Op::OpPhi) || current.is(Op::OpVariable))
+      block.insert(ordinary, current);
+  }
+}
 
 void pruneRecords(Module& module) {
   for (const InstList* list : {&module.globals, &module.trailer}) {

@@ -5,6 +5,9 @@
 
 namespace weave::ir {
 
+/// Moves a block's phis and variables in front of whatever stands among them.
+void gatherPrologue(Block& block);
+
 /// Settles the weak references. A record goes if something it names is gone or no longer dominates it, and so do the
 /// records that name it in turn. Records that stand among variables or phis move after them.
 void pruneRecords(Module& module);

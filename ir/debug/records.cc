@@ -36,10 +36,11 @@ bool isDebugInfoSet(std::string_view name) { return name.starts_with("NonSemanti
 bool isOpenClDebugImport(const Inst& import) { return isOpenClDebugSet(import.string(0)); }
 bool isOpenClDebugSet(std::string_view name) { return name == "OpenCL.DebugInfo.100" || name == "DebugInfo"; }
 
-bool isDispensableImport(const Inst& import) {
-  const std::string_view name = import.string(0);
-  return (name.starts_with("NonSemantic.") && !isRustGpuSet(name)) || isOpenClDebugSet(name);
+bool isNonSemanticImport(const Inst& import) {
+  return import.string(0).starts_with("NonSemantic.") && !isRustGpuImport(import);
 }
+
+bool isDispensableImport(const Inst& import) { return isNonSemanticImport(import) || isOpenClDebugImport(import); }
 
 bool isRustGpuImport(const Inst& import) { return isRustGpuSet(import.string(0)); }
 

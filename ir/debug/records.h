@@ -77,6 +77,8 @@ bool isDebugInfoSet(std::string_view name);
 /// DebugInfo's two forerunners, which are not NonSemantic. We read nothing from them, and can only remove them.
 bool isOpenClDebugImport(const Inst& import);
 bool isOpenClDebugSet(std::string_view name);
+/// rust-gpu's set is semantic under any name.
+bool isNonSemanticImport(const Inst& import);
 /// A NonSemantic set or one of those forerunners: a shader computes the same without it.
 bool isDispensableImport(const Inst& import);
 bool isRustGpuImport(const Inst& import);

@@ -1,6 +1,7 @@
 #include "ir/verify/function_rules.h"
 
 #include "ir/cfg.h"
+#include "ir/debug/prune.h"
 #include "ir/images.h"
 #include "ir/limits.h"
 #include "ir/operands.h"
@@ -119,16 +120,8 @@ private:
           return false;
     }
     if (hasLateVariable_)
-      hoistVariables();
+      gatherPrologue(function_.entry());
     return true;
-  }
-
-  [[gnu::cold]] void hoistVariables() {
-    Block& entry = function_.entry();
-    Inst* const ordinary = entry.firstOrdinary();
-    for (Inst* next = ordinary; next;)
-      if (Inst& inst = *std::exchange(next, next->next()); inst.is(Op::OpVariable))
-        entry.insert(ordinary, inst);
   }
 
   /// A block is inside each header that dominates it, up to that header's merge block.

@@ -11,11 +11,6 @@ namespace {
 
 using namespace ir;
 
-/// rust-gpu's set is semantic under any name.
-bool isNonSemanticImport(const Inst& import) {
-  return import.string(0).starts_with("NonSemantic.") && !isRustGpuImport(import);
-}
-
 bool servesReflection(const Module& module, const Inst& inst) {
   const bool onMember = inst.is(Op::OpMemberDecorate) || inst.is(Op::OpMemberDecorateString);
   if (isBetween(inst.op, Op::OpDecorationGroup, Op::OpGroupMemberDecorate))
