@@ -47,7 +47,7 @@ include(cmake/Layers.cmake)
 add_library(weave_headers INTERFACE)
 target_include_directories(weave_headers INTERFACE include)
 
-foreach(folder bridge ir passes wgsl report pipeline api tools)
+foreach(folder bridge ir target host passes wgsl report pipeline api tools)
   add_subdirectory(${folder})
 endforeach()
 include(cmake/Install.cmake)

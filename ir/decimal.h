@@ -7,16 +7,16 @@
 
 namespace weave::ir {
 
-constexpr size_t kMostDecimalDigits = 10;
+constexpr size_t kMaxDecimalDigits = 10;
 
-/// Writes `number` at `out`, and returns its end. It may overwrite all of `kMostDecimalDigits` bytes.
+/// Writes `number` at `out`, and returns its end. It may overwrite all of `kMaxDecimalDigits` bytes.
 ///
 /// Much of our text is ids. Their lengths vary, so `std::to_chars` mispredicts its branches. This divides the two
 /// halves, the four pairs and the eight digits side by side in one word.
 inline char* writeDecimal(char* out, uint32_t number) {
   static_assert(std::endian::native == std::endian::little);
   if (number >= 100'000'000)
-    return std::to_chars(out, out + kMostDecimalDigits, number).ptr;
+    return std::to_chars(out, out + kMaxDecimalDigits, number).ptr;
   const uint64_t halves = number / 10'000 | uint64_t{number % 10'000} << 32;
   const uint64_t hundreds = (halves * 10'486 >> 20) & 0x0000007f0000007f;
   const uint64_t pairs = hundreds | (halves - hundreds * 100) << 16;

@@ -106,7 +106,7 @@ def generate(grammar: Json) -> str:
         opcodes.append(f"{{{opcode}, {tables.name(instruction['opname'])}, {tables.operand_list(operands)}}}")
     enumerants = tables.enumerants()
     return (
-        array("constexpr OpShape kShapes", shapes)
+        array("constexpr OperandLayout kShapes", shapes)
         + array("constexpr Opcode kOpcodes", opcodes)
         + array("constexpr const char* kEnumKinds", [f'"{name}"' for name in tables.enums])
         + array("constexpr Enumerant kEnumerants", enumerants)

@@ -109,13 +109,13 @@ struct IdWalker {
 
 } // namespace
 
-constinit const std::array<OpShape, kCoreOpcodes> kCoreShapes = [] {
-  std::array<OpShape, kCoreOpcodes> shapes;
+constinit const std::array<OperandLayout, kCoreOpcodes> kCoreShapes = [] {
+  std::array<OperandLayout, kCoreOpcodes> shapes;
   std::copy_n(kShapes, shapes.size(), shapes.begin());
   return shapes;
 }();
 
-OpShape extensionShapeOf(Op op) { return word(op) < std::size(kShapes) ? kShapes[word(op)] : OpShape{}; }
+OperandLayout extensionShapeOf(Op op) { return word(op) < std::size(kShapes) ? kShapes[word(op)] : OperandLayout{}; }
 
 void walkIds(Op op, Words operands, uint32_t caseWords, llvm::function_ref<void(uint32_t)> visit) {
   if (const Opcode* opcode = findOpcode(word(op)))

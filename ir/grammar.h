@@ -12,7 +12,7 @@
 namespace weave::ir {
 
 /// Enough to read most instructions without walking their operand list. Counts leave out the result and its type.
-struct OpShape {
+struct OperandLayout {
   static constexpr uint8_t kUnbounded = 255;
 
   bool known = false;
@@ -29,10 +29,10 @@ struct OpShape {
 /// The opcodes below this are those of SPIR-V itself. Extensions start at 4096.
 constexpr uint32_t kCoreOpcodes = 512;
 
-extern const std::array<OpShape, kCoreOpcodes> kCoreShapes;
-OpShape extensionShapeOf(Op op);
+extern const std::array<OperandLayout, kCoreOpcodes> kCoreShapes;
+OperandLayout extensionShapeOf(Op op);
 
-inline OpShape shapeOf(Op op) {
+inline OperandLayout shapeOf(Op op) {
   if (word(op) >= kCoreOpcodes) [[unlikely]]
     return extensionShapeOf(op);
   return kCoreShapes[word(op)];

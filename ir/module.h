@@ -57,7 +57,7 @@ public:
   InstList names;
   InstList annotations;
   InstList processes;
-  /// Types, constants, variables and debug records. A pass may leave them in any order: `tidy` sorts them.
+  /// Types, constants, variables and debug records. A pass may leave them in any order: `normalize` sorts them.
   InstList globals;
   std::vector<Function*> functions;
   /// Non-semantic instructions after the functions.

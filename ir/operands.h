@@ -14,13 +14,14 @@ llvm::SmallVector<uint32_t, 12> idIndices(const Module& module, const Inst& inst
 /// Calls `visit(index)` for each operand that is an id. The result type is not an operand.
 template <class Visit>
 void forEachIdIndex(const Module& module, const Inst& inst, Visit&& visit) {
-  const OpShape shape = shapeOf(inst.op);
-  if (inst.size() > shape.simpleUpTo && shape.simpleUpTo != OpShape::kUnbounded) [[unlikely]] {
+  const OperandLayout shape = shapeOf(inst.op);
+  if (inst.size() > shape.simpleUpTo && shape.simpleUpTo != OperandLayout::kUnbounded) [[unlikely]] {
     for (const uint32_t index : idIndices(module, inst))
       visit(index);
     return;
   }
-  const uint32_t end = shape.endId == OpShape::kUnbounded ? inst.size() : std::min<uint32_t>(shape.endId, inst.size());
+  const uint32_t end =
+      shape.endId == OperandLayout::kUnbounded ? inst.size() : std::min<uint32_t>(shape.endId, inst.size());
   for (uint32_t index = shape.firstId; index < end; ++index)
     visit(index);
 }

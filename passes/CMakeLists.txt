@@ -1,1 +1,1 @@
-weave_layer(passes weave_ir)
+weave_layer(passes weave_host)

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "ir/host_interface.h"
+#include "host/changes.h"
 
 namespace weave::pipeline {
 
 /// What a pass may need beside the module.
 struct Context {
-  ir::WgslOptions wgsl;
-  ir::HostChanges host;
+  target::WgslOptions wgsl;
+  host::HostChanges host;
 };
 
 } // namespace weave::pipeline

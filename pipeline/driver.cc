@@ -1,9 +1,9 @@
 #include "pipeline/driver.h"
 
-#include "ir/binary_writer.h"
-#include "ir/listing.h"
-#include "ir/load.h"
-#include "ir/spirv_tools.h"
+#include "ir/io/binary_writer.h"
+#include "ir/io/listing.h"
+#include "ir/io/load.h"
+#include "ir/io/spirv_tools.h"
 #include "passes/debug/lower_debuginfo.h"
 #include "passes/debug/source_files.h"
 #include "pipeline/pass_manager.h"
@@ -18,7 +18,7 @@ namespace weave::pipeline {
 namespace {
 
 /// How many errors, and how many warnings, a run reports unless it is to list them all.
-constexpr size_t kMostDiagnostics = 20;
+constexpr size_t kMaxDiagnostics = 20;
 
 bool hasLines(const ir::Module& module) {
   for (const ir::Function* function : module.functions)
@@ -46,7 +46,7 @@ public:
     if (reporter_.failed())
       result_ = {};
     result_.ok = !reporter_.failed();
-    result_.diagnostics = reporter_.take(request_.keepGoing ? SIZE_MAX : kMostDiagnostics);
+    result_.diagnostics = reporter_.take(request_.keepGoing ? SIZE_MAX : kMaxDiagnostics);
     return std::move(result_);
   }
 

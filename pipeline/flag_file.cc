@@ -1,6 +1,6 @@
 #include "pipeline/flag_file.h"
 
-#include "ir/input.h"
+#include "ir/io/input.h"
 
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
@@ -13,7 +13,7 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-constexpr size_t kMostKibibytes = 1024;
+constexpr size_t kMaxKibibytes = 1024;
 
 /// Stops once it is past the limit, since a device or a pipe may never end.
 llvm::Expected<std::string> readBytes(const std::string& path) {
@@ -22,7 +22,7 @@ llvm::Expected<std::string> readBytes(const std::string& path) {
     return file.takeError();
   const auto close = llvm::make_scope_exit([&] { std::ignore = fs::closeFile(*file); });
   std::string bytes;
-  while (bytes.size() <= kMostKibibytes << 10) {
+  while (bytes.size() <= kMaxKibibytes << 10) {
     std::array<char, 4096> chunk;
     llvm::Expected<size_t> count = fs::readNativeFile(*file, chunk);
     if (!count)
@@ -62,9 +62,8 @@ llvm::Expected<std::vector<std::string>> readFlagFile(const std::string& path) {
   llvm::Expected<std::string> bytes = readBytes(path);
   if (!bytes)
     return ir::error("cannot read `" + path + "`: " + llvm::toString(bytes.takeError()));
-  if (bytes->size() > kMostKibibytes << 10)
-    return ir::error("the flag file `" + path + "` is larger than the limit of " + llvm::Twine(kMostKibibytes) +
-                     " KiB");
+  if (bytes->size() > kMaxKibibytes << 10)
+    return ir::error("the flag file `" + path + "` is larger than the limit of " + llvm::Twine(kMaxKibibytes) + " KiB");
   return splitWords(ir::decodeText(*bytes));
 }
 

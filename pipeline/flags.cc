@@ -1,10 +1,10 @@
 #include "pipeline/flags.h"
 
-#include "ir/texel_formats.h"
 #include "pipeline/flag_file.h"
-#include "pipeline/pass_table.h"
+#include "pipeline/registry.h"
 #include "pipeline/spirv_opt.h"
 #include "pipeline/spirv_opt_flags.h"
+#include "target/texel_formats.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
@@ -19,20 +19,22 @@ using llvm::StringRef;
 
 constexpr llvm::StringLiteral kFlagFile = "-Oconfig";
 
-bool parseSlot(StringRef text, ir::BindingSlot& slot) {
+bool parseSlot(StringRef text, target::BindingSlot& slot) {
   const auto [group, binding] = text.split(':');
   return !group.getAsInteger(10, slot.group) && !binding.getAsInteger(10, slot.binding);
 }
 
 /// `uniform` or `uniform:GROUP:BINDING`.
-bool parseUniform(StringRef text, std::optional<ir::BindingSlot>& slot) {
+bool parseUniform(StringRef text, std::optional<target::BindingSlot>& slot) {
   slot.reset();
   return text == "uniform" || (text.consume_front("uniform:") && parseSlot(text, slot.emplace()));
 }
 
 bool setTarget(Options& options, StringRef value) {
-  options.wgsl.target = value == "wgpu" ? ir::WgslTarget::Wgpu : ir::WgslTarget::Web;
-  return value == "web" || value == "wgpu";
+  const std::optional<target::Target> named = target::Target::named(value);
+  if (named)
+    options.wgsl.target = *named;
+  return named.has_value();
 }
 
 bool addEntryPoint(Options& options, StringRef value) {
@@ -41,29 +43,29 @@ bool addEntryPoint(Options& options, StringRef value) {
 }
 
 bool setPushConstants(Options& options, StringRef value) {
-  options.wgsl.pushConstants = value == "immediate" ? ir::PushConstants::Immediate : ir::PushConstants::Uniform;
+  options.wgsl.pushConstants = value == "immediate" ? target::PushConstants::Immediate : target::PushConstants::Uniform;
   return parseUniform(value, options.wgsl.pushConstantSlot) || value == "immediate";
 }
 
 bool setDrawParameters(Options& options, StringRef value) {
-  options.wgsl.drawParameters = value == "zero" ? ir::DrawParameters::Zero : ir::DrawParameters::Uniform;
+  options.wgsl.drawParameters = value == "zero" ? target::DrawParameters::Zero : target::DrawParameters::Uniform;
   return parseUniform(value, options.wgsl.drawParameterSlot) || value == "zero";
 }
 
 bool addSampler(Options& options, StringRef value) {
   const size_t middle = value.find(':', value.find(':') + 1);
-  ir::SamplerPlacement& placement = options.wgsl.samplers.emplace_back();
+  target::SamplerPlacement& placement = options.wgsl.samplers.emplace_back();
   return parseSlot(value.substr(0, middle), placement.from) && parseSlot(value.substr(middle).substr(1), placement.to);
 }
 
 bool addStorageFormat(Options& options, StringRef value) {
-  ir::StorageFormat& entry = options.wgsl.storageFormats.emplace_back();
+  target::StorageFormat& entry = options.wgsl.storageFormats.emplace_back();
   if (const auto [slot, name] = value.rsplit(':'); !name.empty()) {
     value = name;
     if (!parseSlot(slot, entry.slot.emplace()))
       return false;
   }
-  const ir::TexelFormat* format = ir::findTexelFormat(value);
+  const target::TexelFormat* format = target::findTexelFormat(value);
   if (format)
     entry.format = format->format;
   return format != nullptr;
@@ -73,6 +75,11 @@ bool addRemapping(Options& options, StringRef value) {
   const auto [from, to] = value.rsplit('=');
   options.sources.remappings.emplace_back(from, to);
   return value.contains('=');
+}
+
+bool omitSourceText(Options& options, StringRef) {
+  options.sources.text = false;
+  return true;
 }
 
 bool setSourceRoot(Options& options, StringRef value) {
@@ -91,12 +98,14 @@ bool setTargetEnv(Options& options, StringRef value) {
 
 template <bool Options::* Member>
 bool enable(Options& options, StringRef) {
-  return options.*Member = true;
+  options.*Member = true;
+  return true;
 }
 
-template <bool ir::WgslOptions::* Member>
+template <bool target::WgslOptions::* Member>
 bool enable(Options& options, StringRef) {
-  return options.wgsl.*Member = true;
+  options.wgsl.*Member = true;
+  return true;
 }
 
 /// A flag that is not a pass.
@@ -104,6 +113,7 @@ struct OptionInfo {
   std::string_view name;
   /// The form of its value. Empty if it takes none.
   std::string_view value;
+  /// Empty for a flag that only our own tests use.
   std::string_view help;
   /// False if the value is wrong. Null for a heading in `--help`.
   bool (*apply)(Options&, StringRef value) = nullptr;
@@ -120,14 +130,13 @@ constexpr OptionInfo kOptions[] = {
      addStorageFormat},
     {"--draw-parameters", "uniform[:GROUP:BINDING]|zero", "the source of BaseVertex, BaseInstance and DrawIndex",
      setDrawParameters},
-    {"--flip-y", "", "negate the y of Position", enable<&ir::WgslOptions::flipY>},
+    {"--flip-y", "", "negate the y of Position", enable<&target::WgslOptions::flipY>},
     {"--ignore-point-size", "", "accept that WebGPU draws each point as one pixel",
-     enable<&ir::WgslOptions::ignorePointSize>},
+     enable<&target::WgslOptions::ignorePointSize>},
 
     {.help = "Sources"},
     {"--remap-path-prefix", "FROM=TO", "write source paths that start with FROM with TO in its place", addRemapping},
-    {"--no-source-text", "", "leave the sources' text out of every output",
-     [](Options& options, StringRef) { return !(options.sources.text = false); }},
+    {"--no-source-text", "", "leave the sources' text out of every output", omitSourceText},
     {"--source-root", "DIR", "read sources that the module does not embed, from below DIR alone", setSourceRoot},
 
     {.help = "Checking and tracing"},
@@ -136,6 +145,7 @@ constexpr OptionInfo kOptions[] = {
     {"--validate-after-all", "", "run spirv-val after each pass", enable<&Options::validateAfterAll>},
     {"--print-all", "", "print the module before each pass, and after the last", enable<&Options::printAll>},
     {"--time-report", "", "print the time that each pass takes", enable<&Options::timeReport>},
+    {"--check-recipe", "", "", enable<&Options::checkRecipe>},
 };
 
 const OptionInfo* findOption(std::string_view name) {
@@ -144,12 +154,12 @@ const OptionInfo* findOption(std::string_view name) {
 }
 
 /// The pass that `--NAME` runs.
-const PassInfo* findPromised(StringRef flag) {
+const PassInfo* findStablePass(StringRef flag) {
   const PassInfo* pass = flag.consume_front("--") ? findPass(flag) : nullptr;
-  return pass && pass->promised ? pass : nullptr;
+  return pass && pass->stable ? pass : nullptr;
 }
 
-std::string flagOf(const PassInfo& pass) { return (pass.promised ? "--" : "--pass=") + std::string(pass.name); }
+std::string flagOf(const PassInfo& pass) { return (pass.stable ? "--" : "--pass=") + std::string(pass.name); }
 
 std::string usageOf(const PassInfo& pass) {
   const std::string values(pass.values);
@@ -174,9 +184,9 @@ std::string suggest(StringRef name) {
     }
   };
   for (const OptionInfo& option : kOptions)
-    if (option.apply)
+    if (option.apply && !option.help.empty())
       consider(option.name.substr(2), std::string(option.name));
-  for (const PassInfo& pass : passTable())
+  for (const PassInfo& pass : registry())
     consider(pass.name, flagOf(pass));
   for (const StringRef flag : spirvOptFlags())
     consider(flag.ltrim('-'), flag.str());
@@ -212,7 +222,7 @@ llvm::Error addPass(const PassInfo& pass, const Flag& flag, Options& options) {
   if (flag.value ? flag.value->empty() || !llvm::is_contained(llvm::split(pass.values, '|'), *flag.value)
                  : pass.valueRequired)
     return wrongValue(flag, !pass.values.empty(), usageOf(pass));
-  options.steps.push_back({&pass, flag.value.value_or("").str()});
+  options.passes.push_back({&pass, flag.value.value_or("").str()});
   return llvm::Error::success();
 }
 
@@ -231,7 +241,7 @@ llvm::Error addFlag(const Flag& flag, Options& options) {
     const PassInfo* pass = findPass(inner.name);
     return pass ? addPass(*pass, inner, options) : unknown("pass", inner.name);
   }
-  if (const PassInfo* pass = findPromised(flag.name))
+  if (const PassInfo* pass = findStablePass(flag.name))
     return addPass(*pass, flag, options);
   if (const auto member = findSpirvToolsSwitch(flag.name)) {
     options.spirvTools.*member = true;
@@ -245,7 +255,7 @@ llvm::Error addFlag(const Flag& flag, Options& options) {
     return known.takeError();
   if (!*known)
     return unknown("flag", flag.name);
-  options.steps.push_back({nullptr, whole});
+  options.passes.push_back({nullptr, whole});
   return llvm::Error::success();
 }
 
@@ -298,7 +308,7 @@ llvm::Error parseFlags(llvm::ArrayRef<std::string> flags, Options& options) {
 bool takesValue(std::string_view flag) {
   if (const OptionInfo* option = findOption(flag))
     return !option->value.empty();
-  if (const PassInfo* pass = findPromised(flag))
+  if (const PassInfo* pass = findStablePass(flag))
     return pass->valueRequired;
   return flag == "--pass" || StringRef(flag) == kFlagFile || spirvOptFlagNeedsValue(flag);
 }
@@ -306,15 +316,15 @@ bool takesValue(std::string_view flag) {
 std::string describeFlags() {
   std::string out;
   for (const OptionInfo& option : kOptions) {
-    if (option.apply)
-      describe(out, usageOf(option), option.help);
-    else
+    if (!option.apply)
       out.append("\n").append(option.help).append(":\n");
+    else if (!option.help.empty())
+      describe(out, usageOf(option), option.help);
   }
-  for (const bool promised : {true, false}) {
-    out += promised ? "\nPasses, which run in the order given:\n" : "\nOther passes, whose names may change:\n";
-    for (const PassInfo& pass : passTable())
-      if (pass.promised == promised)
+  for (const bool stable : {true, false}) {
+    out += stable ? "\nPasses, which run in the order given:\n" : "\nOther passes, whose names may change:\n";
+    for (const PassInfo& pass : registry())
+      if (pass.stable == stable)
         describe(out, usageOf(pass), pass.help);
   }
   out += "\nFrom spirv-opt, whose --help describes them. Its passes run in one list with ours:\n";

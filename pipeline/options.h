@@ -1,8 +1,8 @@
 #pragma once
 
-#include "ir/host_interface.h"
 #include "pipeline/validate.h"
 #include "report/source_options.h"
+#include "target/options.h"
 
 #include <string>
 #include <vector>
@@ -12,7 +12,7 @@ namespace weave::pipeline {
 struct PassInfo;
 
 /// One pass that a flag asked for.
-struct Step {
+struct PassRequest {
   /// Null for one of spirv-opt's.
   const PassInfo* pass = nullptr;
   /// What followed `=`, or the whole flag for spirv-opt.
@@ -21,12 +21,13 @@ struct Step {
 
 /// What the flags say.
 struct Options {
-  std::vector<Step> steps;
-  ir::WgslOptions wgsl;
+  std::vector<PassRequest> passes;
+  target::WgslOptions wgsl;
   report::SourceOptions sources;
   SpirvToolsOptions spirvTools;
   bool validate = false;
   bool validateAfterAll = false;
+  bool checkRecipe = false;
   bool printAll = false;
   bool timeReport = false;
 };

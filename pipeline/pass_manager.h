@@ -1,7 +1,7 @@
 #pragma once
 
-#include "pipeline/context.h"
-#include "pipeline/options.h"
+#include "pipeline/recipes.h"
+#include "pipeline/registry.h"
 #include "pipeline/timer.h"
 #include "report/reporter.h"
 #include "weave/weave.hpp"
@@ -14,25 +14,31 @@ public:
   PassManager(ir::Module& module, const Options& options, const Request& request, report::Reporter& reporter,
               Timer& timer)
       : module_(module), options_(options), request_(request), reporter_(reporter), timer_(timer),
-        context_{.wgsl = options.wgsl} {}
+        context_{.wgsl = options.wgsl}, analyses_(module) {}
 
-  /// The passes that the flags name, and then for WGSL those that the module needs before the writer can print it.
-  /// Under `Request::keepGoing`, that may be true although a pass has failed.
+  /// Runs the recipe for the output's format, which has the passes that the flags name in it. Under
+  /// `Request::keepGoing`, the result may be true although a pass has failed.
   bool run();
 
   const Context& context() const { return context_; }
 
 private:
-  bool runSteps();
-  bool runWgslRecipe();
-  bool runNamed(std::string_view name);
+  /// Skips the passes that have nothing to do, and goes on after a failure for as long as that finds further errors.
+  bool runRecipe(Recipe recipe);
+  bool runRecipeOfPass(const PassInfo& pass);
+  bool runPassesFromFlags();
   bool runPass(const PassInfo& pass, std::string_view argument = {});
-  bool runGroup(llvm::ArrayRef<Step> steps);
-  bool canGoOnAfter(const PassInfo& failed);
-  /// Of a stage that WGSL lacks, there is no more to say than that. False if no entry point is left.
-  bool dropOtherStages();
+  bool runSpirvOptPasses(llvm::ArrayRef<PassRequest> requests);
+  bool recoverFrom(const PassInfo& failed);
+  /// Removes the entry points of stages that WGSL lacks, so that their code gives no further errors. False if no entry
+  /// point is left.
+  bool dropUnsupportedStages();
   bool flattenDecorationGroups();
+  bool validateAfter(const PassInfo& pass);
   bool print(const std::string& heading);
+  Invocation invocation(std::string_view argument) { return {module_, context_, analyses_, argument}; }
+  /// Once a pass has failed, the module holds what the later ones were never meant to see.
+  bool checksRecipe() const { return options_.checkRecipe && !reporter_.failed(); }
 
   ir::Module& module_;
   const Options& options_;
@@ -40,6 +46,8 @@ private:
   report::Reporter& reporter_;
   Timer& timer_;
   Context context_;
+  passes::AnalysisCache analyses_;
+  bool validatesEachPass_ = options_.validateAfterAll;
   bool flattened_ = false;
   /// spirv-opt prints the module after its own last pass.
   bool endedWithSpirvOpt_ = false;

@@ -2,8 +2,8 @@
 
 #include "ir/debug/handles.h"
 #include "ir/debug/records.h"
-#include "ir/raw_words.h"
-#include "ir/spirv_tools.h"
+#include "ir/io/raw_words.h"
+#include "ir/io/spirv_tools.h"
 
 namespace weave::pipeline {
 namespace {

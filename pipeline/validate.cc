@@ -1,9 +1,9 @@
 #include "pipeline/validate.h"
 
-#include "ir/binary_writer.h"
 #include "ir/clone.h"
 #include "ir/debug/records.h"
-#include "ir/spirv_tools.h"
+#include "ir/io/binary_writer.h"
+#include "ir/io/spirv_tools.h"
 
 #include <llvm/ADT/StringRef.h>
 

@@ -29,7 +29,7 @@ public:
     if (!segment)
       return false;
     const SourceMap::Function& function = functionAt(segment->line);
-    for (uint32_t frame = segment->frame; frame != kNone && diagnostic.frames.size() < kMostFrames;) {
+    for (uint32_t frame = segment->frame; frame != kNone && diagnostic.frames.size() < kMaxFrames;) {
       const uint32_t caller = map_.frames[frame].caller;
       diagnostic.frames.push_back(place(frame));
       if (caller == kNone && diagnostic.frames.back().function.empty())
@@ -47,7 +47,7 @@ public:
   }
 
   std::string describe(WgslPosition position) const {
-    return "`" + (map_.file.empty() ? "wgsl" : map_.file.substr(0, kMostLineBytes)) + ":" +
+    return "`" + (map_.file.empty() ? "wgsl" : map_.file.substr(0, kMaxLineBytes)) + ":" +
            std::to_string(position.line) + (position.column ? ":" + std::to_string(position.column) : "") + "`";
   }
 
@@ -107,7 +107,7 @@ private:
     }
   }
 
-  std::string name(uint32_t index) const { return index == kNone ? "" : map_.names[index].substr(0, kMostLineBytes); }
+  std::string name(uint32_t index) const { return index == kNone ? "" : map_.names[index].substr(0, kMaxLineBytes); }
 
   std::string_view lineText(uint32_t index, uint32_t line) {
     std::vector<llvm::StringRef>& lines = lines_[index];
@@ -117,7 +117,7 @@ private:
         source.text = readBelowRoot(options_, source.path).value_or("");
       llvm::append_range(lines, llvm::split(*source.text, '\n'));
     }
-    return line < lines.size() ? lines[line].rtrim('\r').take_front(kMostLineBytes) : "";
+    return line < lines.size() ? lines[line].rtrim('\r').take_front(kMaxLineBytes) : "";
   }
 
   Place place(uint32_t index) {
@@ -125,7 +125,7 @@ private:
     Place place{.function = name(frame.name)};
     if (frame.source == kNone)
       return place;
-    place.file = remapPath(options_, std::string_view(map_.sources[frame.source].path).substr(0, kMostLineBytes));
+    place.file = remapPath(options_, std::string_view(map_.sources[frame.source].path).substr(0, kMaxLineBytes));
     place.text = lineText(frame.source, frame.line);
     place.line = frame.line + 1;
     place.column = bytesOfUtf16(place.text, frame.column) + 1;

@@ -1,6 +1,6 @@
 #include "report/log_reader.h"
 
-#include "ir/input.h"
+#include "ir/io/input.h"
 #include "report/text.h"
 
 #include <llvm/ADT/ArrayRef.h>

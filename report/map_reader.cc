@@ -1,7 +1,7 @@
 #include "report/map_reader.h"
 
 #include "ir/diagnostic.h"
-#include "ir/input.h"
+#include "ir/io/input.h"
 #include "report/source_map.h"
 #include "report/sources.h"
 #include "report/vlq.h"
@@ -28,10 +28,10 @@ ir::Diagnostic malformed(const llvm::Twine& key) {
 
 /// LLVM's parser recurses.
 bool nestsTooDeeply(std::string_view text) {
-  constexpr int kMostDepth = 64;
+  constexpr int kMaxDepth = 64;
   int depth = 0;
   bool inString = false;
-  for (size_t i = 0; i < text.size() && depth <= kMostDepth; ++i) {
+  for (size_t i = 0; i < text.size() && depth <= kMaxDepth; ++i) {
     const char c = text[i];
     if (c == '"')
       inString = !inString;
@@ -40,7 +40,7 @@ bool nestsTooDeeply(std::string_view text) {
     else
       depth += c == '[' || c == '{' ? 1 : c == ']' || c == '}' ? -1 : 0;
   }
-  return depth > kMostDepth;
+  return depth > kMaxDepth;
 }
 
 llvm::ArrayRef<json::Value> elements(const json::Object& object, llvm::StringRef key) {
@@ -83,8 +83,8 @@ void readSources(const json::Object& root, SourceMap& map) {
   std::string prefix = stringOf(root.get("sourceRoot"));
   if (!prefix.empty() && !prefix.ends_with('/'))
     prefix += '/';
-  constexpr size_t kMostPathBytes = 4096;
-  prefix.resize(std::min(prefix.size(), kMostPathBytes));
+  constexpr size_t kMaxPathBytes = 4096;
+  prefix.resize(std::min(prefix.size(), kMaxPathBytes));
   const llvm::ArrayRef<json::Value> texts = elements(root, "sourcesContent");
   for (const json::Value& path : elements(root, "sources")) {
     const size_t index = map.sources.size();

@@ -5,7 +5,7 @@
 
 namespace weave::report {
 
-constexpr size_t kMostFrames = 64;
-constexpr size_t kMostLineBytes = 4096;
+constexpr size_t kMaxFrames = 64;
+constexpr size_t kMaxLineBytes = 4096;
 
 } // namespace weave::report

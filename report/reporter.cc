@@ -41,7 +41,7 @@ public:
       return diagnostic;
 
     for (Loc at = loc; at != Loc::None; at = module_.locations[at].inlinedAt) {
-      if (diagnostic.frames.size() == kMostFrames) {
+      if (diagnostic.frames.size() == kMaxFrames) {
         diagnostic.notes.insert(diagnostic.notes.begin(), "more inlined calls are not shown");
         break;
       }
@@ -84,7 +84,7 @@ private:
             span.endLine,
             span.endColumn,
             std::string(frame.function),
-            std::string(text.substr(0, kMostLineBytes))};
+            std::string(text.substr(0, kMaxLineBytes))};
   }
 
   /// A declaration takes the place of its first use, or of the first use of another declaration that needs it.

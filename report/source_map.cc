@@ -21,7 +21,7 @@ using ir::Loc;
 /// An index that names nothing.
 constexpr int32_t kNone = -1;
 constexpr int32_t kUnset = -2;
-constexpr size_t kMostSegmentBytes = 5 * kMostVlqDigits + 1;
+constexpr size_t kMaxSegmentBytes = 5 * kMaxVlqDigits + 1;
 
 /// Starts the next element of the JSON array that `list` holds without its brackets.
 std::string& nextElement(std::string& list) { return list.empty() ? list : list += ','; }
@@ -50,7 +50,7 @@ public:
         namesOfIds_(module.bound(), kUnset) {}
 
   std::string write(const wgsl::Output& output, std::string_view fileName) {
-    mappings_.room(output.mappings.size() * 6 + output.text.size() / 16 + kMostSegmentBytes);
+    mappings_.room(output.mappings.size() * 6 + output.text.size() / 16 + kMaxSegmentBytes);
     segmentFrames_.reserve(output.mappings.size());
     const std::string_view text = output.text;
     llvm::ArrayRef<wgsl::Mapping> rest = output.mappings;
@@ -90,7 +90,7 @@ private:
       if (loc == current && (!mapping->named || loc == Loc::None))
         continue;
       current = loc;
-      char* out = mappings_.room(kMostSegmentBytes);
+      char* out = mappings_.room(kMaxSegmentBytes);
       *out = ',';
       out = writeDelta(std::exchange(first, false) ? out : out + 1, lastColumn, mapping->offset - start);
       mappings_.endAt(loc == Loc::None ? out : writeOrigin(out, loc, mapping->named));

@@ -1,6 +1,6 @@
 #include "report/sources.h"
 
-#include "ir/input.h"
+#include "ir/io/input.h"
 #include "ir/limits.h"
 
 #include <llvm/ADT/STLExtras.h>

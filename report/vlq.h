@@ -9,7 +9,7 @@ namespace weave::report {
 
 constexpr std::string_view kBase64Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 /// Enough for the difference of two 32-bit numbers.
-constexpr size_t kMostVlqDigits = 7;
+constexpr size_t kMaxVlqDigits = 7;
 
 /// Returns the end of what it wrote.
 inline char* writeVlq(char* out, int64_t value) {
@@ -23,7 +23,7 @@ inline char* writeVlq(char* out, int64_t value) {
 /// Removes one number from the start of `text`. None if it is malformed or too long.
 inline std::optional<int64_t> takeVlq(std::string_view& text) {
   int64_t value = 0;
-  for (size_t count = 0; count < kMostVlqDigits && !text.empty(); ++count) {
+  for (size_t count = 0; count < kMaxVlqDigits && !text.empty(); ++count) {
     const size_t digit = kBase64Digits.find(text.front());
     if (digit == std::string_view::npos)
       break;

@@ -15,7 +15,7 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-constexpr size_t kMostMebibytes = 128;
+constexpr size_t kMaxMebibytes = 128;
 
 std::error_code lastError() { return {errno, std::generic_category()}; }
 
@@ -48,10 +48,10 @@ std::error_code writeAndClose(int descriptor, std::string_view bytes) {
 
 /// The file that writing to `path` would change: a symbolic link is written through, not replaced.
 std::string followLinks(const std::string& path) {
-  constexpr int kMostLinks = 40;
+  constexpr int kMaxLinks = 40;
   std::filesystem::path target = path;
   std::error_code error;
-  for (int links = 0; links < kMostLinks && std::filesystem::is_symlink(target, error); ++links)
+  for (int links = 0; links < kMaxLinks && std::filesystem::is_symlink(target, error); ++links)
     target = target.parent_path() / std::filesystem::read_symlink(target, error);
   return target.string();
 }
@@ -126,15 +126,15 @@ std::optional<Diagnostic> readFile(const std::string& path, std::string& bytes) 
   int descriptor = STDIN_FILENO;
   std::error_code error = path == "-" ? std::error_code() : fs::openFileForRead(path, descriptor);
   if (!error) {
-    error = readUpTo(descriptor, kMostMebibytes << 20, bytes);
+    error = readUpTo(descriptor, kMaxMebibytes << 20, bytes);
     if (path != "-")
       ::close(descriptor);
   }
   if (error)
     return Diagnostic{.message = "cannot read `" + inputName(path) + "`: " + error.message()};
-  if (bytes.size() > kMostMebibytes << 20)
+  if (bytes.size() > kMaxMebibytes << 20)
     return Diagnostic{.message = "`" + inputName(path) + "` is larger than the limit of " +
-                                 std::to_string(kMostMebibytes) + " MiB"};
+                                 std::to_string(kMaxMebibytes) + " MiB"};
   return std::nullopt;
 }
 

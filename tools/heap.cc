@@ -22,7 +22,7 @@ constexpr size_t kHugePage = size_t{2} << 20;
 constexpr size_t kLeastInputForHugePages = size_t{256} << 10;
 /// More than a translation needs for each byte of its input. What it never touches costs nothing.
 constexpr size_t kHeapPerInputByte = 40;
-constexpr size_t kMostHeap = size_t{384} << 20;
+constexpr size_t kMaxHeap = size_t{384} << 20;
 
 /// Grows the heap by a block and frees that again, so that later blocks are cut from it.
 void askForHugePages(size_t bytes) {
@@ -41,7 +41,7 @@ void prepareHeap(size_t inputBytes) {
   // Growing a heap stops the page faults of every thread, so it grows in large steps.
   ::mallopt(M_TOP_PAD, kHugePage);
   if (inputBytes >= kLeastInputForHugePages)
-    askForHugePages(std::min(inputBytes, kMostHeap / kHeapPerInputByte) * kHeapPerInputByte / kHugePage * kHugePage);
+    askForHugePages(std::min(inputBytes, kMaxHeap / kHeapPerInputByte) * kHeapPerInputByte / kHugePage * kHugePage);
 }
 
 #else

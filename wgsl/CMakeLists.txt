@@ -1,1 +1,1 @@
-weave_layer(wgsl weave_ir)
+weave_layer(wgsl weave_host)

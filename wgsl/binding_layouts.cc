@@ -1,14 +1,14 @@
 #include "wgsl/binding_layouts.h"
 
 #include "ir/constants.h"
-#include "ir/texel_formats.h"
 #include "ir/types.h"
+#include "target/texel_formats.h"
 #include "wgsl/resources.h"
 
 namespace weave::wgsl {
 
-using ir::ResourceKind;
 using llvm::StringRef;
+using target::ResourceKind;
 
 BindingLayouts::BindingLayouts(const ir::Module& module, const ir::VariableUses& uses, Requirements& requirements)
     : module_(module), uses_(uses), requirements_(requirements), layouts_(module), atomics_(module) {
@@ -39,7 +39,7 @@ void BindingLayouts::findFiltering() {
       filteredTextures_.insert(texture);
 }
 
-void BindingLayouts::write(llvm::json::OStream& json, const ir::Resource& resource, uint32_t visibility) {
+void BindingLayouts::write(llvm::json::OStream& json, const target::Resource& resource, uint32_t visibility) {
   json.attribute("binding", resource.slot->binding);
   json.attribute("visibility", visibility);
   if (resource.kind == ResourceKind::Sampler) {
@@ -61,7 +61,7 @@ void BindingLayouts::write(llvm::json::OStream& json, const ir::Resource& resour
   }
 }
 
-void BindingLayouts::writeBuffer(llvm::json::OStream& json, const ir::Resource& resource) {
+void BindingLayouts::writeBuffer(llvm::json::OStream& json, const target::Resource& resource) {
   const bool isWritable = bufferAccess(module_, atomics_, uses_.of(resource.id())) != Access::Read;
   json.attribute("type", resource.kind == ResourceKind::UniformBuffer ? "uniform"
                          : isWritable                                 ? "storage"
@@ -69,7 +69,7 @@ void BindingLayouts::writeBuffer(llvm::json::OStream& json, const ir::Resource& 
   json.attribute("minBindingSize", size(resource));
 }
 
-void BindingLayouts::writeTexture(llvm::json::OStream& json, const ir::Resource& resource) {
+void BindingLayouts::writeTexture(llvm::json::OStream& json, const target::Resource& resource) {
   const ir::ImageType image = *ir::imageIn(module_, resource.type);
   const char* type = filteredTextures_.contains(resource.variable) ? "float" : "unfilterable-float";
   if (image.depth)
@@ -81,10 +81,10 @@ void BindingLayouts::writeTexture(llvm::json::OStream& json, const ir::Resource&
   json.attribute("multisampled", image.multisampled);
 }
 
-void BindingLayouts::writeStorageTexture(llvm::json::OStream& json, const ir::Resource& resource) {
+void BindingLayouts::writeStorageTexture(llvm::json::OStream& json, const target::Resource& resource) {
   constexpr const char* kAccessNames[] = {"read-only", "write-only", "read-write", "atomic"};
   const ir::ImageType image = *ir::imageIn(module_, resource.type);
-  const ir::TexelFormat& format = *ir::findTexelFormat(image.format);
+  const target::TexelFormat& format = *target::findTexelFormat(image.format);
   const Access access = textureAccess(uses_.of(resource.id()));
   json.attribute("access", kAccessNames[ir::word(access)]);
   json.attribute("format", StringRef(format.name));
@@ -98,11 +98,11 @@ void BindingLayouts::writeStorageTexture(llvm::json::OStream& json, const ir::Re
     requirements_.features.emplace("texture-atomic");
   if (access != Access::Write)
     requirements_.languageFeatures.emplace("readonly_and_readwrite_storage_textures");
-  if (format.feature == ir::kTier1Formats)
+  if (format.feature == target::kTier1Formats)
     requirements_.languageFeatures.emplace("texture_formats_tier1");
 }
 
-void BindingLayouts::requireArray(const ir::Resource& resource) {
+void BindingLayouts::requireArray(const target::Resource& resource) {
   const std::optional<ir::ImageType> image = ir::imageIn(module_, resource.type);
   const bool isStorageTexture = image && image->storage;
   const bool isUniform = resource.kind == ResourceKind::UniformBuffer;

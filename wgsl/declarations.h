@@ -1,7 +1,7 @@
 /// What stands at module scope. Functions are printed first, so the rest may ask `Printer::isUsed`.
 #pragma once
 
-#include "ir/workgroup_size.h"
+#include "ir/analysis/workgroup_size.h"
 #include "wgsl/printer.h"
 
 namespace weave::wgsl {

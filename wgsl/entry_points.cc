@@ -15,8 +15,8 @@
 namespace weave::wgsl {
 namespace {
 
-using ir::StageSlot;
-using ir::StageValue;
+using target::StageSlot;
+using target::StageValue;
 
 constexpr std::string_view kComponents = "xyzw";
 
@@ -55,8 +55,8 @@ private:
                    [](const StageSlot& slot) { return slot.builtIn && slot.builtIn->name.empty(); });
     for (const ir::VariableUse& use : used_) {
       usedVariables_.insert(use.variable);
-      if (interface_.stage == ir::kVertexStage && (use.firstWrite || use.atomic) &&
-          ir::resourceOf(module_, *use.variable).variable)
+      if (interface_.stage == target::kVertexStage && (use.firstWrite || use.atomic) &&
+          target::resourceOf(module_, *use.variable).variable)
         p_.fail(ir::error(use.firstWrite ? *use.firstWrite : *use.first,
                           "a WGSL vertex shader cannot have write access to " + ir::describe(module_, use.variable->id))
                     .help("move that work to a compute shader"));
@@ -153,7 +153,7 @@ private:
     if (slot.builtIn) {
       // wgpu has subgroups without a directive, and refuses one.
       if (!slot.builtIn->enable.empty() &&
-          (slot.builtIn->enable != "subgroups" || p_.options.target != ir::WgslTarget::Wgpu))
+          (slot.builtIn->enable != "subgroups" || p_.options.target.has(target::Capability::SubgroupsDirective)))
         p_.enable(slot.builtIn->enable);
       p_ << "@builtin(" << slot.builtIn->name << (slot.invariant ? ") @invariant " : ") ");
       return;
@@ -195,8 +195,8 @@ private:
   }
 
   void printSignature(const ir::WorkgroupSizes& sizes, bool testsEarly) {
-    p_ << '@' << ir::stageName(interface_.stage);
-    if (interface_.stage == ir::kComputeStage) {
+    p_ << '@' << target::stageName(interface_.stage);
+    if (interface_.stage == target::kComputeStage) {
       p_ << ' ';
       printWorkgroupSize(p_, sizes, entry_.function());
     }
@@ -266,7 +266,7 @@ private:
   const llvm::SmallPtrSetImpl<const Inst*>& parameterInputs_;
   llvm::SmallVector<ir::VariableUse, 16> used_;
   llvm::SmallPtrSet<const Inst*, 16> usedVariables_;
-  ir::StageInterface interface_;
+  target::StageInterface interface_;
   /// The name of each input.
   llvm::SmallVector<std::string_view, 8> parameters_;
   /// For the input variables that are not simply a parameter.
@@ -283,7 +283,8 @@ void printEntryPoints(Printer& p, llvm::ArrayRef<std::string> names) {
   // For the web, the support check lets early tests through only where they make no difference.
   llvm::SmallDenseSet<Id> testEarly;
   for (const Inst& mode : p.module.executionModes)
-    if (mode[1] == ir::word(spv::ExecutionMode::EarlyFragmentTests) && p.options.target == ir::WgslTarget::Wgpu)
+    if (mode[1] == ir::word(spv::ExecutionMode::EarlyFragmentTests) &&
+        p.options.target.has(target::Capability::EarlyDepthTest))
       testEarly.insert(mode[0]);
   for (Inst& inst : p.module.entryPoints) {
     const ir::EntryPoint entry{inst};

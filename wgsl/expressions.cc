@@ -1,7 +1,7 @@
 // Values, places, and the instructions that only move values around.
-#include "ir/barriers.h"
 #include "ir/constants.h"
 #include "ir/types.h"
+#include "target/barriers.h"
 #include "wgsl/constants.h"
 #include "wgsl/declarations.h"
 #include "wgsl/instructions.h"
@@ -190,7 +190,7 @@ Printer& Printer::operator<<(Value value) {
 void printInstruction(Printer& p, const Inst& inst) {
   switch (inst.op) {
   case Op::OpLoad:
-    if (ir::isUniformLoad(p.module, inst))
+    if (target::isUniformLoad(p.module, inst))
       p << "workgroupUniformLoad(&" << Reference{inst[0]} << ')';
     else
       p << Reference{inst[0]};

@@ -32,11 +32,11 @@ void printSignature(Printer& p, const ir::Function& function) {
 void print(Printer& p, const ir::Function& function, const EntryParts* entry) {
   if (function.blocks.empty())
     return p.fail(ir::error(function.def(), "WGSL cannot import a function").help("link the module first"));
-  Outline outline;
-  if (llvm::Error failure = outline.build(p.module, function))
+  StatementList statements;
+  if (llvm::Error failure = statements.build(p.module, function))
     return llvm::append_range(p.errors, ir::takeDiagnostics(std::move(failure)));
   Values& values = p.values();
-  values.plan(function, outline.steps);
+  values.plan(function, statements.steps);
   p.names().startFunction();
 
   const ir::Loc loc = locationOf(function);
@@ -55,7 +55,7 @@ void print(Printer& p, const ir::Function& function, const EntryParts* entry) {
   for (const Id id : llvm::reverse(values.overrides))
     p.line(p.firstUse(id)) << "var " << Name{id} << " = " << Name{id} << ';';
   p.text.loc = loc;
-  printStatements(p, function, outline.steps, entry ? entry->result : "");
+  printStatements(p, function, statements.steps, entry ? entry->result : "");
   p.close();
 }
 

@@ -50,7 +50,7 @@ Spelling toIdentifier(std::string_view text) {
 }
 
 void appendNumber(Spelling& name, uint32_t number) {
-  char digits[ir::kMostDecimalDigits];
+  char digits[ir::kMaxDecimalDigits];
   name.append(digits, ir::writeDecimal(digits, number));
 }
 

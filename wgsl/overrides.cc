@@ -3,11 +3,11 @@
 /// WGSL refuses to create a pipeline if an override-expression divides by zero or shifts bits out, where SPIR-V goes
 /// on. So each operation on the way to a size is an override of its own, of type `u32` or `bool`, in a form that cannot
 /// fail.
+#include "ir/analysis/fold.h"
+#include "ir/analysis/workgroup_size.h"
 #include "ir/constants.h"
 #include "ir/decorations.h"
-#include "ir/fold.h"
 #include "ir/types.h"
-#include "ir/workgroup_size.h"
 #include "wgsl/declarations.h"
 
 namespace weave::wgsl {

@@ -1,9 +1,9 @@
 #include "wgsl/printer.h"
 
-#include "ir/atomics.h"
+#include "ir/analysis/variable_uses.h"
 #include "ir/decimal.h"
-#include "ir/layout.h"
-#include "ir/variable_uses.h"
+#include "target/atomics.h"
+#include "target/layout.h"
 #include "wgsl/globals.h"
 #include "wgsl/names.h"
 #include "wgsl/types.h"
@@ -24,19 +24,19 @@ void addOnce(std::vector<std::string>& list, std::string_view item) {
 struct Printer::Parts {
   explicit Parts(Printer& p)
       : layouts(p.module), variableUses(p.module),
-        atomics(variableUses.hasAtomics() ? ir::AtomicPlaces(p.module) : ir::AtomicPlaces()), globals(p.module),
-        names(p.module), types(p), values(p.module) {}
+        atomics(variableUses.hasAtomics() ? target::AtomicMembers(p.module) : target::AtomicMembers()),
+        globals(p.module), names(p.module), types(p), values(p.module) {}
 
-  ir::Layouts layouts;
+  target::Layouts layouts;
   ir::VariableUses variableUses;
-  ir::AtomicPlaces atomics;
+  target::AtomicMembers atomics;
   Globals globals;
   Names names;
   Types types;
   Values values;
 };
 
-Printer::Printer(const ir::Module& module, const ir::WgslOptions& options, bool recordMappings)
+Printer::Printer(const ir::Module& module, const target::WgslOptions& options, bool recordMappings)
     : module(module), options(options), recordMappings(recordMappings), parts_(std::make_unique<Parts>(*this)),
       layouts_(&parts_->layouts), atomics_(&parts_->atomics), variableUses_(&parts_->variableUses),
       globals_(&parts_->globals), names_(&parts_->names), types_(&parts_->types), values_(&parts_->values) {}
@@ -44,7 +44,7 @@ Printer::Printer(const ir::Module& module, const ir::WgslOptions& options, bool 
 Printer::~Printer() = default;
 
 Printer& Printer::operator<<(uint32_t number) {
-  text.endAt(ir::writeDecimal(text.room(ir::kMostDecimalDigits), number));
+  text.endAt(ir::writeDecimal(text.room(ir::kMaxDecimalDigits), number));
   return *this;
 }
 
@@ -52,7 +52,7 @@ Printer& Printer::operator<<(Name name) {
   Names::Chosen chosen = names_->find(name.id);
   if (chosen.text.empty()) {
     if (const Inst& def = module.def(name.id); def.function() && !def.is(Op::OpFunction)) {
-      char* out = text.room(1 + ir::kMostDecimalDigits);
+      char* out = text.room(1 + ir::kMaxDecimalDigits);
       *out = 'v';
       text.endAt(ir::writeDecimal(out + 1, name.id));
       return *this;

@@ -9,10 +9,13 @@
 #include "wgsl/text.h"
 
 namespace weave::ir {
-class AtomicPlaces;
-class Layouts;
 class VariableUses;
 } // namespace weave::ir
+
+namespace weave::target {
+class AtomicMembers;
+class Layouts;
+} // namespace weave::target
 
 namespace weave::wgsl {
 
@@ -62,11 +65,11 @@ struct Name {
 
 class Printer {
 public:
-  Printer(const ir::Module& module, const ir::WgslOptions& options, bool recordMappings);
+  Printer(const ir::Module& module, const target::WgslOptions& options, bool recordMappings);
   ~Printer();
 
   const ir::Module& module;
-  const ir::WgslOptions& options;
+  const target::WgslOptions& options;
   const bool recordMappings;
 
   [[gnu::always_inline]] Printer& operator<<(std::string_view characters) {
@@ -126,8 +129,8 @@ public:
   /// Records an error. Printing goes on, to find the others.
   void fail(ir::Diagnostic diagnostic) { errors.push_back(std::move(diagnostic)); }
 
-  const ir::Layouts& layouts() const { return *layouts_; }
-  const ir::AtomicPlaces& atomics() const { return *atomics_; }
+  const target::Layouts& layouts() const { return *layouts_; }
+  const target::AtomicMembers& atomics() const { return *atomics_; }
   const ir::VariableUses& variableUses() const { return *variableUses_; }
   Globals& globals() { return *globals_; }
   Names& names() { return *names_; }
@@ -147,8 +150,8 @@ private:
   /// Owns what the rest point to, which keeps their headers out of this one.
   struct Parts;
   std::unique_ptr<Parts> parts_;
-  const ir::Layouts* layouts_;
-  const ir::AtomicPlaces* atomics_;
+  const target::Layouts* layouts_;
+  const target::AtomicMembers* atomics_;
   const ir::VariableUses* variableUses_;
   Globals* globals_;
   Names* names_;

@@ -1,10 +1,10 @@
 #include "wgsl/reflection.h"
 
+#include "ir/analysis/features.h"
+#include "ir/analysis/fold.h"
+#include "ir/analysis/workgroup_size.h"
 #include "ir/decorations.h"
-#include "ir/features.h"
-#include "ir/fold.h"
 #include "ir/types.h"
-#include "ir/workgroup_size.h"
 #include "wgsl/binding_layouts.h"
 #include "wgsl/resources.h"
 
@@ -18,9 +18,9 @@
 namespace weave::wgsl {
 namespace {
 
-using ir::BindingChange;
-using ir::ResourceKind;
+using host::BindingChange;
 using llvm::StringRef;
+using target::ResourceKind;
 
 /// It changes only when a key is removed or changes its meaning.
 constexpr int kVersion = 1;
@@ -45,7 +45,7 @@ llvm::json::Value text(std::string_view raw) {
 }
 
 /// The GPUVertexFormat with exactly the slot's components.
-std::string vertexFormat(const ir::Module& module, const ir::StageSlot& slot) {
+std::string vertexFormat(const ir::Module& module, const target::StageSlot& slot) {
   const Id type = slot.values.front().type;
   const uint32_t bits = ir::bitWidth(module, type);
   // 16-bit formats do not come in threes.
@@ -73,12 +73,12 @@ llvm::json::Value defaultOf(const ir::Module& module, const Inst& constant) {
 
 class Reflection {
 public:
-  Reflection(const ir::Module& module, const ir::WgslOptions& options, const ir::HostChanges& host,
+  Reflection(const ir::Module& module, const target::WgslOptions& options, const host::HostChanges& host,
              const Output& output)
-      : module_(module), forWgpu_(options.target == ir::WgslTarget::Wgpu), host_(host), output_(output), uses_(module),
-        layouts_(module, uses_, requirements_) {
+      : module_(module), forWgpu_(options.target == target::Target::wgpu()), host_(host), output_(output),
+        uses_(module), layouts_(module, uses_, requirements_) {
     for (const auto& [id, name] : output.globals) {
-      const ir::Resource resource = ir::resourceOf(module, module.def(id));
+      const target::Resource resource = target::resourceOf(module, module.def(id));
       if (resource.kind == ResourceKind::PushConstants) {
         immediateSize_ = std::max(immediateSize_.value_or(0), layouts_.size(resource));
       } else if (resource.variable) {
@@ -117,7 +117,7 @@ public:
 
 private:
   struct Binding {
-    ir::Resource resource;
+    target::Resource resource;
     std::string_view name;
     uint32_t visibility = 0;
   };
@@ -132,11 +132,11 @@ private:
 
   void writeEntryPoint(llvm::json::OStream& json, ir::EntryPoint entry, std::string_view name) {
     const auto used = uses_.below(module_.function(entry.function()));
-    const ir::StageInterface interface(module_, entry, used);
+    const target::StageInterface interface(module_, entry, used);
     json.attribute("name", text(name));
     json.attribute("originalName", text(entry.name()));
-    json.attribute("stage", text(ir::stageName(interface.stage)));
-    if (interface.stage == ir::kComputeStage)
+    json.attribute("stage", text(target::stageName(interface.stage)));
+    if (interface.stage == target::kComputeStage)
       json.attributeArray("workgroupSize", [&] {
         for (const ir::Extent& extent : sizes_.of(entry.function()))
           json.value(extent.value);
@@ -149,12 +149,12 @@ private:
       }
     }
     json.attribute("bindings", llvm::json::Array(indices));
-    json.attributeArray("inputs", [&] { writeSlots(json, interface.inputs, interface.stage == ir::kVertexStage); });
+    json.attributeArray("inputs", [&] { writeSlots(json, interface.inputs, interface.stage == target::kVertexStage); });
     json.attributeArray("outputs", [&] { writeSlots(json, interface.outputs, false); });
   }
 
-  void writeSlots(llvm::json::OStream& json, llvm::ArrayRef<ir::StageSlot> slots, bool areAttributes) {
-    for (const ir::StageSlot& slot : slots) {
+  void writeSlots(llvm::json::OStream& json, llvm::ArrayRef<target::StageSlot> slots, bool areAttributes) {
+    for (const target::StageSlot& slot : slots) {
       if (slot.builtIn) {
         require(*slot.builtIn);
         continue;
@@ -171,7 +171,7 @@ private:
     }
   }
 
-  void require(const ir::BuiltInValue& builtIn) {
+  void require(const target::BuiltInValue& builtIn) {
     if (!builtIn.feature.empty())
       requirements_.features.emplace(builtIn.feature);
     if (!builtIn.languageFeature.empty())
@@ -180,7 +180,7 @@ private:
   }
 
   /// Null if the binding is as in the SPIR-V. Another entry point may have a resource of its own at a subpass input's.
-  const BindingChange* originOf(const ir::Resource& resource) const {
+  const BindingChange* originOf(const target::Resource& resource) const {
     const auto found = origins_.find(*resource.slot);
     if (found == origins_.end())
       return nullptr;
@@ -189,7 +189,7 @@ private:
   }
 
   void writeBinding(llvm::json::OStream& json, const Binding& binding) {
-    const ir::Resource& resource = binding.resource;
+    const target::Resource& resource = binding.resource;
     json.attribute("name", text(binding.name));
     json.attribute("originalName", text(ir::nameOf(module_, resource.id())));
     json.attribute("group", resource.slot->group);
@@ -210,7 +210,7 @@ private:
   }
 
   void writePushConstants(llvm::json::OStream& json) {
-    std::optional<ir::BindingSlot> slot;
+    std::optional<target::BindingSlot> slot;
     uint32_t size = immediateSize_.value_or(0);
     for (const Binding& binding : bindings_) {
       if (const BindingChange* origin = originOf(binding.resource);
@@ -276,7 +276,7 @@ private:
   const ir::Module& module_;
   const ir::WorkgroupSizes sizes_{module_};
   const bool forWgpu_;
-  const ir::HostChanges& host_;
+  const host::HostChanges& host_;
   const Output& output_;
   const ir::VariableUses uses_;
   Requirements requirements_;
@@ -284,14 +284,14 @@ private:
   /// By slot, as the WGSL declares them.
   std::vector<Binding> bindings_;
   llvm::DenseMap<const Inst*, uint32_t> indices_;
-  std::map<ir::BindingSlot, const BindingChange*> origins_;
+  std::map<target::BindingSlot, const BindingChange*> origins_;
   std::optional<uint32_t> immediateSize_;
   bool usesSubgroups_ = false;
 };
 
 } // namespace
 
-std::string reflect(const ir::Module& module, const ir::WgslOptions& options, const ir::HostChanges& host,
+std::string reflect(const ir::Module& module, const target::WgslOptions& options, const host::HostChanges& host,
                     const Output& output) {
   std::string result;
   llvm::raw_string_ostream stream(result);

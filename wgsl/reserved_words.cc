@@ -1,6 +1,6 @@
 #include "wgsl/reserved_words.h"
 
-#include "ir/texel_formats.h"
+#include "target/texel_formats.h"
 
 #include <algorithm>
 #include <array>
@@ -86,7 +86,7 @@ bool isInFamily(std::string_view name) {
   switch (name.front()) {
   case 'a': return continuesWith(name, "atomic", 'A', 'Z');
   case 'b':
-  case 'r': return ir::findTexelFormat(name) != nullptr;
+  case 'r': return target::findTexelFormat(name) != nullptr;
   case 'm': return continuesWith(name, "mat", '2', '4');
   case 'p': return continuesWith(name, "pack", '2', '4');
   case 's': return continuesWith(name, "subgroup", 'A', 'Z');

@@ -1,9 +1,9 @@
 #include "wgsl/resources.h"
 
-#include "ir/atomics.h"
 #include "ir/decorations.h"
-#include "ir/texel_formats.h"
 #include "ir/type_names.h"
+#include "target/atomics.h"
+#include "target/texel_formats.h"
 #include "wgsl/declarations.h"
 #include "wgsl/globals.h"
 
@@ -14,13 +14,13 @@
 namespace weave::wgsl {
 namespace {
 
-using ir::ResourceKind;
+using target::ResourceKind;
 
 constexpr std::string_view kAccessNames[] = {"read", "write", "read_write", "atomic"};
 
-void printTextureType(Printer& p, const ir::Resource& resource, const ir::VariableUse& use) {
+void printTextureType(Printer& p, const target::Resource& resource, const ir::VariableUse& use) {
   const ir::ImageType image = *ir::imageIn(p.module, resource.type);
-  const ir::TexelFormat* format = ir::findTexelFormat(image.format);
+  const target::TexelFormat* format = target::findTexelFormat(image.format);
   std::string dimension(viewDimension(image));
   std::ranges::replace(dimension, '-', '_');
   if (dimension.empty() || (image.storage && !format))
@@ -38,7 +38,7 @@ void printTextureType(Printer& p, const ir::Resource& resource, const ir::Variab
       << '>';
 }
 
-void printResourceType(Printer& p, const ir::Resource& resource, const ir::VariableUse& use) {
+void printResourceType(Printer& p, const target::Resource& resource, const ir::VariableUse& use) {
   if (resource.array) {
     p.enable("wgpu_binding_array");
     p << "binding_array<";
@@ -56,7 +56,7 @@ void printResourceType(Printer& p, const ir::Resource& resource, const ir::Varia
   p << '>';
 }
 
-void printResource(Printer& p, const ir::Resource& resource, const ir::VariableUse& use) {
+void printResource(Printer& p, const target::Resource& resource, const ir::VariableUse& use) {
   const bool isImmediate = resource.kind == ResourceKind::PushConstants;
   if (resource.kind == ResourceKind::Other || resource.kind == ResourceKind::CombinedSampler ||
       (!resource.slot && !isImmediate))
@@ -76,11 +76,11 @@ void printResource(Printer& p, const ir::Resource& resource, const ir::VariableU
 }
 
 /// The used resources, by slot.
-llvm::SmallVector<ir::Resource, 8> usedResources(const ir::Module& module, const ir::VariableUses& uses) {
-  llvm::SmallVector<ir::Resource, 8> list = ir::resources(module);
-  llvm::erase_if(list, [&](const ir::Resource& resource) { return !uses.of(resource.id()).first; });
-  if (!std::ranges::is_sorted(list, {}, &ir::Resource::slot))
-    std::ranges::stable_sort(list, {}, &ir::Resource::slot);
+llvm::SmallVector<target::Resource, 8> usedResources(const ir::Module& module, const ir::VariableUses& uses) {
+  llvm::SmallVector<target::Resource, 8> list = target::resources(module);
+  llvm::erase_if(list, [&](const target::Resource& resource) { return !uses.of(resource.id()).first; });
+  if (!std::ranges::is_sorted(list, {}, &target::Resource::slot))
+    std::ranges::stable_sort(list, {}, &target::Resource::slot);
   return list;
 }
 
@@ -93,7 +93,7 @@ Access textureAccess(const ir::VariableUse& use) {
   return !use.read ? Access::Write : use.firstWrite ? Access::ReadWrite : Access::Read;
 }
 
-Access bufferAccess(const ir::Module& module, const ir::AtomicPlaces& atomics, const ir::VariableUse& use) {
+Access bufferAccess(const ir::Module& module, const target::AtomicMembers& atomics, const ir::VariableUse& use) {
   if (use.firstWrite || use.atomic)
     return Access::ReadWrite;
   llvm::SmallSetVector<Id, 16> types;
@@ -112,10 +112,10 @@ Access bufferAccess(const ir::Module& module, const ir::AtomicPlaces& atomics, c
 }
 
 Sign texelSign(const ir::Module& module, const ir::ImageType& image) {
-  const ir::TexelFormat* format = ir::findTexelFormat(image.format);
-  if (!image.storage || !format || format->channel == ir::TexelFormat::Channel::Float)
+  const target::TexelFormat* format = target::findTexelFormat(image.format);
+  if (!image.storage || !format || format->channel == target::TexelFormat::Channel::Float)
     return signOf(module, image.sampledType);
-  return format->channel == ir::TexelFormat::Channel::Sint ? Sign::Signed : Sign::Unsigned;
+  return format->channel == target::TexelFormat::Channel::Sint ? Sign::Signed : Sign::Unsigned;
 }
 
 std::string_view viewDimension(const ir::ImageType& image) {
@@ -128,7 +128,7 @@ std::string_view viewDimension(const ir::ImageType& image) {
   }
 }
 
-std::string slotType(const ir::Module& module, const ir::StageSlot& slot) {
+std::string slotType(const ir::Module& module, const target::StageSlot& slot) {
   constexpr std::string_view kScalarNames[] = {"bool", "u32", "f32"};
   const Id type = slot.values.front().type;
   if (slot.builtIn && slot.builtIn->builtIn == spv::BuiltIn::ClipDistance) {
@@ -164,7 +164,7 @@ void printResources(Printer& p, Output& output) {
     const ir::Loc loc = variable.loc != ir::Loc::None ? variable.loc : p.firstUse(variable.id);
     std::exchange(isFirst, false) ? p.paragraph(loc) : p.line(loc);
   };
-  for (const ir::Resource& resource : usedResources(p.module, uses)) {
+  for (const target::Resource& resource : usedResources(p.module, uses)) {
     start(*resource.variable);
     printResource(p, resource, uses.of(resource.id()));
     output.globals.emplace_back(resource.id(), p.globalName(resource.id()));

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "ir/images.h"
-#include "ir/resources.h"
-#include "ir/stage_interface.h"
+#include "target/resources.h"
+#include "target/stage_interface.h"
 #include "wgsl/printer.h"
 
 #include <llvm/ADT/SmallPtrSet.h>
@@ -16,7 +16,7 @@ enum class Access : uint8_t { Read, Write, ReadWrite, Atomic };
 Access textureAccess(const ir::VariableUse& use);
 
 /// The same for a storage buffer. One that holds an atomic must be writable in any case.
-Access bufferAccess(const ir::Module& module, const ir::AtomicPlaces& atomics, const ir::VariableUse& use);
+Access bufferAccess(const ir::Module& module, const target::AtomicMembers& atomics, const ir::VariableUse& use);
 
 /// The signedness of the texels that WGSL reads from and writes to such a texture.
 Sign texelSign(const ir::Module& module, const ir::ImageType& image);
@@ -25,7 +25,7 @@ Sign texelSign(const ir::Module& module, const ir::ImageType& image);
 std::string_view viewDimension(const ir::ImageType& image);
 
 /// The WGSL type of a parameter or result, such as "vec3<f32>".
-std::string slotType(const ir::Module& module, const ir::StageSlot& slot);
+std::string slotType(const ir::Module& module, const target::StageSlot& slot);
 
 /// The Input variables that need no declaration, since every function that uses one has it as a parameter.
 llvm::SmallPtrSet<const Inst*, 16> parameterInputs(Printer& p);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "wgsl/outline.h"
 #include "wgsl/printer.h"
+#include "wgsl/statement_list.h"
 
 namespace weave::wgsl {
 

@@ -68,7 +68,7 @@ std::string_view nameFor(const ir::Module& module, const Inst& inst, const Built
 
 /// wgpu has the operations without the directive, and refuses the directive.
 void enableSubgroups(Printer& p) {
-  if (p.options.target == ir::WgslTarget::Wgpu)
+  if (!p.options.target.has(target::Capability::SubgroupsDirective))
     return;
   p.enable("subgroups");
   p.turnOff("subgroup_uniformity");
@@ -76,7 +76,8 @@ void enableSubgroups(Printer& p) {
 
 void printElect(Printer& p) {
   enableSubgroups(p);
-  p << (p.options.target == ir::WgslTarget::Wgpu ? "(subgroupExclusiveAdd(1u) == 0u)" : "subgroupElect()");
+  p << (p.options.target.has(target::Capability::SubgroupElect) ? "subgroupElect()"
+                                                                : "(subgroupExclusiveAdd(1u) == 0u)");
 }
 
 } // namespace

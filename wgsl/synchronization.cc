@@ -1,7 +1,7 @@
 // Atomics on memory, and barriers.
-#include "ir/barriers.h"
 #include "ir/constants.h"
 #include "ir/types.h"
+#include "target/barriers.h"
 #include "wgsl/instructions.h"
 #include "wgsl/values.h"
 
@@ -40,11 +40,11 @@ constexpr std::pair<Semantics, std::string_view> kBarriers[] = {
     {Semantics::WorkgroupMemory, "workgroupBarrier();"},
 };
 
-bool isBarrier(const Inst* inst) { return inst && ir::isBarrier(inst->op); }
+bool isBarrier(const Inst* inst) { return inst && target::isBarrier(inst->op); }
 
 /// `workgroupUniformLoad` has a workgroup barrier on either side.
 bool printsUniformLoad(Printer& p, const Inst* inst) {
-  return inst && ir::isUniformLoad(p.module, *inst) && p.values()[inst->id].form != Form::None;
+  return inst && target::isUniformLoad(p.module, *inst) && p.values()[inst->id].form != Form::None;
 }
 
 } // namespace
@@ -92,7 +92,7 @@ void printBarrier(Printer& p, const Inst& inst) {
     waits |= at->is(Op::OpControlBarrier);
     beyondSubgroup |= ir::constantValue(p.module, (*at)[0]) != ir::word(spv::Scope::Subgroup);
   }
-  if (!beyondSubgroup && p.options.target == ir::WgslTarget::Wgpu) {
+  if (!beyondSubgroup && p.options.target.has(target::Capability::SubgroupBarrier)) {
     p.line(inst.loc) << "subgroupBarrier();";
     return;
   }

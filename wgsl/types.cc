@@ -1,10 +1,10 @@
 #include "wgsl/types.h"
 
-#include "ir/atomics.h"
 #include "ir/constants.h"
 #include "ir/decorations.h"
-#include "ir/layout.h"
 #include "ir/type_names.h"
+#include "target/atomics.h"
+#include "target/layout.h"
 #include "wgsl/declarations.h"
 #include "wgsl/names.h"
 #include "wgsl/reserved_words.h"
@@ -37,7 +37,8 @@ std::string_view Types::name(Type type) {
 
 std::string Types::spell(Type type) {
   const Inst& inst = p_.module.def(type.id);
-  const bool wide = inst[0] == 64 && p_.options.target == ir::WgslTarget::Wgpu;
+  const bool wide = inst[0] == 64 && p_.options.target.has(inst.is(Op::OpTypeFloat) ? target::Capability::Float64
+                                                                                    : target::Capability::Int64);
   switch (inst.op) {
   case Op::OpTypeBool: return "bool";
   case Op::OpTypeInt: {
@@ -128,7 +129,7 @@ void Types::printStructs() {
 void Types::printStruct(Id type, ir::Loc use) {
   const Inst& inst = p_.module.def(type);
   const ir::Loc loc = inst.loc != ir::Loc::None ? inst.loc : use;
-  const ir::StructAttributes attributes = p_.layouts().attributes(type);
+  const target::StructAttributes attributes = p_.layouts().attributes(type);
   p_.paragraph(loc) << "struct " << Name{type};
   p_.open();
   if (inst.size() == 0)

@@ -17,7 +17,7 @@ constexpr uint8_t kMaxDepth = 6;
 constexpr uint8_t kMany = 2;
 
 /// Where an instruction's operands are evaluated.
-struct Site {
+struct UseSite {
   uint32_t step;
   Id block;
   uint32_t writesAfter = 0;
@@ -46,9 +46,9 @@ bool mayMove(Op op) {
 
 } // namespace
 
-class Planner {
+class ValuePlanner {
 public:
-  Planner(Values& values, std::span<const Step> steps)
+  ValuePlanner(Values& values, std::span<const Step> steps)
       : values_(values), module_(values.module_), plans_(values.plans_), steps_(steps) {}
 
   void run() {
@@ -90,7 +90,7 @@ private:
 
   Loc locationOf(const Inst& inst) const { return inst.loc != Loc::None ? inst.loc : plans_[inst.id].firstUse; }
 
-  void use(Id id, const Site& site) {
+  void use(Id id, const UseSite& site) {
     Plan& plan = plans_[id];
     plan.uses = site.pinned || plan.uses != 0 ? kMany : 1;
     plan.lastUse = std::max(plan.lastUse, site.step);
@@ -117,7 +117,7 @@ private:
 
   void visitCode(const Step& step, uint32_t index) {
     const Inst* merge = step.block->merge();
-    Site here{index, step.block->id};
+    UseSite here{index, step.block->id};
     for (const Inst* inst = (merge ? merge : step.block->last())->previous(); inst && !inst->is(Op::OpPhi);
          inst = inst->previous()) {
       const bool used = inst->id && plans_[inst->id].uses != 0;
@@ -136,7 +136,7 @@ private:
     }
   }
 
-  void visitEffect(const Inst& inst, const Step& step, Site site, bool used) {
+  void visitEffect(const Inst& inst, const Step& step, UseSite site, bool used) {
     // A compare-exchange is printed as a loop, which always sets a variable.
     site.pinned = inst.is(Op::OpAtomicCompareExchange) || inst.is(Op::OpAtomicCompareExchangeWeak);
     if (used || site.pinned)
@@ -146,12 +146,12 @@ private:
     useOperands(inst, site);
   }
 
-  static Site siteOfUser(const Plan& plan, Loc loc) {
+  static UseSite siteOfUser(const Plan& plan, Loc loc) {
     return {plan.lastUse, plan.block, plan.writesAfter, static_cast<uint8_t>(plan.depth + 1), loc};
   }
 
   /// The commonest case of `visitValue`: each operand is an id, and is printed once.
-  void visitArithmetic(const Inst& inst, const Step& step, Site site) {
+  void visitArithmetic(const Inst& inst, const Step& step, UseSite site) {
     Plan& plan = plans_[inst.id];
     if (plan.uses == 1 && plan.block == site.block && plan.depth < kMaxDepth && !isNamed(inst) &&
         llvm::any_of(inst.operands(), [&](Id id) { return isRuntime(id); })) {
@@ -172,10 +172,10 @@ private:
 
   bool isRuntime(Id id) const { return plans_[id].form != Form::Constant && !module_.def(id).is(Op::OpUndef); }
 
-  void visitValue(const Inst& inst, const Step& step, Site site) {
+  void visitValue(const Inst& inst, const Step& step, UseSite site) {
     Plan& plan = plans_[inst.id];
     const bool alone = plan.uses == 1 && plan.block == site.block;
-    const Site user = siteOfUser(plan, site.loc);
+    const UseSite user = siteOfUser(plan, site.loc);
     if (const Op type = module_.def(inst.type).op; isPlaceType(type) && !inst.is(Op::OpVariable)) {
       plan.form = Form::Place;
       site = user;
@@ -231,7 +231,7 @@ private:
     return found;
   }
 
-  void useOperands(const Inst& inst, Site site) {
+  void useOperands(const Inst& inst, UseSite site) {
     site.pinned |= inst.is(Op::OpVectorShuffle) && shuffleReads(module_, inst, 0) && shuffleReads(module_, inst, 1);
     forEachPrinted(inst, [&](Id id) { use(id, site); });
     // WGSL takes the layer as an argument of its own.
@@ -262,7 +262,7 @@ void Values::plan(const Function& function, std::span<const Step> steps) {
   // A function that is printed once more starts afresh.
   if (std::exchange(plans_[function.entry().id].form, Form::Named) != Form::None)
     function.forEachInst([&](const Inst& inst) { plans_[inst.id] = {}; });
-  Planner(*this, steps).run();
+  ValuePlanner(*this, steps).run();
 }
 
 bool shuffleReads(const Module& module, const Inst& shuffle, uint32_t vector) {

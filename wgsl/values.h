@@ -1,7 +1,7 @@
 /// Decides how each value of a function appears in the text: folded into its user, named, or not at all.
 #pragma once
 
-#include "wgsl/outline.h"
+#include "wgsl/statement_list.h"
 
 namespace weave::wgsl {
 
@@ -58,7 +58,7 @@ public:
   bool hasConditionalDerivative = false;
 
 private:
-  friend class Planner;
+  friend class ValuePlanner;
 
   const ir::Module& module_;
   std::vector<Plan> plans_;

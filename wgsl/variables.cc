@@ -1,7 +1,7 @@
 #include "wgsl/variables.h"
 
-#include "ir/atomics.h"
 #include "ir/types.h"
+#include "target/atomics.h"
 #include "wgsl/constants.h"
 #include "wgsl/globals.h"
 #include "wgsl/types.h"

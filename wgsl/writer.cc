@@ -2,8 +2,8 @@
 // in which people read them.
 #include "wgsl/writer.h"
 
-#include "ir/entry_points.h"
-#include "ir/layout.h"
+#include "ir/analysis/entry_points.h"
+#include "target/layout.h"
 #include "wgsl/declarations.h"
 #include "wgsl/globals.h"
 #include "wgsl/names.h"
@@ -59,7 +59,7 @@ void nameGlobals(Printer& p) {
   for (const Inst* inst : llvm::concat<const Inst*>(p.globals().specConstants, p.globals().variables))
     p.globalName(inst->id);
   for (const Inst* variable : p.globals().variables)
-    if (ir::isBufferStorage(variable->as<spv::StorageClass>(0)))
+    if (target::isBufferStorage(variable->as<spv::StorageClass>(0)))
       p.names().nameBlock(*variable);
 }
 
@@ -87,7 +87,7 @@ void printComment(Printer& p, std::string_view comment) {
   }
 }
 
-void printPreamble(Printer& p, const ir::HostChanges& host, llvm::ArrayRef<std::string> entryNames) {
+void printPreamble(Printer& p, const host::HostChanges& host, llvm::ArrayRef<std::string> entryNames) {
   p.line() << "// Translated from SPIR-V by spirv-weave.";
   const std::string* name = entryNames.begin();
   for (Inst& inst : p.module.entryPoints) {
@@ -133,8 +133,8 @@ void join(Output& output, std::initializer_list<Part> parts) {
   output.text += '\n';
 }
 
-llvm::Expected<Output> print(const ir::Module& module, const ir::WgslOptions& options, const ir::HostChanges& host,
-                             bool recordMappings, const llvm::StringSet<>& neededNames) {
+llvm::Expected<Output> print(const ir::Module& module, const target::WgslOptions& options,
+                             const host::HostChanges& host, bool recordMappings, const llvm::StringSet<>& neededNames) {
   Printer p(module, options, recordMappings);
   Output output;
   const auto part = [&](auto print) {
@@ -175,8 +175,8 @@ llvm::Expected<Output> print(const ir::Module& module, const ir::WgslOptions& op
 
 } // namespace
 
-llvm::Expected<Output> write(const ir::Module& module, const ir::WgslOptions& options, const ir::HostChanges& host,
-                             bool recordMappings) {
+llvm::Expected<Output> write(const ir::Module& module, const target::WgslOptions& options,
+                             const host::HostChanges& host, bool recordMappings) {
   llvm::Expected<Output> output = print(module, options, host, recordMappings, {});
   if (!output)
     return output;

@@ -1,7 +1,7 @@
-/// Prints a module that the WGSL recipe has made ready. docs/architecture.md says what "ready" means.
+/// Prints a module that the WGSL recipe has made ready. docs/dev/architecture.md says what "ready" means.
 #pragma once
 
-#include "ir/host_interface.h"
+#include "host/changes.h"
 #include "ir/module.h"
 
 namespace weave::wgsl {
@@ -28,7 +28,7 @@ struct Output {
 };
 
 /// On failure, the error lists everything that could not be printed.
-llvm::Expected<Output> write(const ir::Module& module, const ir::WgslOptions& options, const ir::HostChanges& host,
-                             bool recordMappings);
+llvm::Expected<Output> write(const ir::Module& module, const target::WgslOptions& options,
+                             const host::HostChanges& host, bool recordMappings);
 
 } // namespace weave::wgsl

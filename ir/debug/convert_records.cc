@@ -1,10 +1,10 @@
 #include "ir/debug/convert_records.h"
 
+#include "ir/analysis/uses.h"
 #include "ir/constants.h"
 #include "ir/debug/prune.h"
 #include "ir/debug/records.h"
-#include "ir/tidy.h"
-#include "ir/uses.h"
+#include "ir/normalize.h"
 
 #include <llvm/ADT/SmallVector.h>
 
@@ -152,7 +152,7 @@ void convertRecords(Module& module, DebugForm form) {
   }
   if (changed) {
     pruneRecords(module);
-    tidy(module);
+    normalize(module);
   }
 }
 

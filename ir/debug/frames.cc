@@ -1,7 +1,7 @@
 #include "ir/debug/frames.h"
 
+#include "ir/analysis/entry_points.h"
 #include "ir/decorations.h"
-#include "ir/entry_points.h"
 
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/Unicode.h>

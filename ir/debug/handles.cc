@@ -1,10 +1,10 @@
 #include "ir/debug/handles.h"
 
-#include "ir/binary_writer.h"
 #include "ir/clone.h"
 #include "ir/debug/emit.h"
 #include "ir/debug/prune.h"
-#include "ir/load.h"
+#include "ir/io/binary_writer.h"
+#include "ir/io/load.h"
 #include "ir/operands.h"
 
 #include <llvm/ADT/DenseSet.h>

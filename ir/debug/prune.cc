@@ -1,6 +1,6 @@
 #include "ir/debug/prune.h"
 
-#include "ir/cfg.h"
+#include "ir/analysis/cfg.h"
 #include "ir/constants.h"
 #include "ir/debug/records.h"
 #include "ir/operands.h"

@@ -1,8 +1,8 @@
 #include "ir/debug/scope_records.h"
 
+#include "ir/analysis/entry_points.h"
 #include "ir/debug/emit.h"
 #include "ir/debug/sources.h"
-#include "ir/entry_points.h"
 #include "ir/types.h"
 
 #include <llvm/ADT/DenseSet.h>

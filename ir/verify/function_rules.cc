@@ -1,6 +1,6 @@
 #include "ir/verify/function_rules.h"
 
-#include "ir/cfg.h"
+#include "ir/analysis/cfg.h"
 #include "ir/debug/prune.h"
 #include "ir/images.h"
 #include "ir/limits.h"

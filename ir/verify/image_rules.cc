@@ -10,26 +10,28 @@ public:
   ImageOperation(const TypeRules& rules, const ImageAccess& access, const ImageType& image)
       : rules_(rules), module_(rules.module_), access_(access), image_(image) {}
 
-  bool fits(Shape result) const { return fitsCoordinate() && fitsResult(result) && fitsOthers() && fitsTogether(); }
+  bool fits(TypeSummary result) const {
+    return fitsCoordinate() && fitsResult(result) && fitsOthers() && fitsTogether();
+  }
 
 private:
   using Access = ImageAccess::Kind;
 
-  Shape shape(Id value) const { return rules_.shape(module_.typeOf(value)); }
+  TypeSummary summary(Id value) const { return rules_.summary(module_.typeOf(value)); }
   /// An absent operand fits.
   bool is(Id value, Kind kind, uint32_t count = 1) const {
-    return !value || (shape(value).kind == kind && shape(value).count == count);
+    return !value || (summary(value).kind == kind && summary(value).count == count);
   }
 
   bool fitsCoordinate() const {
     // Without a sampler, a cube's third coordinate counts both faces and layers.
     const bool hasLayer = image_.arrayed && (access_.hasSampler() || image_.dim != spv::Dim::Cube);
-    const Shape coordinate = shape(access_.coordinate);
+    const TypeSummary coordinate = summary(access_.coordinate);
     return coordinate.kind == (access_.hasSampler() ? Kind::Float : Kind::Int) &&
            coordinate.count >= image_.coordinates() + (hasLayer || access_.projective ? 1 : 0);
   }
 
-  bool fitsResult(Shape result) const {
+  bool fitsResult(TypeSummary result) const {
     if (!access_.hasSampler())
       return true;
     return result.count == (access_.kind == Access::Sample && access_.reference ? 1 : 4);
@@ -38,7 +40,7 @@ private:
   bool fitsOthers() const {
     const uint32_t count = image_.coordinates();
     const Id offsets = module_.typeOf(access_.offsets);
-    const Shape each = rules_.shape(elementType(module_, offsets));
+    const TypeSummary each = rules_.summary(elementType(module_, offsets));
     return is(access_.reference, Kind::Float) && is(access_.component, Kind::Int) && is(access_.bias, Kind::Float) &&
            is(access_.lod, access_.hasSampler() ? Kind::Float : Kind::Int) && is(access_.minLod, Kind::Float) &&
            is(access_.gradientX, Kind::Float, count) && is(access_.gradientY, Kind::Float, count) &&
@@ -67,7 +69,7 @@ const char* TypeRules::checkImageAccess(const Inst& inst) const {
   Id texel = inst.type;
   if (op != inst.op) {
     const Inst& pair = module_.def(inst.type);
-    if (!pair.is(Op::OpTypeStruct) || pair.size() != 2 || !shape(pair[0]).isScalar(Kind::Int))
+    if (!pair.is(Op::OpTypeStruct) || pair.size() != 2 || !summary(pair[0]).isScalar(Kind::Int))
       return "must give a struct of a residency code and a texel";
     texel = pair[1];
   }
@@ -82,7 +84,7 @@ const char* TypeRules::checkImageAccess(const Inst& inst) const {
   const ImageAccess access(ordinary);
   if (access.op() != op || (access.gradientX && !access.gradientY))
     return "must have a level or two gradients if it is explicit, and only then";
-  return ImageOperation(*this, access, *image).fits(shape(texel))
+  return ImageOperation(*this, access, *image).fits(summary(texel))
              ? nullptr
              : "has operands or a result that do not fit its image";
 }

@@ -22,7 +22,8 @@ constexpr std::string_view kGlslOperands[GLSLstd450Count] = {
 class TypeRules::Operation {
 public:
   Operation(const TypeRules& rules, Op op, Id type, Words operands)
-      : rules_(rules), module_(rules.module_), op_(op), type_(type), operands_(operands), result_(rules.shape(type)) {}
+      : rules_(rules), module_(rules.module_), op_(op), type_(type), operands_(operands), result_(rules.summary(type)) {
+  }
 
   bool fits() const {
     if (op_ < Op::OpVectorExtractDynamic)
@@ -41,26 +42,26 @@ public:
   }
 
   bool hasForeignType() const {
-    return result_.kind == Kind::Foreign || (!operands_.empty() && shape(0).kind == Kind::Foreign);
+    return result_.kind == Kind::Foreign || (!operands_.empty() && summary(0).kind == Kind::Foreign);
   }
 
 private:
   Id typeOf(size_t index) const { return index < operands_.size() ? module_.typeOf(operands_[index]) : 0; }
-  Shape shape(size_t index) const { return rules_.shape(typeOf(index)); }
+  TypeSummary summary(size_t index) const { return rules_.summary(typeOf(index)); }
   const Inst& declaration(size_t index) const { return module_.def(typeOf(index)); }
   bool is(size_t index, Id type) const { return type != 0 && rules_.same(typeOf(index), type); }
   bool isResult(Id type) const { return rules_.same(type, type_); }
-  bool isIndex(size_t index) const { return shape(index).isScalar(Kind::Int); }
+  bool isIndex(size_t index) const { return summary(index).isScalar(Kind::Int); }
   Id target(size_t index) const { return pointee(module_, typeOf(index)); }
 
   /// The result and the first `count` operands are of `kind`, and alike but for their signs.
   bool alike(Kind kind, size_t count) const {
-    return result_.kind == kind && shape(0).matches(result_) && (count == 1 || shape(1).matches(result_));
+    return result_.kind == kind && summary(0).matches(result_) && (count == 1 || summary(1).matches(result_));
   }
   bool converts(Kind from, Kind to) const {
-    return shape(0).kind == from && result_.kind == to && shape(0).count == result_.count;
+    return summary(0).kind == from && result_.kind == to && summary(0).count == result_.count;
   }
-  bool compares(Kind kind) const { return converts(kind, Kind::Bool) && shape(1).matches(shape(0)); }
+  bool compares(Kind kind) const { return converts(kind, Kind::Bool) && summary(1).matches(summary(0)); }
 
   bool fitsMemory() const {
     switch (op_) {
@@ -73,7 +74,7 @@ private:
     case Op::OpPtrAccessChain:
     case Op::OpInBoundsPtrAccessChain: return isIndex(1) && fitsChain(2);
     case Op::OpImageTexelPointer:
-      return isPointer(module_, type_) && module_.def(target(0)).is(Op::OpTypeImage) && shape(1).kind == Kind::Int;
+      return isPointer(module_, type_) && module_.def(target(0)).is(Op::OpTypeImage) && summary(1).kind == Kind::Int;
     case Op::OpArrayLength: {
       const Inst& block = module_.def(target(0));
       return result_.isScalar(Kind::Int) && block.is(Op::OpTypeStruct) &&
@@ -86,7 +87,7 @@ private:
   bool fitsChain(size_t first) const {
     Id type = target(0);
     for (size_t index = first; index < operands_.size() && type; ++index) {
-      if (rules_.shape(type).kind == Kind::Foreign)
+      if (rules_.summary(type).kind == Kind::Foreign)
         return true;
       if (!isIndex(index))
         return false;
@@ -112,10 +113,10 @@ private:
 
   /// What the letters leave open.
   bool fitsGlslShapes() const {
-    constexpr Shape kWord{Kind::Int, 32, 1};
-    const Shape x = shape(2);
-    const auto maps = [&](Shape from, Shape to) { return x.matches(from) && result_.matches(to); };
-    const auto isExponent = [&](Shape other) { return other.kind == Kind::Int && other.count == x.count; };
+    constexpr TypeSummary kWord{Kind::Int, 32, 1};
+    const TypeSummary x = summary(2);
+    const auto maps = [&](TypeSummary from, TypeSummary to) { return x.matches(from) && result_.matches(to); };
+    const auto isExponent = [&](TypeSummary other) { return other.kind == Kind::Int && other.count == x.count; };
     const auto member = [&](uint32_t index) { return elementType(module_, type_, index); };
     const bool splits = x.kind == Kind::Float && isPair(x.count) && is(2, member(0));
     switch (operands_[1]) {
@@ -123,9 +124,9 @@ private:
     case GLSLstd450MatrixInverse: return is(2, type_);
     case GLSLstd450Modf: return isResult(target(3));
     case GLSLstd450ModfStruct: return splits && is(2, member(1));
-    case GLSLstd450Frexp: return isExponent(rules_.shape(target(3)));
-    case GLSLstd450FrexpStruct: return splits && isExponent(rules_.shape(member(1)));
-    case GLSLstd450Ldexp: return isExponent(shape(3));
+    case GLSLstd450Frexp: return isExponent(rules_.summary(target(3)));
+    case GLSLstd450FrexpStruct: return splits && isExponent(rules_.summary(member(1)));
+    case GLSLstd450Ldexp: return isExponent(summary(3));
     case GLSLstd450PackSnorm4x8:
     case GLSLstd450PackUnorm4x8: return maps({Kind::Float, 32, 4}, kWord);
     case GLSLstd450PackSnorm2x16:
@@ -141,26 +142,27 @@ private:
     case GLSLstd450Length:
     case GLSLstd450Distance:
       return x.kind == Kind::Float && result_.matches({Kind::Float, x.width, 1}) &&
-             shape(operands_.size() - 1).matches(x);
+             summary(operands_.size() - 1).matches(x);
     case GLSLstd450Cross: return x.count == 3;
-    case GLSLstd450Refract: return shape(4).isScalar(Kind::Float);
+    case GLSLstd450Refract: return summary(4).isScalar(Kind::Float);
     case GLSLstd450FindILsb:
     case GLSLstd450FindSMsb:
     case GLSLstd450FindUMsb: return true;
     default:
       return result_.kind != Kind::Int || llvm::all_of(operands_.drop_front(2), [&](Id id) {
-               return rules_.shape(module_.typeOf(id)).matches(result_);
+               return rules_.summary(module_.typeOf(id)).matches(result_);
              });
     }
   }
 
   bool fitsLetter(char letter, size_t index) const {
     switch (letter) {
-    case 'f': return result_.kind == Kind::Float && shape(index).matches(result_);
-    case 'i': return result_.kind == Kind::Int && shape(index).kind == Kind::Int && shape(index).count == result_.count;
-    case 'n': return shape(index).isNumeric() && (result_.isNumeric() || isPair(shape(index).count));
+    case 'f': return result_.kind == Kind::Float && summary(index).matches(result_);
+    case 'i':
+      return result_.kind == Kind::Int && summary(index).kind == Kind::Int && summary(index).count == result_.count;
+    case 'n': return summary(index).isNumeric() && (result_.isNumeric() || isPair(summary(index).count));
     case 'm': return columns(typeOf(index)) != 0 && columns(typeOf(index)) == rows(typeOf(index));
-    case 'p': return rules_.shape(target(index)).isNumeric();
+    case 'p': return rules_.summary(target(index)).isNumeric();
     default: return false;
     }
   }
@@ -169,7 +171,7 @@ private:
   bool isPair(uint32_t count) const {
     const Inst& pair = module_.def(type_);
     return pair.is(Op::OpTypeStruct) && pair.size() == 2 && llvm::all_of(pair.operands(), [&](Id member) {
-             return rules_.shape(member).isNumeric() && rules_.shape(member).count == count;
+             return rules_.summary(member).isNumeric() && rules_.summary(member).count == count;
            });
   }
 
@@ -185,7 +187,7 @@ private:
 
   bool fitsComposite() const {
     switch (op_) {
-    case Op::OpVectorExtractDynamic: return shape(0).count > 1 && isResult(declaration(0)[0]) && isIndex(1);
+    case Op::OpVectorExtractDynamic: return summary(0).count > 1 && isResult(declaration(0)[0]) && isIndex(1);
     case Op::OpVectorInsertDynamic: return result_.count > 1 && is(0, type_) && is(1, declaration(0)[0]) && isIndex(2);
     case Op::OpVectorShuffle: return fitsShuffle();
     case Op::OpCompositeConstruct: return fitsConstruct();
@@ -198,10 +200,11 @@ private:
   }
 
   bool fitsShuffle() const {
-    const uint32_t available = shape(0).count + shape(1).count;
+    const uint32_t available = summary(0).count + summary(1).count;
     const Id component = elementType(module_, type_);
-    return result_.count > 1 && shape(0).count > 1 && shape(1).count > 1 && operands_.size() == result_.count + 2U &&
-           rules_.same(declaration(0)[0], component) && rules_.same(declaration(1)[0], component) &&
+    return result_.count > 1 && summary(0).count > 1 && summary(1).count > 1 &&
+           operands_.size() == result_.count + 2U && rules_.same(declaration(0)[0], component) &&
+           rules_.same(declaration(1)[0], component) &&
            llvm::all_of(operands_.drop_front(2), [&](uint32_t at) { return at < available || at == UINT32_MAX; });
   }
 
@@ -209,11 +212,11 @@ private:
     const Inst& type = module_.def(type_);
     size_t count = 0;
     for (size_t index = 0; index < operands_.size(); ++index) {
-      const bool spread = type.is(Op::OpTypeVector) && shape(index).count > 1;
+      const bool spread = type.is(Op::OpTypeVector) && summary(index).count > 1;
       const Id wanted = elementType(module_, type_, index);
       if (!wanted || !rules_.same(spread ? declaration(index)[0] : typeOf(index), wanted))
         return false;
-      count += spread ? shape(index).count : 1;
+      count += spread ? summary(index).count : 1;
     }
     const std::optional<uint32_t> wanted = elementCount(module_, type_);
     return wanted ? *wanted == count : type.is(Op::OpTypeArray);
@@ -236,17 +239,17 @@ private:
              areAlikeImages(module_.def(type_)[0], first.id);
     case Op::OpImage: return sampled && module_.def(type_).is(Op::OpTypeImage) && areAlikeImages(type_, first[0]);
     case Op::OpImageQueryLod:
-      return sampled && shape(1).kind == Kind::Float &&
-             shape(1).count >= imageIn(module_, first.id).value_or(ImageType{}).coordinates() &&
+      return sampled && summary(1).kind == Kind::Float &&
+             summary(1).count >= imageIn(module_, first.id).value_or(ImageType{}).coordinates() &&
              result_.kind == Kind::Float && result_.count == 2;
     case Op::OpImageFetch:
-    case Op::OpImageRead: return image && shape(1).isNumeric() && result_.isNumeric();
-    case Op::OpImageWrite: return image && shape(1).isNumeric() && shape(2).isNumeric();
+    case Op::OpImageRead: return image && summary(1).isNumeric() && result_.isNumeric();
+    case Op::OpImageWrite: return image && summary(1).isNumeric() && summary(2).isNumeric();
     case Op::OpImageQuerySizeLod: return image && result_.kind == Kind::Int && isIndex(1);
     default:
       if (op_ >= Op::OpImageQueryFormat)
         return image && result_.kind == Kind::Int;
-      return sampled && shape(1).isNumeric() && result_.isNumeric();
+      return sampled && summary(1).isNumeric() && result_.isNumeric();
     }
   }
 
@@ -265,19 +268,19 @@ private:
     case Op::OpBitcast:
       if (target(0) || isPointer(module_, type_))
         return typeOf(0) != 0;
-      return result_.isNumeric() && shape(0).isNumeric() &&
-             result_.width * result_.count == shape(0).width * shape(0).count;
+      return result_.isNumeric() && summary(0).isNumeric() &&
+             result_.width * result_.count == summary(0).width * summary(0).count;
     default: return true;
     }
   }
 
   uint32_t columns(Id type) const { return module_.def(type).is(Op::OpTypeMatrix) ? module_.def(type)[1] : 0; }
-  uint32_t rows(Id type) const { return rules_.shape(module_.def(type)[0]).count; }
+  uint32_t rows(Id type) const { return rules_.summary(module_.def(type)[0]).count; }
   bool isMatrix(Id type, uint32_t columnCount, uint32_t rowCount) const {
     return columnCount != 0 && columns(type) == columnCount && rows(type) == rowCount &&
            bitWidth(module_, type) == bitWidth(module_, type_);
   }
-  bool isFloatVector(Shape shape) const {
+  bool isFloatVector(TypeSummary shape) const {
     return shape.kind == Kind::Float && shape.count > 1 && shape.width == bitWidth(module_, type_);
   }
 
@@ -294,21 +297,25 @@ private:
     case Op::OpVectorTimesScalar: return isFloatVector(result_) && is(0, type_) && is(1, declaration(0)[0]);
     case Op::OpMatrixTimesScalar: return columns(type_) && is(0, type_) && is(1, scalarOf(module_, type_).id);
     case Op::OpVectorTimesMatrix:
-      return isFloatVector(result_) && isFloatVector(shape(0)) && isMatrix(typeOf(1), result_.count, shape(0).count);
+      return isFloatVector(result_) && isFloatVector(summary(0)) &&
+             isMatrix(typeOf(1), result_.count, summary(0).count);
     case Op::OpMatrixTimesVector:
-      return isFloatVector(result_) && isFloatVector(shape(1)) && isMatrix(typeOf(0), shape(1).count, result_.count);
+      return isFloatVector(result_) && isFloatVector(summary(1)) &&
+             isMatrix(typeOf(0), summary(1).count, result_.count);
     case Op::OpMatrixTimesMatrix:
       return isMatrix(typeOf(0), columns(typeOf(0)), rows(type_)) &&
              isMatrix(typeOf(1), columns(type_), columns(typeOf(0)));
     case Op::OpOuterProduct:
-      return isFloatVector(shape(0)) && isFloatVector(shape(1)) && isMatrix(type_, shape(1).count, shape(0).count);
-    case Op::OpDot: return result_.isScalar(Kind::Float) && isFloatVector(shape(0)) && shape(1).matches(shape(0));
+      return isFloatVector(summary(0)) && isFloatVector(summary(1)) &&
+             isMatrix(type_, summary(1).count, summary(0).count);
+    case Op::OpDot: return result_.isScalar(Kind::Float) && isFloatVector(summary(0)) && summary(1).matches(summary(0));
     case Op::OpIAddCarry:
     case Op::OpISubBorrow:
     case Op::OpUMulExtended:
     case Op::OpSMulExtended:
-      return shape(0).kind == Kind::Int && shape(1).matches(shape(0)) && isPair(shape(0).count) &&
-             llvm::all_of(module_.def(type_).operands(), [&](Id part) { return rules_.shape(part).matches(shape(0)); });
+      return summary(0).kind == Kind::Int && summary(1).matches(summary(0)) && isPair(summary(0).count) &&
+             llvm::all_of(module_.def(type_).operands(),
+                          [&](Id part) { return rules_.summary(part).matches(summary(0)); });
     default: return alike(Kind::Int, 2);
     }
   }
@@ -316,11 +323,11 @@ private:
   bool fitsLogic() const {
     switch (op_) {
     case Op::OpAny:
-    case Op::OpAll: return result_.isScalar(Kind::Bool) && shape(0).kind == Kind::Bool;
+    case Op::OpAll: return result_.isScalar(Kind::Bool) && summary(0).kind == Kind::Bool;
     case Op::OpLogicalNot: return alike(Kind::Bool, 1);
     case Op::OpSelect:
-      return is(1, type_) && is(2, type_) && shape(0).kind == Kind::Bool &&
-             (shape(0).count == 1 || shape(0).count == result_.count);
+      return is(1, type_) && is(2, type_) && summary(0).kind == Kind::Bool &&
+             (summary(0).count == 1 || summary(0).count == result_.count);
     case Op::OpNot:
     case Op::OpBitReverse: return alike(Kind::Int, 1);
     case Op::OpBitFieldInsert: return alike(Kind::Int, 2) && isIndex(2) && isIndex(3);
@@ -336,14 +343,14 @@ private:
     if (op_ <= Op::OpFUnordGreaterThanEqual)
       return compares(isBetween(op_, Op::OpIEqual, Op::OpSLessThanEqual) ? Kind::Int : Kind::Float);
     if (op_ <= Op::OpShiftLeftLogical)
-      return alike(Kind::Int, 1) && shape(1).kind == Kind::Int && shape(1).count == result_.count;
+      return alike(Kind::Int, 1) && summary(1).kind == Kind::Int && summary(1).count == result_.count;
     return op_ <= Op::OpBitwiseAnd ? alike(Kind::Int, 2) : alike(Kind::Float, 1);
   }
 
   bool fitsAtomic() const {
     const Id type = target(0);
     const bool swaps = op_ == Op::OpAtomicCompareExchange || op_ == Op::OpAtomicCompareExchangeWeak;
-    const Shape place = rules_.shape(type);
+    const TypeSummary place = rules_.summary(type);
     const bool integral = op_ > Op::OpAtomicExchange && op_ <= Op::OpAtomicXor;
     for (size_t index = 1; index < operands_.size(); ++index)
       if (index < (swaps ? 4U : 3U) ? !isIndex(index) : !is(index, type))
@@ -353,7 +360,7 @@ private:
 
   /// `first` is the index of the operand after the scope, which the operations of the older extensions lack.
   bool fitsSubgroup(size_t first) const {
-    constexpr Shape kBallot{Kind::Int, 32, 4};
+    constexpr TypeSummary kBallot{Kind::Int, 32, 4};
     const bool givesBool = result_.isScalar(Kind::Bool);
     switch (op_) {
     case Op::OpGroupNonUniformElect: return givesBool;
@@ -362,14 +369,14 @@ private:
     case Op::OpGroupNonUniformAll:
     case Op::OpGroupNonUniformAny: return givesBool && is(first, type_);
     case Op::OpSubgroupAllEqualKHR:
-    case Op::OpGroupNonUniformAllEqual: return givesBool && shape(first).count != 0;
+    case Op::OpGroupNonUniformAllEqual: return givesBool && summary(first).count != 0;
     case Op::OpSubgroupBallotKHR:
-    case Op::OpGroupNonUniformBallot: return result_.matches(kBallot) && shape(first).isScalar(Kind::Bool);
-    case Op::OpGroupNonUniformInverseBallot: return givesBool && shape(1).matches(kBallot);
-    case Op::OpGroupNonUniformBallotBitExtract: return givesBool && shape(1).matches(kBallot) && isIndex(2);
-    case Op::OpGroupNonUniformBallotBitCount: return result_.isScalar(Kind::Int) && shape(2).matches(kBallot);
+    case Op::OpGroupNonUniformBallot: return result_.matches(kBallot) && summary(first).isScalar(Kind::Bool);
+    case Op::OpGroupNonUniformInverseBallot: return givesBool && summary(1).matches(kBallot);
+    case Op::OpGroupNonUniformBallotBitExtract: return givesBool && summary(1).matches(kBallot) && isIndex(2);
+    case Op::OpGroupNonUniformBallotBitCount: return result_.isScalar(Kind::Int) && summary(2).matches(kBallot);
     case Op::OpGroupNonUniformBallotFindLSB:
-    case Op::OpGroupNonUniformBallotFindMSB: return result_.isScalar(Kind::Int) && shape(1).matches(kBallot);
+    case Op::OpGroupNonUniformBallotFindMSB: return result_.isScalar(Kind::Int) && summary(1).matches(kBallot);
     default: break;
     }
     const bool folds = isBetween(op_, Op::OpGroupNonUniformIAdd, Op::OpGroupNonUniformLogicalXor);
@@ -400,7 +407,7 @@ private:
         isBetween(op_, Op::OpSubgroupAllKHR, Op::OpSubgroupReadInvocationKHR))
       return fitsSubgroup(0);
     if (isBetween(op_, Op::OpSDot, Op::OpSUDotAccSat))
-      return result_.isScalar(Kind::Int) && shape(0).kind == Kind::Int && shape(1).matches(shape(0)) &&
+      return result_.isScalar(Kind::Int) && summary(0).kind == Kind::Int && summary(1).matches(summary(0)) &&
              (op_ < Op::OpSDotAccSat || is(2, type_));
     switch (op_) {
     case Op::OpControlBarrier:
@@ -408,7 +415,7 @@ private:
     case Op::OpUCountLeadingZerosINTEL:
     case Op::OpUCountTrailingZerosINTEL: return converts(Kind::Int, Kind::Int);
     case Op::OpExpectKHR: return is(0, type_);
-    case Op::OpBranchConditional: return shape(0).isScalar(Kind::Bool);
+    case Op::OpBranchConditional: return summary(0).isScalar(Kind::Bool);
     case Op::OpCopyLogical: return declaration(0).op == module_.def(type_).op && result_.kind == Kind::Other;
     case Op::OpPtrEqual:
     case Op::OpPtrNotEqual: return result_.isScalar(Kind::Bool) && target(0) && is(1, typeOf(0));
@@ -422,7 +429,7 @@ private:
   Op op_;
   Id type_;
   Words operands_;
-  Shape result_;
+  TypeSummary result_;
 };
 
 const char* TypeRules::check(Op op, Id type, Words operands) const {

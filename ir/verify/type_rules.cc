@@ -13,15 +13,15 @@ namespace weave::ir {
 static_assert(limits::kTypeDepth == UINT8_MAX, "the message below names the limit, and a byte holds the depth");
 
 const char* TypeRules::declare(const Inst& type) {
-  Shape result{type.op > Op::OpTypePipe ? Kind::Foreign : Kind::Other};
+  TypeSummary result{type.op > Op::OpTypePipe ? Kind::Foreign : Kind::Other};
   if (const char* problem = checkType(type, result))
     return problem;
   uint32_t depth = 0;
-  forEachId(module_, type, [&](Id part) { depth = std::max<uint32_t>(depth, shape(part).depth + 1); });
+  forEachId(module_, type, [&](Id part) { depth = std::max<uint32_t>(depth, summary(part).depth + 1); });
   if (depth > limits::kTypeDepth)
     return "nests past the limit of 255 levels of types";
   result.depth = depth;
-  shapes_[type.id] = result;
+  summaries_[type.id] = result;
   return nullptr;
 }
 
@@ -31,8 +31,8 @@ bool TypeRules::isData(Id type) const {
   return op == Op::OpTypePointer || (isType(type) && op != Op::OpTypeVoid && op != Op::OpTypeFunction);
 }
 
-const char* TypeRules::checkType(const Inst& type, Shape& result) const {
-  const Shape first = shape(type[0]);
+const char* TypeRules::checkType(const Inst& type, TypeSummary& result) const {
+  const TypeSummary first = summary(type[0]);
   switch (type.op) {
   case Op::OpTypeBool: result = {Kind::Bool, 0, 1}; return nullptr;
   case Op::OpTypeInt:
@@ -59,7 +59,7 @@ const char* TypeRules::checkType(const Inst& type, Shape& result) const {
   case Op::OpTypeArray: {
     const Inst& length = module_.def(type[1]);
     const std::optional<uint64_t> value = constantValue(module_, type[1]);
-    if (!shape(length.type).isScalar(Kind::Int) || (value ? *value == 0 : !isSpecConstant(length.op)))
+    if (!summary(length.type).isScalar(Kind::Int) || (value ? *value == 0 : !isSpecConstant(length.op)))
       return "must have a positive integer constant as its length";
     if (value.value_or(0) > INT32_MAX)
       return "is longer than the limit of 2147483647 elements";
@@ -93,7 +93,7 @@ bool TypeRules::areDuplicates(Id a, Id b) const {
   case Op::OpTypePointer:
     // The depth falls unless a forward pointer closes a cycle.
     return one[0] == other[0] &&
-           (one[1] == other[1] || (shape(one[1]).depth < shape(a).depth && same(one[1], other[1])));
+           (one[1] == other[1] || (summary(one[1]).depth < summary(a).depth && same(one[1], other[1])));
   case Op::OpTypeVector:
   case Op::OpTypeMatrix:
   case Op::OpTypeImage:
@@ -103,7 +103,7 @@ bool TypeRules::areDuplicates(Id a, Id b) const {
 }
 
 const char* TypeRules::checkConstant(const Inst& inst) const {
-  const Shape type = shape(inst.type);
+  const TypeSummary type = summary(inst.type);
   switch (inst.op) {
   case Op::OpConstantTrue:
   case Op::OpConstantFalse:
@@ -122,12 +122,12 @@ const char* TypeRules::checkConstant(const Inst& inst) const {
     return check(Op::OpCompositeConstruct, inst.type, inst.operands());
   case Op::OpSpecConstantOp: {
     const Op op = inst.as<Op>(0);
-    const OpShape operation = shapeOf(op);
+    const OperandLayout operation = shapeOf(op);
     const bool isValueOperation = isBetween(op, Op::OpVectorShuffle, Op::OpCompositeInsert) ||
                                   isBetween(op, Op::OpConvertFToU, Op::OpNot) ||
                                   isBetween(op, Op::OpAccessChain, Op::OpInBoundsPtrAccessChain) || op > Op::OpNoLine;
     if (!operation.hasType || !isValueOperation || inst.size() <= operation.minOperands ||
-        (operation.maxOperands != OpShape::kUnbounded && inst.size() > operation.maxOperands + 1U))
+        (operation.maxOperands != OperandLayout::kUnbounded && inst.size() > operation.maxOperands + 1U))
       return "has an operation that it cannot have, or the wrong number of operands for it";
     return check(op, inst.type, inst.operands(1));
   }

@@ -9,7 +9,7 @@ namespace weave::ir {
 /// Each check returns what is wrong, as a predicate for the instruction's name, or null.
 class TypeRules {
 public:
-  explicit TypeRules(const Module& module) : module_(module), shapes_(module.bound()) {}
+  explicit TypeRules(const Module& module) : module_(module), summaries_(module.bound()) {}
 
   /// Checks a type, whose operands were declared before it, and records what the other checks need.
   const char* declare(const Inst& type);
@@ -19,7 +19,7 @@ public:
   /// For an instruction that `ImageAccess` describes, or its sparse form.
   const char* checkImageAccess(const Inst& inst) const;
 
-  bool isType(Id id) const { return shape(id).kind != Kind::None; }
+  bool isType(Id id) const { return summary(id).kind != Kind::None; }
   /// Duplicates of types that may not repeat count as the same.
   bool same(Id a, Id b) const { return a == b || areDuplicates(a, b); }
   bool hasType(Id value, Id type) const { return same(module_.typeOf(value), type); }
@@ -37,7 +37,7 @@ private:
   };
 
   /// Scalars and vectors have a width and a count.
-  struct Shape {
+  struct TypeSummary {
     Kind kind = Kind::None;
     uint8_t width = 0;
     uint8_t count = 0;
@@ -45,19 +45,19 @@ private:
 
     bool isNumeric() const { return kind == Kind::Int || kind == Kind::Float; }
     bool isScalar(Kind wanted) const { return kind == wanted && count == 1; }
-    bool matches(Shape other) const { return kind == other.kind && width == other.width && count == other.count; }
+    bool matches(TypeSummary other) const { return kind == other.kind && width == other.width && count == other.count; }
   };
 
   class Operation;
   class ImageOperation;
 
-  Shape shape(Id type) const { return shapes_[type < shapes_.size() ? type : 0]; }
+  TypeSummary summary(Id type) const { return summaries_[type < summaries_.size() ? type : 0]; }
   bool areDuplicates(Id a, Id b) const;
   bool isData(Id type) const;
-  const char* checkType(const Inst& type, Shape& result) const;
+  const char* checkType(const Inst& type, TypeSummary& result) const;
 
   const Module& module_;
-  std::vector<Shape> shapes_;
+  std::vector<TypeSummary> summaries_;
 };
 
 } // namespace weave::ir

@@ -8,18 +8,19 @@ namespace weave::passes {
 namespace {
 
 using namespace ir;
+using namespace target;
 
 Id pairOf(Module& module, Id scalar) { return vectorType(module, scalar, 2); }
 
 /// The inverse of `halves`. Emulated integers are such pairs already, and wgpu has no bitcast that regroups.
-Expr join(Expr low, Expr high, WgslTarget target) {
-  if (target == WgslTarget::Web)
+Expr join(Expr low, Expr high, Target target) {
+  if (!target.has(Capability::Int64))
     return bitcast(vector({low, high}), intType(low.module(), 64));
   return low.resized(64) | high.resized(64) << 32;
 }
 
 /// The bits of `value` as u32s, lowest first. Two f16s go through `pack2x16float`, since naga cannot bitcast them.
-Exprs toWords(Expr value, WgslTarget target) {
+Exprs toWords(Expr value, Target target) {
   Module& module = value.module();
   const uint32_t width = value.width();
   Exprs words;
@@ -42,7 +43,7 @@ Exprs toWords(Expr value, WgslTarget target) {
   return words;
 }
 
-Expr fromWords(llvm::ArrayRef<Expr> words, Id type, WgslTarget target) {
+Expr fromWords(llvm::ArrayRef<Expr> words, Id type, Target target) {
   Module& module = words.front().module();
   const Id scalar = scalarOf(module, type).id;
   const uint32_t width = bitWidth(module, type);
@@ -61,7 +62,7 @@ Expr fromWords(llvm::ArrayRef<Expr> words, Id type, WgslTarget target) {
 
 void regroup(const Site& s) { s.replace(fromWords(toWords(s[0], s.target), s.inst.type, s.target)); }
 
-bool regroups(const Module& module, const Inst& inst, WgslTarget target) {
+bool regroups(const Module& module, const Inst& inst, Target target) {
   const Id from = module.typeOf(inst[inst.is(Op::OpExtInst) ? 2 : 0]);
   const Id to = inst.type;
   const uint32_t width = bitWidth(module, from);
@@ -77,7 +78,7 @@ bool regroups(const Module& module, const Inst& inst, WgslTarget target) {
     return isInt(module, wide) && isScalar(module, wide) && bitWidth(module, wide) == 64 && isInt(module, pair) &&
            !isSigned(module, pair) && bitWidth(module, pair) == 32;
   };
-  return target != WgslTarget::Web || !(isU64AndPair(from, to) || isU64AndPair(to, from));
+  return target.has(Capability::Int64) || !(isU64AndPair(from, to) || isU64AndPair(to, from));
 }
 
 /// Applies `function` to each component, and gives a vector of the results.
@@ -167,7 +168,7 @@ void insertField(const Site& s) {
   s.replace(select(equal(count, 0), base, (base & ~mask) | ((inserted << offset) & mask)));
 }
 
-bool involvesOtherWidths(const Module& module, const Inst& inst, WgslTarget) {
+bool involvesOtherWidths(const Module& module, const Inst& inst, Target) {
   const auto isOther = [&](Id type) { return bitWidth(module, type) != 32; };
   return isOther(inst.type) || llvm::any_of(inst.operands(inst.is(Op::OpExtInst) ? 2 : 0),
                                             [&](Id operand) { return isOther(module.typeOf(operand)); });
@@ -192,9 +193,9 @@ constexpr Expansion kExpansions[] = {
 
 } // namespace
 
-std::pair<Expr, Expr> halves(Expr value, WgslTarget target) {
+std::pair<Expr, Expr> halves(Expr value, Target target) {
   const Expr bits = value.asUnsigned();
-  if (target != WgslTarget::Web)
+  if (target.has(Capability::Int64))
     return {bits.resized(32), (bits >> 32).resized(32)};
   const Expr pair = bitcast(bits, pairOf(value.module(), intType(value.module())));
   return {pair[0], pair[1]};

@@ -9,6 +9,7 @@ namespace weave::passes {
 namespace {
 
 using namespace ir;
+using namespace target;
 
 void outerProduct(const Site& s) {
   s.replace(generate(s.e.module, s.inst.type, [&](uint32_t column) {
@@ -70,7 +71,7 @@ Expr invert(llvm::ArrayRef<Expr> x) {
   return apply(Op::OpMatrixTimesScalar, type, {adjugate, determinant.withValue(1) / determinant});
 }
 
-bool isOnSquareMatrix(const Module& module, const Inst& inst, WgslTarget) {
+bool isOnSquareMatrix(const Module& module, const Inst& inst, Target) {
   const Inst& type = module.def(inst.type);
   return type.is(Op::OpTypeMatrix) && module.typeOf(inst[2]) == type.id && type[1] == componentCount(module, type[0]);
 }
@@ -83,7 +84,7 @@ void selectComposite(const Site& s) {
   }));
 }
 
-bool givesComposite(const Module& module, const Inst& inst, WgslTarget) {
+bool givesComposite(const Module& module, const Inst& inst, Target) {
   const Op type = module.def(inst.type).op;
   return type == Op::OpTypeStruct || type == Op::OpTypeArray || type == Op::OpTypeMatrix;
 }

@@ -9,6 +9,7 @@
 namespace weave::passes {
 
 using namespace ir;
+using namespace target;
 
 namespace {
 
@@ -35,8 +36,8 @@ bool EmulatedTypes::touches(const Inst& inst) const {
 llvm::Error EmulatedTypes::check() const {
   llvm::Error failure = checkGlobals();
   module_.forEachBodyInst([&](const Inst& inst) {
-    const bool suspect = isAtomic(inst.op) || needsExpansion(module_, inst, WgslTarget::Web) ||
-                         needsSubgroupLowering(module_, inst, WgslTarget::Web);
+    const bool suspect = isAtomic(inst.op) || needsExpansion(module_, inst, Target::web()) ||
+                         needsSubgroupLowering(module_, inst, Target::web());
     if (suspect && touches(inst))
       failure = llvm::joinErrors(std::move(failure), checkOperation(inst));
   });
@@ -74,7 +75,7 @@ llvm::Error EmulatedTypes::checkOperation(const Inst& inst) const {
                   ? "use 32-bit atomics, or pass --wgsl-target=wgpu if this only runs natively"
                   : "use 32-bit atomics");
   }
-  const bool expands = needsExpansion(module_, inst, WgslTarget::Web);
+  const bool expands = needsExpansion(module_, inst, Target::web());
   return error(inst, "cannot emulate the integers of this " + std::string(opName(inst.op)))
       .help(llvm::Twine("run --pass=") + (expands ? "expand-arithmetic" : "lower-subgroups") + " first");
 }

@@ -1,8 +1,8 @@
 #include "passes/arithmetic/expand_arithmetic.h"
 
 #include "ir/types.h"
-#include "passes/arithmetic/check_number_types.h"
 #include "passes/arithmetic/expansions.h"
+#include "passes/checks/check_number_types.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -10,6 +10,7 @@ namespace weave::passes {
 namespace {
 
 using namespace ir;
+using namespace target;
 
 class Rules {
 public:
@@ -24,7 +25,7 @@ public:
     }
   }
 
-  const Expansion* find(const Module& module, const Inst& inst, WgslTarget target) const {
+  const Expansion* find(const Module& module, const Inst& inst, Target target) const {
     if (inst.is(Op::OpExtInst) && (inst[1] >= GLSLstd450Count || module.extSet(inst) != ExtSet::Glsl))
       return nullptr;
     const size_t slot = slotOf(inst.op, inst[1]);
@@ -67,7 +68,7 @@ void Site::replace(std::initializer_list<Expr> members) const {
   e.replace(inst, construct(inst.type, fitted));
 }
 
-llvm::Error expandArithmetic(Module& module, WgslTarget target) {
+llvm::Error expandArithmetic(Module& module, Target target) {
   Emitter e(module);
   // By index, since helpers are appended on the way.
   for (size_t index = 0; index < module.functions.size(); ++index) { // NOLINT(modernize-loop-convert)
@@ -85,11 +86,11 @@ llvm::Error expandArithmetic(Module& module, WgslTarget target) {
   return llvm::Error::success();
 }
 
-bool needsExpansion(const Module& module, const Inst& inst, WgslTarget target) {
+bool needsExpansion(const Module& module, const Inst& inst, Target target) {
   return rules().find(module, inst, target) != nullptr;
 }
 
-bool needsArithmeticExpanded(const Module& module, const Features& features, WgslTarget target) {
+bool needsArithmeticExpanded(const Module& module, const Features& features, Target target) {
   const Rules& table = rules();
   if (!table.mayApply(features))
     return false;

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "ir/features.h"
-#include "ir/host_interface.h"
+#include "ir/analysis/features.h"
 #include "ir/module.h"
+#include "target/options.h"
 
 namespace weave::passes {
 
@@ -12,11 +12,11 @@ namespace weave::passes {
 ///
 ///   %r = OpFUnordLessThan %bool %a %b     ->   %t = OpFOrdGreaterThanEqual %bool %a %b
 ///                                              %r = OpLogicalNot %bool %t
-llvm::Error expandArithmetic(ir::Module& module, ir::WgslTarget target);
+llvm::Error expandArithmetic(ir::Module& module, target::Target target);
 
 /// Whether `inst` is such an operation.
-bool needsExpansion(const ir::Module& module, const ir::Inst& inst, ir::WgslTarget target);
+bool needsExpansion(const ir::Module& module, const ir::Inst& inst, target::Target target);
 
-bool needsArithmeticExpanded(const ir::Module& module, const ir::Features& features, ir::WgslTarget target);
+bool needsArithmeticExpanded(const ir::Module& module, const ir::Features& features, target::Target target);
 
 } // namespace weave::passes

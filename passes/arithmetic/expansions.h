@@ -1,8 +1,8 @@
 /// The rules of `expandArithmetic`, by subject.
 #pragma once
 
-#include "ir/host_interface.h"
-#include "passes/arithmetic/emitter.h"
+#include "passes/support/emitter.h"
+#include "target/options.h"
 
 #include <span>
 
@@ -12,7 +12,7 @@ namespace weave::passes {
 struct Site {
   Emitter& e;
   ir::Inst& inst;
-  ir::WgslTarget target;
+  target::Target target;
 
   /// An operand, or an argument of an extended instruction.
   Expr operator[](size_t index) const { return e.operand(inst, index + (inst.is(ir::Op::OpExtInst) ? 2 : 0)); }
@@ -34,7 +34,7 @@ struct Expansion {
   Key key;
   void (*expand)(const Site&);
   /// Null means always.
-  bool (*applies)(const ir::Module&, const ir::Inst&, ir::WgslTarget) = nullptr;
+  bool (*applies)(const ir::Module&, const ir::Inst&, target::Target) = nullptr;
 };
 
 std::span<const Expansion> floatExpansions();
@@ -46,6 +46,6 @@ std::span<const Expansion> compositeExpansions();
 Expr multiplyHigh(Expr left, Expr right);
 
 /// The low and the high 32 bits of a scalar of 64.
-std::pair<Expr, Expr> halves(Expr value, ir::WgslTarget target);
+std::pair<Expr, Expr> halves(Expr value, target::Target target);
 
 } // namespace weave::passes

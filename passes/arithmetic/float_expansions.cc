@@ -9,6 +9,7 @@ namespace weave::passes {
 namespace {
 
 using namespace ir;
+using namespace target;
 
 /// The bits of a float without its sign, and those of infinity.
 struct Magnitude {
@@ -57,7 +58,7 @@ Expr isNormal(Expr value) {
 }
 
 /// `x == x` is how most languages ask for a NaN, and what fast-math folds first.
-bool comparesWithItself(const Module&, const Inst& inst, WgslTarget) { return inst[0] == inst[1]; }
+bool comparesWithItself(const Module&, const Inst& inst, Target) { return inst[0] == inst[1]; }
 
 Expr orderedEqual(const Site& s) { return s.inst[0] == s.inst[1] ? ~isNan(s[0]) : equal(s[0], s[1]); }
 Expr lessOrGreater(const Site& s) { return (s[0] < s[1]) | (s[0] > s[1]); }
@@ -118,15 +119,15 @@ void frexpWithOtherWidths(const Site& s) {
   s.replace({fraction, exponent});
 }
 
-bool givesOtherWidths(const Module& module, const Inst& inst, WgslTarget) {
+bool givesOtherWidths(const Module& module, const Inst& inst, Target) {
   return bitWidth(module, module.typeOf(inst[2])) < 32 || bitWidth(module, elementType(module, inst.type, 1)) != 32;
 }
 
-bool takesOtherExponent(const Module& module, const Inst& inst, WgslTarget) {
+bool takesOtherExponent(const Module& module, const Inst& inst, Target) {
   return bitWidth(module, module.typeOf(inst[3])) != 32;
 }
 
-bool isOnScalars(const Module& module, const Inst& inst, WgslTarget) { return isScalar(module, inst.type); }
+bool isOnScalars(const Module& module, const Inst& inst, Target) { return isScalar(module, inst.type); }
 
 Expr refractScalar(llvm::ArrayRef<Expr> x) {
   const Expr incident = x[0];
@@ -143,7 +144,7 @@ void refract(const Site& s) {
                               : glsl(GLSLstd450Refract, arguments));
 }
 
-bool isUnusualRefract(const Module& module, const Inst& inst, WgslTarget) {
+bool isUnusualRefract(const Module& module, const Inst& inst, Target) {
   return isScalar(module, inst.type) || bitWidth(module, inst.type) != bitWidth(module, module.typeOf(inst[4]));
 }
 

@@ -1,7 +1,7 @@
 /// 64-bit integers as two u32s in a vector, the low word first. Signedness is in the operation, as in SPIR-V.
 #pragma once
 
-#include "passes/arithmetic/expression.h"
+#include "passes/support/expression.h"
 
 namespace weave::passes::int64 {
 

@@ -10,6 +10,7 @@ namespace weave::passes {
 namespace {
 
 using namespace ir;
+using namespace target;
 
 void signedModulo(const Site& s) {
   s.replace(s.e.call("signed_mod", {s[0].asSigned(), s[1].asSigned()}, [](auto x) {
@@ -82,13 +83,13 @@ void dotProduct(const Site& s) {
   s.replace(Accumulates ? saturatingAdd(sum, convert(s[2], type)) : sum);
 }
 
-bool shiftsBy64Bits(const Module& module, const Inst& inst, WgslTarget) {
+bool shiftsBy64Bits(const Module& module, const Inst& inst, Target) {
   return bitWidth(module, module.typeOf(inst[1])) == 64;
 }
 
 void narrowShiftAmount(const Site& s) { s.inst.set(1, s.e.emit(convert(s[1], intsLike(s[1], 32)))); }
 
-bool switchesOn64Bits(const Module& module, const Inst& inst, WgslTarget) { return caseWords(module, inst) == 2; }
+bool switchesOn64Bits(const Module& module, const Inst& inst, Target) { return caseWords(module, inst) == 2; }
 
 /// The selector becomes the low word if all cases share their high word, and otherwise the number of the case.
 void narrowSwitch(const Site& s) {

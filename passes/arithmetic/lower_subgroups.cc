@@ -1,11 +1,11 @@
 #include "passes/arithmetic/lower_subgroups.h"
 
+#include "ir/analysis/entry_points.h"
 #include "ir/constants.h"
 #include "ir/decorations.h"
-#include "ir/entry_points.h"
 #include "ir/types.h"
-#include "passes/arithmetic/check_number_types.h"
-#include "passes/arithmetic/emitter.h"
+#include "passes/checks/check_number_types.h"
+#include "passes/support/emitter.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
@@ -17,6 +17,7 @@ namespace weave::passes {
 namespace {
 
 using namespace ir;
+using namespace target;
 using spv::GroupOperation;
 
 constexpr uint64_t kLargestSubgroup = 128;
@@ -89,9 +90,9 @@ Expr identityOf(const Fold& fold, Expr like) {
   return like.withBits(UINT64_MAX);
 }
 
-bool hasFold(const Module& module, const Inst& inst, WgslTarget target) {
+bool hasFold(const Module& module, const Inst& inst, Target target) {
   const auto operation = inst.as<GroupOperation>(1);
-  if (inst.is(Op::OpGroupNonUniformIMul) && bitWidth(module, inst.type) == 64 && target == WgslTarget::Web)
+  if (inst.is(Op::OpGroupNonUniformIMul) && bitWidth(module, inst.type) == 64 && !target.has(Capability::Int64))
     return false;
   return operation == GroupOperation::Reduce ||
          ((operation == GroupOperation::InclusiveScan || operation == GroupOperation::ExclusiveScan) &&
@@ -158,7 +159,7 @@ private:
 
 class Lowering {
 public:
-  Lowering(Module& module, WgslTarget target) : module_(module), target_(target), e_(module) {}
+  Lowering(Module& module, Target target) : module_(module), target_(target), e_(module) {}
 
   void run() {
     e_.forEachInst([&](Inst& inst) {
@@ -335,7 +336,7 @@ private:
   }
 
   Module& module_;
-  WgslTarget target_;
+  Target target_;
   Emitter e_;
   BuiltInInput lane_{module_, spv::BuiltIn::SubgroupLocalInvocationId, "subgroup_invocation_id"};
   BuiltInInput size_{module_, spv::BuiltIn::SubgroupSize, "subgroup_size"};
@@ -379,7 +380,7 @@ llvm::Error check(const Module& module) {
 
 } // namespace
 
-bool needsSubgroupLowering(const Module& module, const Inst& inst, WgslTarget target) {
+bool needsSubgroupLowering(const Module& module, const Inst& inst, Target target) {
   if (!isSubgroupOperation(inst.op) || !hasOrdinaryTypes(module, inst))
     return false;
   if (isFold(inst.op))
@@ -411,7 +412,7 @@ bool hasSubgroupOperations(const Features& features) {
          features.hasBetween(Op::OpSubgroupAllKHR, Op::OpSubgroupReadInvocationKHR);
 }
 
-llvm::Error lowerSubgroups(Module& module, WgslTarget target) {
+llvm::Error lowerSubgroups(Module& module, Target target) {
   if (llvm::Error failure = check(module))
     return failure;
   Lowering(module, target).run();

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "ir/features.h"
-#include "ir/host_interface.h"
+#include "ir/analysis/features.h"
 #include "ir/module.h"
+#include "target/options.h"
 
 namespace weave::passes {
 
@@ -13,10 +13,10 @@ namespace weave::passes {
 ///   %r = OpGroupNonUniformAllEqual %bool %subgroup %x     ->   %f = OpGroupNonUniformBroadcastFirst %uint %subgroup %x
 ///                                                              %e = OpIEqual %bool %x %f
 ///                                                              %r = OpGroupNonUniformAll %bool %subgroup %e
-llvm::Error lowerSubgroups(ir::Module& module, ir::WgslTarget target);
+llvm::Error lowerSubgroups(ir::Module& module, target::Target target);
 
 /// Whether `inst` is a subgroup operation that WGSL lacks.
-bool needsSubgroupLowering(const ir::Module& module, const ir::Inst& inst, ir::WgslTarget target);
+bool needsSubgroupLowering(const ir::Module& module, const ir::Inst& inst, target::Target target);
 
 bool hasSubgroupOperations(const ir::Features& features);
 

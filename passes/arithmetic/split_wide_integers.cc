@@ -3,12 +3,12 @@
 #include "passes/arithmetic/split_wide_integers.h"
 
 #include "ir/constants.h"
+#include "ir/normalize.h"
 #include "ir/operands.h"
-#include "ir/tidy.h"
 #include "ir/types.h"
-#include "passes/arithmetic/emitter.h"
 #include "passes/arithmetic/emulated_types.h"
 #include "passes/arithmetic/int64.h"
+#include "passes/support/emitter.h"
 
 #include <llvm/Support/MathExtras.h>
 
@@ -348,5 +348,7 @@ llvm::Error splitWideIntegers(Module& module) {
     return failure;
   return Splitting(module, wide).run();
 }
+
+bool hasWideIntegers(const ir::Features& features) { return features.hasInt(64); }
 
 } // namespace weave::passes

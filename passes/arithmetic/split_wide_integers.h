@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/analysis/features.h"
 #include "ir/module.h"
 
 namespace weave::passes {
@@ -9,5 +10,8 @@ namespace weave::passes {
 ///
 ///   %sum = OpIAdd %ulong %a %b     ->   %sum = OpFunctionCall %v2uint %u64_add %a %b
 llvm::Error splitWideIntegers(ir::Module& module);
+
+/// Whether a 64-bit integer type is declared.
+bool hasWideIntegers(const ir::Features& features);
 
 } // namespace weave::passes

@@ -3,11 +3,11 @@
 #include "passes/arithmetic/widen_narrow_integers.h"
 
 #include "ir/constants.h"
+#include "ir/normalize.h"
 #include "ir/operands.h"
-#include "ir/tidy.h"
 #include "ir/types.h"
-#include "passes/arithmetic/emitter.h"
 #include "passes/arithmetic/emulated_types.h"
+#include "passes/support/emitter.h"
 
 #include <llvm/Support/MathExtras.h>
 
@@ -206,5 +206,7 @@ llvm::Error widenNarrowIntegers(Module& module) {
   Widening(module, narrow).run();
   return llvm::Error::success();
 }
+
+bool hasNarrowIntegers(const ir::Features& features) { return features.hasInt(8) || features.hasInt(16); }
 
 } // namespace weave::passes

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/analysis/features.h"
 #include "ir/module.h"
 
 namespace weave::passes {
@@ -10,5 +11,8 @@ namespace weave::passes {
 ///   %sum = OpIAdd %uchar %a %b     ->   %t   = OpIAdd %uint %a %b
 ///                                       %sum = OpBitwiseAnd %uint %t %uint_255
 llvm::Error widenNarrowIntegers(ir::Module& module);
+
+/// Whether an 8-bit or 16-bit integer type is declared.
+bool hasNarrowIntegers(const ir::Features& features);
 
 } // namespace weave::passes

@@ -1,7 +1,7 @@
 #include "passes/cleanup/remove_dead_code.h"
 
+#include "ir/analysis/entry_points.h"
 #include "ir/decorations.h"
-#include "ir/entry_points.h"
 #include "ir/operands.h"
 
 #include <llvm/ADT/DenseMap.h>

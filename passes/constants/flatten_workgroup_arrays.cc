@@ -1,9 +1,9 @@
 #include "passes/constants/flatten_workgroup_arrays.h"
 
+#include "ir/analysis/uses.h"
 #include "ir/builder.h"
 #include "ir/constants.h"
 #include "ir/types.h"
-#include "ir/uses.h"
 #include "passes/cleanup/remove_dead_code.h"
 #include "passes/constants/spec_ops.h"
 
@@ -110,7 +110,7 @@ private:
 } // namespace
 
 llvm::Error flattenWorkgroupArrays(ir::Module& module) {
-  if (!hasNestedWorkgroupArrays(module))
+  if (!hasNestedWorkgroupArrays(module, Features(module)))
     return llvm::Error::success();
   const Uses uses(module);
   for (Inst& inst : module.globals)
@@ -119,7 +119,9 @@ llvm::Error flattenWorkgroupArrays(ir::Module& module) {
   return removeDeadCode(module);
 }
 
-bool hasNestedWorkgroupArrays(const ir::Module& module) {
+bool hasNestedWorkgroupArrays(const ir::Module& module, const ir::Features& features) {
+  if (!features.hasBetween(ir::Op::OpSpecConstantTrue, ir::Op::OpSpecConstantOp))
+    return false;
   return llvm::any_of(module.globals, [&](const Inst& inst) { return levelsOf(module, inst).size() > 1; });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/analysis/features.h"
 #include "ir/module.h"
 
 namespace weave::passes {
@@ -11,6 +12,6 @@ namespace weave::passes {
 llvm::Error flattenWorkgroupArrays(ir::Module& module);
 
 /// Whether a workgroup variable has such a length.
-bool hasNestedWorkgroupArrays(const ir::Module& module);
+bool hasNestedWorkgroupArrays(const ir::Module& module, const ir::Features& features);
 
 } // namespace weave::passes

@@ -1,13 +1,13 @@
 #include "passes/constants/lower_spec_constant_ops.h"
 
+#include "ir/analysis/workgroup_size.h"
 #include "ir/builder.h"
 #include "ir/decorations.h"
 #include "ir/limits.h"
 #include "ir/operands.h"
-#include "ir/workgroup_size.h"
-#include "passes/constants/initializers.h"
 #include "passes/constants/simplify_spec_constants.h"
 #include "passes/constants/spec_ops.h"
+#include "passes/support/initializers.h"
 
 #include <llvm/ADT/DenseMap.h>
 
@@ -114,6 +114,10 @@ llvm::Error lowerSpecConstantOps(ir::Module& module) {
   if (llvm::Error failure = storeInitializers(module, isComputed))
     return failure;
   return Lowering(module).run();
+}
+
+bool hasSpecConstantOperations(const ir::Features& features) {
+  return features.hasBetween(ir::Op::OpSpecConstantComposite, ir::Op::OpSpecConstantOp);
 }
 
 } // namespace weave::passes

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/analysis/features.h"
 #include "ir/module.h"
 
 namespace weave::passes {
@@ -11,5 +12,8 @@ namespace weave::passes {
 ///   %area = OpSpecConstantOp %uint IMul %w %h     ->   %entry = OpLabel
 ///                                                      %area = OpIMul %uint %w %h
 llvm::Error lowerSpecConstantOps(ir::Module& module);
+
+/// Whether a specialization constant is made of others.
+bool hasSpecConstantOperations(const ir::Features& features);
 
 } // namespace weave::passes

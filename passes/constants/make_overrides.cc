@@ -1,12 +1,12 @@
 #include "passes/constants/make_overrides.h"
 
+#include "ir/analysis/fold.h"
+#include "ir/analysis/workgroup_size.h"
 #include "ir/constants.h"
 #include "ir/decorations.h"
-#include "ir/fold.h"
 #include "ir/types.h"
-#include "ir/workgroup_size.h"
-#include "passes/constants/initializers.h"
 #include "passes/constants/spec_ops.h"
+#include "passes/support/initializers.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>

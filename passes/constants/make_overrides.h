@@ -6,7 +6,7 @@ namespace weave::passes {
 
 /// Leaves one constant for each SpecId, of a type that a WGSL override can have, and computes the others from it. Array
 /// lengths and workgroup sizes are computed in 32 bits, and no variable starts with a specialization constant. It
-/// expects what `fixSpecConstants` leaves, and `lowerSpecConstantOps` must follow.
+/// expects what `freezeSpecConstants` leaves, and `lowerSpecConstantOps` must follow.
 ///
 ///   %a = OpSpecConstant %uchar 7   ; SpecId 3     ->   %o = OpSpecConstant %uint 7   ; SpecId 3
 ///                                                      %a = OpSpecConstantOp %uchar UConvert %o

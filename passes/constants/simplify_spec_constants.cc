@@ -1,14 +1,14 @@
 #include "passes/constants/simplify_spec_constants.h"
 
+#include "ir/analysis/fold.h"
+#include "ir/analysis/uses.h"
 #include "ir/constants.h"
 #include "ir/decorations.h"
-#include "ir/fold.h"
 #include "ir/limits.h"
+#include "ir/normalize.h"
 #include "ir/operands.h"
-#include "ir/tidy.h"
 #include "ir/types.h"
-#include "ir/uses.h"
-#include "ir/verifier.h"
+#include "ir/verify/verifier.h"
 #include "passes/constants/spec_ops.h"
 
 #include <llvm/ADT/SmallVector.h>
@@ -207,7 +207,7 @@ llvm::Error simplifySpecConstants(ir::Module& module) {
   if (openLengths == 0 || countOpenLengths(module) == openLengths)
     return llvm::Error::success();
   // A length that is now known may be out of range, or disagree with an index or a list of elements.
-  tidy(module);
+  normalize(module);
   if (llvm::Error failure = verify(module))
     return std::move(takeDiagnostics(std::move(failure)).front())
         .note("this is with specialization constants at their default values")

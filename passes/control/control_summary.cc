@@ -9,9 +9,9 @@ ControlSummary::ControlSummary(const ir::Module& module) {
   for (const ir::Function* function : module.functions) {
     if (function->blocks.size() < 2)
       continue;
-    const control::Constructs constructs(module, *function);
-    shape = std::max(shape, constructs.shape());
-    if (constructs.shape() > control::Shape::Valid)
+    const ir::Constructs constructs(module, *function);
+    structuredness = std::max(structuredness, constructs.structuredness());
+    if (constructs.structuredness() > ir::Structuredness::Valid)
       continue;
     nestsTooDeeply = nestsTooDeeply || constructs.nestsDeeperThan(kNestingLimit);
     hasTooManyExits = hasTooManyExits || constructs.exitsNestDeeperThan(kExitLimit);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "passes/control/constructs.h"
+#include "ir/analysis/constructs.h"
 
 namespace weave::passes {
 
@@ -8,13 +8,7 @@ namespace weave::passes {
 struct ControlSummary {
   explicit ControlSummary(const ir::Module& module);
 
-  /// Whether it asks for every pass that `other` asks for.
-  bool covers(const ControlSummary& other) const {
-    return shape >= other.shape && (nestsTooDeeply || !other.nestsTooDeeply) &&
-           (hasTooManyExits || !other.hasTooManyExits);
-  }
-
-  control::Shape shape = control::Shape::Plain;
+  ir::Structuredness structuredness = ir::Structuredness::Plain;
   /// By `kNestingLimit` and `kExitLimit`. Both leave out the functions that are not valid.
   bool nestsTooDeeply = false;
   bool hasTooManyExits = false;

@@ -6,17 +6,19 @@ namespace weave::passes {
 
 llvm::Error groupExits(ir::Module& module) {
   for (ir::Function* function : module.functions) {
-    const control::Constructs constructs(module, *function);
-    if (constructs.shape() > control::Shape::Valid)
-      return control::notStructured(*function);
+    const ir::Constructs constructs(module, *function);
+    if (constructs.structuredness() > ir::Structuredness::Valid)
+      return ir::notStructured(*function);
     if (!constructs.exitsNestDeeperThan(kExitLimit))
       continue;
     control::Tree tree(module, *function);
-    if (llvm::Error failure = tree.build(constructs.shape()))
+    if (llvm::Error failure = tree.build(constructs.structuredness()))
       return failure;
     tree.finish();
   }
   return llvm::Error::success();
 }
+
+bool hasExitsToGroup(const ControlSummary& control) { return control.hasTooManyExits; }
 
 } // namespace weave::passes

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ir/module.h"
+#include "passes/control/control_summary.h"
 
 namespace weave::passes {
 
@@ -13,5 +14,8 @@ constexpr uint32_t kExitLimit = 60;
 ///
 ///   if a1 { return } ... if a99 { return }    ->    switch 0 { default: if a1 { return } ... if a16 { return } } ...
 llvm::Error groupExits(ir::Module& module);
+
+/// Whether some function has more than `kExitLimit` early exits in a row.
+bool hasExitsToGroup(const ControlSummary& control);
 
 } // namespace weave::passes

@@ -1,6 +1,6 @@
 #include "passes/control/limit_nesting.h"
 
-#include "passes/control/constructs.h"
+#include "ir/analysis/constructs.h"
 #include "passes/control/thread_merges.h"
 #include "passes/control/tree/tree.h"
 
@@ -109,15 +109,15 @@ private:
 
 } // namespace
 
-llvm::Error limitNesting(ir::Module& module, ir::Function& function) {
-  const Constructs constructs(module, function);
-  if (constructs.shape() > Shape::Valid)
+llvm::Error limitNestingIn(ir::Module& module, ir::Function& function) {
+  const ir::Constructs constructs(module, function);
+  if (constructs.structuredness() > ir::Structuredness::Valid)
     return notStructured(function);
   if (!constructs.nestsDeeperThan(kNestingLimit))
     return llvm::Error::success();
   threadMerges(module, function, constructs);
   Tree tree(module, function);
-  if (llvm::Error failure = tree.build(constructs.shape()))
+  if (llvm::Error failure = tree.build(constructs.structuredness()))
     return failure;
   Flattener(tree).run();
   tree.finish();
@@ -126,9 +126,11 @@ llvm::Error limitNesting(ir::Module& module, ir::Function& function) {
 
 llvm::Error limitNesting(ir::Module& module) {
   for (ir::Function* function : module.functions)
-    if (llvm::Error failure = limitNesting(module, *function))
+    if (llvm::Error failure = limitNestingIn(module, *function))
       return failure;
   return llvm::Error::success();
 }
+
+bool nestsTooDeeply(const ControlSummary& control) { return control.nestsTooDeeply; }
 
 } // namespace weave::passes

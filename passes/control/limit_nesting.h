@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ir/module.h"
+#include "passes/control/control_summary.h"
 
 namespace weave::passes {
 
@@ -12,6 +13,9 @@ constexpr uint32_t kNestingLimit = 40;
 ///
 ///   if a { A; if b { B; if c { C } } }     ->     switch 0 { default: if !a { break } A; if !b { break } B; ... }
 llvm::Error limitNesting(ir::Module& module);
-llvm::Error limitNesting(ir::Module& module, ir::Function& function);
+llvm::Error limitNestingIn(ir::Module& module, ir::Function& function);
+
+/// Whether some function nests deeper than `kNestingLimit`.
+bool nestsTooDeeply(const ControlSummary& control);
 
 } // namespace weave::passes

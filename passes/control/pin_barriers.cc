@@ -1,9 +1,9 @@
 #include "passes/control/pin_barriers.h"
 
-#include "ir/barriers.h"
 #include "ir/constants.h"
 #include "ir/types.h"
 #include "passes/control/workgroup_vote.h"
+#include "target/barriers.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -13,6 +13,7 @@ namespace weave::passes::control {
 namespace {
 
 using namespace ir;
+using namespace target;
 using Kind = Statement::Kind;
 using Iterator = Statement::List::iterator;
 
@@ -39,7 +40,7 @@ private:
   }
 
   void findPins() {
-    tree_.survey();
+    tree_.updateFacts();
     hasPin_.resize(tree_.body().facts.end + 1);
     const auto synchronizes = [&](const Inst& inst) { return shared_.isSynchronizing(inst); };
     walk(

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ir/module.h"
+#include "passes/control/control_summary.h"
 
 namespace weave::passes {
 
@@ -12,5 +13,8 @@ namespace weave::passes {
 ///     case 1: B                       if resume_at <= 2 { B }
 ///   }
 llvm::Error simplifyExits(ir::Module& module);
+
+/// Whether some branch is no WGSL statement.
+bool hasExitsToSimplify(const ControlSummary& control);
 
 } // namespace weave::passes

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ir/module.h"
+#include "passes/control/control_summary.h"
 
 namespace weave::passes {
 
@@ -12,5 +13,8 @@ namespace weave::passes {
 ///   %b: OpBranch %d                     ->       OpBranchConditional %c %b %d
 ///   %d: ...
 llvm::Error structurize(ir::Module& module);
+
+/// Whether some function lacks valid merge instructions.
+bool isUnstructured(const ControlSummary& control);
 
 } // namespace weave::passes

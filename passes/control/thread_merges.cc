@@ -1,6 +1,6 @@
 #include "passes/control/thread_merges.h"
 
-#include "ir/cfg.h"
+#include "ir/analysis/cfg.h"
 #include "ir/operands.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -45,7 +45,7 @@ private:
   /// than the edge has now.
   bool handsOn(const Block& block, size_t width) const {
     constexpr size_t kGrowth = 4;
-    return constructs_.regions()[constructs_.place(block).merges].kind == Region::Kind::If &&
+    return constructs_.regions()[constructs_.role(block).merges].kind == Region::Kind::If &&
            block.firstOrdinary()->is(Op::OpBranch) && isJoin(block) && width <= kGrowth * (phisOf(block).size() + 1);
   }
 

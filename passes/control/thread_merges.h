@@ -1,6 +1,6 @@
 #pragma once
 
-#include "passes/control/constructs.h"
+#include "ir/analysis/constructs.h"
 
 namespace weave::passes::control {
 
@@ -9,6 +9,6 @@ namespace weave::passes::control {
 ///
 ///   %inner: %p = OpPhi %x %a %y %b; OpBranch %outer
 ///   %outer: %q = OpPhi %p %inner %z %c                 ->    %outer: %q = OpPhi %x %a %y %b %z %c
-void threadMerges(ir::Module& module, ir::Function& function, const Constructs& constructs);
+void threadMerges(ir::Module& module, ir::Function& function, const ir::Constructs& constructs);
 
 } // namespace weave::passes::control

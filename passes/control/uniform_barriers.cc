@@ -1,10 +1,10 @@
 #include "passes/control/uniform_barriers.h"
 
+#include "ir/analysis/cfg.h"
+#include "ir/analysis/entry_points.h"
 #include "ir/builder.h"
-#include "ir/cfg.h"
 #include "ir/constants.h"
 #include "ir/decorations.h"
-#include "ir/entry_points.h"
 #include "ir/types.h"
 #include "passes/control/group_exits.h"
 #include "passes/control/pin_barriers.h"
@@ -80,7 +80,7 @@ private:
       uniformity_.markVarying(function.id());
     } else if (hasResults(function)) {
       const Constructs constructs(module_, function);
-      if (constructs.shape() > Shape::Valid)
+      if (constructs.structuredness() > Structuredness::Valid)
         return notStructured(function);
       if (uniformity_.analyze(function, constructs).results)
         uniformity_.markVarying(function.id());
@@ -99,7 +99,7 @@ private:
       uniformity_.markVarying(addActiveParameter(module_, function));
     for (uint32_t attempt = 0;; ++attempt) {
       const Constructs constructs(module_, function);
-      if (constructs.shape() > Shape::Valid)
+      if (constructs.structuredness() > Structuredness::Valid)
         return notStructured(function);
       Divergence divergence = uniformity_.analyze(function, constructs);
       const auto isAmiss = [&](const Block* block) { return divergence.blocks[block->index] && synchronizes(*block); };
@@ -120,7 +120,7 @@ private:
         divergence.branches.set();
       }
       Tree tree(module_, function);
-      if (llvm::Error failure = tree.build(constructs.shape()))
+      if (llvm::Error failure = tree.build(constructs.structuredness()))
         return failure;
       pinBarriers(tree, divergence, shared_);
       tree.finish();
@@ -146,5 +146,9 @@ private:
 } // namespace
 
 llvm::Error makeBarriersUniform(ir::Module& module) { return Barriers(module).run(); }
+
+bool hasBarriers(const ir::Features& features) {
+  return features.has(ir::Op::OpControlBarrier) || features.has(ir::Op::OpMemoryBarrier);
+}
 
 } // namespace weave::passes

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/analysis/features.h"
 #include "ir/module.h"
 
 namespace weave::passes {
@@ -14,5 +15,8 @@ namespace weave::passes {
 ///   barrier                           if resume_at <= 2 { B }
 ///   B
 llvm::Error makeBarriersUniform(ir::Module& module);
+
+/// Whether there is a control barrier or a memory barrier.
+bool hasBarriers(const ir::Features& features);
 
 } // namespace weave::passes

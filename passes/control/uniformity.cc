@@ -1,17 +1,18 @@
 #include "passes/control/uniformity.h"
 
-#include "ir/adjacency.h"
-#include "ir/barriers.h"
+#include "ir/analysis/adjacency.h"
+#include "ir/analysis/variable_uses.h"
 #include "ir/operands.h"
-#include "ir/stage_interface.h"
 #include "ir/types.h"
-#include "ir/variable_uses.h"
+#include "target/barriers.h"
+#include "target/stage_interface.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 namespace weave::passes::control {
 
 using namespace ir;
+using namespace target;
 
 /// A graph with an edge from each thing that may be non-uniform to all that this would make so. Its nodes are the
 /// control flow in each block, on its branch and at both ends of each construct, and each instruction. The node of a
@@ -68,7 +69,7 @@ private:
   Node end(uint32_t construct) const { return start(construct) + 1; }
   /// The control flow on the forward edges into `block`. That in a loop's header also depends on the loop.
   Node entry(const Block& block) const {
-    const uint32_t construct = constructs_.place(block).heads;
+    const uint32_t construct = constructs_.role(block).heads;
     return construct ? start(construct) : control(block);
   }
 
@@ -86,7 +87,7 @@ private:
 
   /// The innermost construct around the terminator of `block`.
   uint32_t constructAround(const Block& block) const {
-    const Place& place = constructs_.place(block);
+    const BlockRole& place = constructs_.role(block);
     return place.heads ? place.heads : regions_[place.region].construct;
   }
 
@@ -107,7 +108,7 @@ private:
         leave(0);
       forEachTargetIndex(module_, last, [&](uint32_t index) {
         const Block& target = module_.block(last[index]);
-        const Place& place = constructs_.place(target);
+        const BlockRole& place = constructs_.role(target);
         if (place.heads && place.heads == regions_[around].loop)
           leave(place.heads);
         else if (place.merges || place.continues)

@@ -4,7 +4,7 @@
 /// a parameter only if every argument is.
 #pragma once
 
-#include "passes/control/constructs.h"
+#include "ir/analysis/constructs.h"
 
 #include <llvm/ADT/BitVector.h>
 #include <llvm/ADT/DenseSet.h>
@@ -27,8 +27,8 @@ class Uniformity {
 public:
   explicit Uniformity(const ir::Module& module);
 
-  /// Assumes that `function` is called in uniform control flow, and that its shape is at least `Shape::Valid`.
-  Divergence analyze(const ir::Function& function, const Constructs& constructs);
+  /// Assumes that `function` is called in uniform control flow, and that its shape is at least `Structuredness::Valid`.
+  Divergence analyze(const ir::Function& function, const ir::Constructs& constructs);
 
   /// Declares a parameter non-uniform, or the results of a function whatever its arguments.
   void markVarying(ir::Id id) { varying_.insert(id); }

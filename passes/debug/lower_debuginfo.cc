@@ -3,7 +3,7 @@
 #include "ir/debug/convert_records.h"
 #include "ir/debug/records.h"
 #include "ir/debug/sources.h"
-#include "passes/debug/dumps.h"
+#include "passes/rust_gpu/dumps.h"
 
 namespace weave::passes {
 

@@ -80,4 +80,6 @@ llvm::Error removeNonSemanticInstructions(Module& module) {
   return llvm::Error::success();
 }
 
+bool importsDispensableSet(const ir::Module& module) { return llvm::any_of(module.imports, ir::isDispensableImport); }
+
 } // namespace weave::passes

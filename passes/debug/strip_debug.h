@@ -16,4 +16,7 @@ llvm::Error stripNonSemantic(ir::Module& module);
 /// locations stay.
 llvm::Error removeNonSemanticInstructions(ir::Module& module);
 
+/// Whether `removeNonSemanticInstructions` may find anything to remove.
+bool importsDispensableSet(const ir::Module& module);
+
 } // namespace weave::passes

@@ -3,7 +3,7 @@
 #include "ir/constants.h"
 #include "ir/decorations.h"
 #include "ir/types.h"
-#include "passes/memory/loop_function.h"
+#include "passes/support/loop_function.h"
 
 #include <spirv/unified1/GLSL.std.450.h>
 

@@ -12,7 +12,8 @@
 namespace weave::passes {
 
 using namespace ir;
-using Kind = Shape::Kind;
+using namespace target;
+using Kind = BufferType::Kind;
 
 namespace {
 
@@ -53,9 +54,9 @@ bool BufferAccess::Offset::isMultipleOf(uint32_t size) const {
   return offset % size == 0 && std::ranges::all_of(terms, [&](const Term& term) { return term.stride % size == 0; });
 }
 
-BufferAccess::Address BufferAccess::Address::as(const Shape& other, uint32_t skip) const {
+BufferAccess::Address BufferAccess::Address::as(const BufferType& other, uint32_t skip) const {
   Address address = *this;
-  address.shape = &other;
+  address.laidOut = &other;
   address.at.offset += skip;
   return address;
 }
@@ -90,22 +91,23 @@ llvm::Error BufferAccess::rewrite(Inst& user, const BufferView& view, Words indi
 }
 
 void BufferAccess::step(Address& address, Id index) const {
-  const Shape& shape = *address.shape;
+  const BufferType& laidOut = *address.laidOut;
   const std::optional<uint64_t> fixed = constantValue(module_, index);
   ++address.depth;
-  if (shape.is(Kind::Struct)) {
-    const Field& field = shape.fields[fixed.value_or(0)];
+  if (laidOut.is(Kind::Struct)) {
+    const Field& field = laidOut.fields[fixed.value_or(0)];
     address.at.offset += field.offset;
-    address.shape = field.shape;
+    address.laidOut = field.laidOut;
     return;
   }
   // An index out of range is undefined. Like WGSL, stay inside.
-  const uint64_t count = shape.isUnbounded() ? kAnyIndex : std::max(shape.count, 1U);
+  const uint64_t count = laidOut.isUnbounded() ? kAnyIndex : std::max(laidOut.count, 1U);
   if (fixed)
-    address.at.offset += std::min({*fixed, count - 1, uint64_t{INT32_MAX} / std::max(shape.stride, 1U)}) * shape.stride;
-  else if (count > 1 && shape.extent != 0)
-    address.at.terms.push_back({index, shape.stride, count});
-  address.shape = shape.element;
+    address.at.offset +=
+        std::min({*fixed, count - 1, uint64_t{INT32_MAX} / std::max(laidOut.stride, 1U)}) * laidOut.stride;
+  else if (count > 1 && laidOut.extent != 0)
+    address.at.terms.push_back({index, laidOut.stride, count});
+  address.laidOut = laidOut.element;
 }
 
 llvm::SmallVector<Id, 4> BufferAccess::captures(const Address& address) {
@@ -155,20 +157,20 @@ Id BufferAccess::sum(Builder& b, const Offset& offset, uint32_t unit) {
 }
 
 /// Steps into the part that holds the byte at `place.rest`. Without a builder it only looks, and leaves the path alone.
-bool BufferAccess::descend(Builder* b, Place& place) {
-  const Shape& shape = *place.shape;
-  if (!shape.is(Kind::Struct))
-    return shape.element && descendSequence(b, place);
-  const auto field = std::ranges::upper_bound(shape.fields, place.rest.offset, {}, &Field::offset) - 1;
+bool BufferAccess::descend(Builder* b, StoredPart& place) {
+  const BufferType& laidOut = *place.laidOut;
+  if (!laidOut.is(Kind::Struct))
+    return laidOut.element && descendSequence(b, place);
+  const auto field = std::ranges::upper_bound(laidOut.fields, place.rest.offset, {}, &Field::offset) - 1;
   if (b)
-    place.path.indices.push_back(b->u32(field - shape.fields.begin()));
+    place.path.indices.push_back(b->u32(field - laidOut.fields.begin()));
   place.rest.offset -= field->offset;
-  place.shape = field->shape;
+  place.laidOut = field->laidOut;
   return true;
 }
 
-bool BufferAccess::descendSequence(Builder* b, Place& place) {
-  const uint32_t stride = place.shape->stride;
+bool BufferAccess::descendSequence(Builder* b, StoredPart& place) {
+  const uint32_t stride = place.laidOut->stride;
   Offset whole{place.rest.offset - place.rest.offset % stride, {}};
   Offset within{place.rest.offset % stride, {}};
   uint64_t reach = within.offset;
@@ -195,35 +197,35 @@ bool BufferAccess::descendSequence(Builder* b, Place& place) {
   } else {
     return false;
   }
-  if (b && place.shape->isSpread && !constantValue(module_, place.path.indices.back()))
-    place.choice = place.shape;
+  if (b && place.laidOut->isSpread && !constantValue(module_, place.path.indices.back()))
+    place.choice = place.laidOut;
   place.rest = std::move(within);
-  place.shape = place.shape->element;
+  place.laidOut = place.laidOut->element;
   return true;
 }
 
 bool BufferAccess::isStoredAsItself(const Address& address) {
-  Place place{{}, address.view->stored, address.at};
-  while (place.shape != address.shape)
+  StoredPart place{{}, address.view->stored, address.at};
+  while (place.laidOut != address.laidOut)
     if (!descend(nullptr, place))
       return false;
   return place.rest.isZero();
 }
 
 /// The part that `address` is stored as, if it is stored as itself, and else the scalar in which it starts.
-BufferAccess::Place BufferAccess::locate(Builder& b, const Address& address) {
-  Place place{
+BufferAccess::StoredPart BufferAccess::locate(Builder& b, const Address& address) {
+  StoredPart place{
       {address.view->variable, {address.binding.begin(), address.binding.end()}}, address.view->stored, address.at};
-  while (place.shape != address.shape && descend(&b, place)) {
+  while (place.laidOut != address.laidOut && descend(&b, place)) {
   }
   return place;
 }
 
-Id BufferAccess::pointerTo(Builder& b, const Place& place) {
+Id BufferAccess::pointerTo(Builder& b, const StoredPart& place) {
   return b.accessChain(place.path.variable, place.path.indices);
 }
 
-Id BufferAccess::read(Builder& b, Place place) {
+Id BufferAccess::read(Builder& b, StoredPart place) {
   if (!place.choice)
     return b.load(pointerTo(b, place));
   const Id wanted = sum(b, {0, {{place.path.indices.back(), 1, kAnyIndex}}}, 1);
@@ -233,47 +235,47 @@ Id BufferAccess::read(Builder& b, Place place) {
     const Id word = b.load(pointerTo(b, place));
     chosen = chosen ? b.select(b.compare(Op::OpIEqual, wanted, b.u32(index)), word, chosen) : word;
   }
-  return chosen ? chosen : nullConstant(module_, typeOf(*place.shape));
+  return chosen ? chosen : nullConstant(module_, typeOf(*place.laidOut));
 }
 
 /// The u32 or vec2<u32> that `address` fills exactly, if it is a 64-bit scalar or a vector of narrow integers.
-const Shape* BufferAccess::wordsFor(const Address& address) {
-  const Shape& shape = *address.shape;
-  const bool isPacked = shape.is(Kind::Vector) && shape.stride < 4 && shape.stride == shape.element->extent &&
-                        isInt(module_, shape.type) && address.at.isMultipleOf(4);
-  if (shape.extent == 8 && (isPacked || shape.is(Kind::Scalar)))
-    return &shapes_.vector(shapes_.word(), 2);
-  return shape.extent == 4 && isPacked ? &shapes_.word() : nullptr;
+const BufferType* BufferAccess::wordsFor(const Address& address) {
+  const BufferType& laidOut = *address.laidOut;
+  const bool isPacked = laidOut.is(Kind::Vector) && laidOut.stride < 4 && laidOut.stride == laidOut.element->extent &&
+                        isInt(module_, laidOut.type) && address.at.isMultipleOf(4);
+  if (laidOut.extent == 8 && (isPacked || laidOut.is(Kind::Scalar)))
+    return &bufferTypes_.vector(bufferTypes_.word(), 2);
+  return laidOut.extent == 4 && isPacked ? &bufferTypes_.word() : nullptr;
 }
 
 Id BufferAccess::load(Builder& b, const Address& address) {
-  const Shape& shape = *address.shape;
+  const BufferType& laidOut = *address.laidOut;
   if (isStoredAsItself(address))
     return read(b, locate(b, address));
-  if (shape.transposed)
-    return b.emit(Op::OpTranspose, shape.type, {load(b, address.as(*shape.transposed))});
-  if (const Shape* words = wordsFor(address))
-    return b.bitcast(shape.type, load(b, address.as(*words)));
-  if (shape.is(Kind::Scalar))
+  if (laidOut.transposed)
+    return b.emit(Op::OpTranspose, laidOut.type, {load(b, address.as(*laidOut.transposed))});
+  if (const BufferType* words = wordsFor(address))
+    return b.bitcast(laidOut.type, load(b, address.as(*words)));
+  if (laidOut.is(Kind::Scalar))
     return loadScalar(b, address);
-  if (shape.extent == 0)
-    return nullConstant(module_, shape.type);
-  return values_.build(b, typeOf(shape), captures(address), [&](Builder& at, Words captured, Id index) {
+  if (laidOut.extent == 0)
+    return nullConstant(module_, laidOut.type);
+  return values_.build(b, typeOf(laidOut), captures(address), [&](Builder& at, Words captured, Id index) {
     return load(at, partOf(address, captured, index));
   });
 }
 
 void BufferAccess::store(Builder& b, const Address& address, Id value) {
-  const Shape& shape = *address.shape;
+  const BufferType& laidOut = *address.laidOut;
   if (isStoredAsItself(address))
     b.store(pointerTo(b, locate(b, address)), value);
-  else if (shape.transposed)
-    store(b, address.as(*shape.transposed), b.emit(Op::OpTranspose, typeOf(*shape.transposed), {value}));
-  else if (const Shape* words = wordsFor(address))
+  else if (laidOut.transposed)
+    store(b, address.as(*laidOut.transposed), b.emit(Op::OpTranspose, typeOf(*laidOut.transposed), {value}));
+  else if (const BufferType* words = wordsFor(address))
     store(b, address.as(*words), b.bitcast(typeOf(*words), value));
-  else if (shape.is(Kind::Scalar))
+  else if (laidOut.is(Kind::Scalar))
     storeScalar(b, address, value);
-  else if (shape.extent != 0)
+  else if (laidOut.extent != 0)
     values_.takeApart(b, value, captures(address), [&](Builder& at, Words captured, Id index, Id part) {
       store(at, partOf(address, captured, index), part);
     });
@@ -290,22 +292,22 @@ Id BufferAccess::bitPosition(Builder& b, Offset withinWord) {
 }
 
 Id BufferAccess::loadScalar(Builder& b, const Address& address) {
-  const Place place = locate(b, address);
+  const StoredPart place = locate(b, address);
   const Id stored = read(b, place);
-  if (address.shape->extent == place.shape->extent)
-    return b.bitcast(typeOf(*address.shape), stored);
+  if (address.laidOut->extent == place.laidOut->extent)
+    return b.bitcast(typeOf(*address.laidOut), stored);
   const Id shift = bitPosition(b, place.rest);
-  return fromLowBits(b, address.shape->type, shift ? b.binary(Op::OpShiftRightLogical, stored, shift) : stored);
+  return fromLowBits(b, address.laidOut->type, shift ? b.binary(Op::OpShiftRightLogical, stored, shift) : stored);
 }
 
 void BufferAccess::storeScalar(Builder& b, const Address& address, Id value) {
-  const Place place = locate(b, address);
+  const StoredPart place = locate(b, address);
   const Id pointer = pointerTo(b, place);
-  if (address.shape->extent == place.shape->extent)
-    return b.store(pointer, castBits(b, typeOf(*place.shape), value));
+  if (address.laidOut->extent == place.laidOut->extent)
+    return b.store(pointer, castBits(b, typeOf(*place.laidOut), value));
   // Other invocations may be writing the rest of the word. Neither step moves a bit away from its new value, so several
   // that write the same value here do not disturb each other either.
-  const uint32_t ones = (1U << 8 * address.shape->extent) - 1;
+  const uint32_t ones = (1U << 8 * address.laidOut->extent) - 1;
   Id bits = toLowBits(b, value);
   const Id shift = bitPosition(b, place.rest);
   if (shift)
@@ -318,30 +320,30 @@ void BufferAccess::storeScalar(Builder& b, const Address& address, Id value) {
 }
 
 llvm::Error BufferAccess::rewriteLength(Inst& user, Address address) {
-  const std::vector<Field>& declared = address.shape->fields;
-  const Shape& stored = *address.view->stored;
-  if (user[1] >= declared.size() || !declared[user[1]].shape->is(Kind::Array) ||
-      !declared[user[1]].shape->isUnbounded() || !stored.is(Kind::Struct))
+  const std::vector<Field>& declared = address.laidOut->fields;
+  const BufferType& stored = *address.view->stored;
+  if (user[1] >= declared.size() || !declared[user[1]].laidOut->is(Kind::Array) ||
+      !declared[user[1]].laidOut->isUnbounded() || !stored.is(Kind::Struct))
     return error(user, "OpArrayLength needs a runtime array at the end of a buffer");
   Builder b(module_, user);
   step(address, b.u32(user[1]));
   const Field& tail = stored.fields.back();
   const Id buffer = b.accessChain(address.view->variable, address.binding);
   const std::array<uint32_t, 2> operands{buffer, static_cast<uint32_t>(stored.fields.size() - 1)};
-  if (tail.offset == address.at.offset && tail.shape->stride == address.shape->stride) {
+  if (tail.offset == address.at.offset && tail.laidOut->stride == address.laidOut->stride) {
     module_.setOperands(user, operands);
     return llvm::Error::success();
   }
   const uint32_t skipped = address.at.offset - tail.offset;
-  const uint32_t unit = std::gcd(std::gcd(tail.shape->stride, address.shape->stride), skipped);
+  const uint32_t unit = std::gcd(std::gcd(tail.laidOut->stride, address.laidOut->stride), skipped);
   const Id length = b.emit(Op::OpArrayLength, intType(module_), operands);
-  Id size = sum(b, {0, {{length, tail.shape->stride, kAnyIndex}}}, unit);
+  Id size = sum(b, {0, {{length, tail.laidOut->stride, kAnyIndex}}}, unit);
   if (skipped) {
     const Id start = b.u32(skipped / unit);
     size = b.binary(Op::OpISub, b.glsl(GLSLstd450UMax, intType(module_), {size, start}), start);
   }
-  if (address.shape->stride != unit)
-    size = b.binary(Op::OpUDiv, size, b.u32(address.shape->stride / unit));
+  if (address.laidOut->stride != unit)
+    size = b.binary(Op::OpUDiv, size, b.u32(address.laidOut->stride / unit));
   values_.replace(user, bitWidth(module_, user.type) == 32 ? b.bitcast(user.type, size)
                                                            : b.emit(Op::OpUConvert, user.type, {size}));
   return llvm::Error::success();
@@ -349,10 +351,10 @@ llvm::Error BufferAccess::rewriteLength(Inst& user, Address address) {
 
 llvm::Error BufferAccess::rewriteAtomic(Inst& user, const Address& address) {
   Builder b(module_, user);
-  const Place place = locate(b, address);
-  if (place.choice || !address.shape->is(Kind::Scalar) || place.shape->extent != address.shape->extent)
+  const StoredPart place = locate(b, address);
+  if (place.choice || !address.laidOut->is(Kind::Scalar) || place.laidOut->extent != address.laidOut->extent)
     return unsupportedAtomic(module_, user);
-  if (place.shape == address.shape)
+  if (place.laidOut == address.laidOut)
     user.set(0, pointerTo(b, place));
   else
     mover_.move(user, place.path);

@@ -4,14 +4,14 @@
 
 #include "passes/memory/atomic_ops.h"
 #include "passes/memory/composites.h"
-#include "passes/memory/shapes.h"
+#include "target/buffer_types.h"
 
 namespace weave::passes {
 
 /// One variable's view of a buffer.
 struct BufferView {
-  const Shape* declared = nullptr;
-  const Shape* stored = nullptr;
+  const target::BufferType* declared = nullptr;
+  const target::BufferType* stored = nullptr;
   /// The variable whose type is now `stored`, or an array of that.
   ir::Id variable = 0;
   /// How many indices choose among an array of bindings.
@@ -20,8 +20,8 @@ struct BufferView {
 
 class BufferAccess {
 public:
-  BufferAccess(ir::Module& module, Shapes& shapes)
-      : module_(module), shapes_(shapes), values_(module), mover_(module) {}
+  BufferAccess(ir::Module& module, target::BufferTypes& bufferTypes)
+      : module_(module), bufferTypes_(bufferTypes), values_(module), mover_(module) {}
 
   /// `user` is a load, a store, an atomic or OpArrayLength, whose pointer has these `indices` in the declared type.
   llvm::Error rewrite(ir::Inst& user, const BufferView& view, ir::Words indices);
@@ -49,37 +49,37 @@ private:
   struct Address {
     const BufferView* view;
     llvm::SmallVector<ir::Id, 1> binding;
-    const Shape* shape;
+    const target::BufferType* laidOut;
     Offset at;
     /// How many indices lead here.
     uint32_t depth = 0;
 
-    Address as(const Shape& other, uint32_t skip = 0) const;
+    Address as(const target::BufferType& other, uint32_t skip = 0) const;
   };
 
   /// A part of the stored type, and what is left of an offset within it.
-  struct Place {
+  struct StoredPart {
     PointerPath path;
-    const Shape* shape;
+    const target::BufferType* laidOut;
     Offset rest;
     /// The spread array of which the last index picks an element, if it does so at run time.
-    const Shape* choice = nullptr;
+    const target::BufferType* choice = nullptr;
   };
 
   void step(Address& address, ir::Id index) const;
   static llvm::SmallVector<ir::Id, 4> captures(const Address& address);
   Address partOf(Address address, ir::Words captured, ir::Id index);
 
-  bool descend(ir::Builder* b, Place& place);
-  bool descendSequence(ir::Builder* b, Place& place);
+  bool descend(ir::Builder* b, StoredPart& place);
+  bool descendSequence(ir::Builder* b, StoredPart& place);
   bool isStoredAsItself(const Address& address);
-  Place locate(ir::Builder& b, const Address& address);
-  ir::Id pointerTo(ir::Builder& b, const Place& place);
-  ir::Id read(ir::Builder& b, Place place);
+  StoredPart locate(ir::Builder& b, const Address& address);
+  ir::Id pointerTo(ir::Builder& b, const StoredPart& place);
+  ir::Id read(ir::Builder& b, StoredPart place);
   ir::Id sum(ir::Builder& b, const Offset& offset, uint32_t unit);
   ir::Id arithmetic(ir::Builder& b, ir::Op op, ir::Id left, ir::Id right = 0);
 
-  const Shape* wordsFor(const Address& address);
+  const target::BufferType* wordsFor(const Address& address);
   ir::Id load(ir::Builder& b, const Address& address);
   ir::Id loadScalar(ir::Builder& b, const Address& address);
   void store(ir::Builder& b, const Address& address, ir::Id value);
@@ -88,10 +88,10 @@ private:
   llvm::Error rewriteLength(ir::Inst& user, Address address);
   llvm::Error rewriteAtomic(ir::Inst& user, const Address& address);
 
-  ir::Id typeOf(const Shape& shape) { return Shapes::declare(module_, shape); }
+  ir::Id typeOf(const target::BufferType& laidOut) { return target::BufferTypes::declare(module_, laidOut); }
 
   ir::Module& module_;
-  Shapes& shapes_;
+  target::BufferTypes& bufferTypes_;
   Composites values_;
   AtomicMover mover_;
   /// Index arithmetic that the scalars of one access share, by block, opcode and operands.

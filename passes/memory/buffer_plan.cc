@@ -1,8 +1,8 @@
 #include "passes/memory/buffer_plan.h"
 
+#include "ir/analysis/entry_points.h"
 #include "ir/constants.h"
 #include "ir/decorations.h"
-#include "ir/entry_points.h"
 #include "ir/types.h"
 
 #include <llvm/ADT/IntEqClasses.h>
@@ -12,6 +12,7 @@
 namespace weave::passes {
 
 using namespace ir;
+using namespace target;
 
 namespace {
 
@@ -42,7 +43,7 @@ bool hasAtomics(const Features& features) {
          features.hasBetween(Op::OpAtomicFMinEXT, Op::OpAtomicFMaxEXT);
 }
 
-BufferPlan::BufferPlan(const Module& module, WgslTarget target) : module_(module), target_(target), shapes_(module) {
+BufferPlan::BufferPlan(const Module& module, Target target) : module_(module), target_(target), bufferTypes_(module) {
   module.forEachBodyInst([&](const Inst& inst) { hasAtomics_ |= isAtomic(inst.op); });
   for (const Inst& inst : module.globals) {
     const auto storage = inst.as<spv::StorageClass>(0);
@@ -136,26 +137,26 @@ BufferRules BufferPlan::rulesFor(const PlannedBuffer& buffer) {
 
 llvm::Error BufferPlan::plan(PlannedBuffer& buffer) {
   const auto check = [&](Id variable) -> llvm::Error {
-    if (shapes_.failure().empty())
+    if (bufferTypes_.failure().empty())
       return llvm::Error::success();
     return error(module_.def(variable),
-                 "cannot lay out buffer " + describe(module_, variable) + ": " + shapes_.failure());
+                 "cannot lay out buffer " + describe(module_, variable) + ": " + bufferTypes_.failure());
   };
   for (const Id variable : buffer.variables) {
     const Id block = blockType(module_, variable);
     if (hasDecoration(module_, block, spv::Decoration::BufferBlock))
       return error(module_.def(variable), "buffer " + describe(module_, variable) + " is a BufferBlock")
           .help("run --pass=upgrade-buffer-blocks first");
-    buffer.declared.push_back(&shapes_.describe(block, isOpenEnded(variable)));
+    buffer.declared.push_back(&bufferTypes_.describe(block, isOpenEnded(variable)));
     if (llvm::Error failure = check(variable))
       return failure;
   }
-  const auto isIndexed = [this](const Shape& shape) {
-    return shape.is(Shape::Kind::Array) ? usage().indexed.contains(shape.type) : usage().indexesComponents;
+  const auto isIndexed = [this](const BufferType& laidOut) {
+    return laidOut.is(BufferType::Kind::Array) ? usage().indexed.contains(laidOut.type) : usage().indexesComponents;
   };
   const BufferRules rules = rulesFor(buffer);
-  buffer.stored =
-      &planners_.try_emplace(rules, module_, shapes_, rules, target_, isIndexed).first->second.plan(buffer.declared);
+  buffer.stored = &planners_.try_emplace(rules, module_, bufferTypes_, rules, target_, isIndexed)
+                       .first->second.plan(buffer.declared);
   return check(buffer.variables[0]);
 }
 

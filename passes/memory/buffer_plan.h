@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/features.h"
+#include "ir/analysis/features.h"
 #include "passes/memory/buffer_planner.h"
 #include "passes/memory/pointer_paths.h"
 
@@ -12,18 +12,18 @@ namespace weave::passes {
 struct PlannedBuffer {
   llvm::SmallVector<ir::Id, 1> variables;
   /// What each of them declares.
-  llvm::SmallVector<const Shape*, 1> declared;
-  const Shape* stored = nullptr;
+  llvm::SmallVector<const target::BufferType*, 1> declared;
+  const target::BufferType* stored = nullptr;
 };
 
 /// Works out which buffers of a module must change, without changing it. Unless one might, it reads no function.
 class BufferPlan {
 public:
-  BufferPlan(const ir::Module& module, ir::WgslTarget target);
+  BufferPlan(const ir::Module& module, target::Target target);
 
   llvm::Expected<std::vector<PlannedBuffer>> changes();
-  /// Owns the shapes in `changes`.
-  Shapes& shapes() { return shapes_; }
+  /// Owns the buffer types in `changes`.
+  target::BufferTypes& bufferTypes() { return bufferTypes_; }
 
 private:
   /// What the functions do with the buffers.
@@ -46,9 +46,9 @@ private:
 
   const ir::Module& module_;
   bool hasAtomics_ = false;
-  ir::WgslTarget target_;
+  target::Target target_;
   std::vector<ir::Id> variables_;
-  Shapes shapes_;
+  target::BufferTypes bufferTypes_;
   std::map<BufferRules, BufferPlanner> planners_;
   std::optional<Usage> usage_;
 };

@@ -12,7 +12,8 @@
 namespace weave::passes {
 
 using namespace ir;
-using Kind = Shape::Kind;
+using namespace target;
+using Kind = BufferType::Kind;
 
 namespace {
 
@@ -29,7 +30,9 @@ constexpr size_t kMaxNameLength = 64;
 /// How well aligned an address is that lies `offset` bytes after a multiple of `align`.
 uint32_t alignAt(uint32_t align, uint64_t offset) { return llvm::MinAlign(align, offset); }
 
-uint64_t strideOf(const Shape& shape) { return llvm::alignTo(uint64_t{shape.layout.size}, shape.layout.align); }
+uint64_t strideOf(const BufferType& laidOut) {
+  return llvm::alignTo(uint64_t{laidOut.layout.size}, laidOut.layout.align);
+}
 
 /// Empty if both are: the writer then makes up a name.
 std::string joinNames(const std::string& outer, const std::string& inner) {
@@ -38,82 +41,83 @@ std::string joinNames(const std::string& outer, const std::string& inner) {
   return outer + "_" + inner;
 }
 
-bool hasFields(const Shape& shape, const std::vector<Field>& fields) {
-  return std::ranges::equal(shape.fields, fields,
-                            [](const Field& a, const Field& b) { return a.offset == b.offset && a.shape == b.shape; });
+bool hasFields(const BufferType& laidOut, const std::vector<Field>& fields) {
+  return std::ranges::equal(laidOut.fields, fields, [](const Field& a, const Field& b) {
+    return a.offset == b.offset && a.laidOut == b.laidOut;
+  });
 }
 
 } // namespace
 
-const Shape& BufferPlanner::plan(llvm::ArrayRef<const Shape*> views) {
-  const Shape*& planned = planned_[views.vec()];
+const BufferType& BufferPlanner::plan(llvm::ArrayRef<const BufferType*> views) {
+  const BufferType*& planned = planned_[views.vec()];
   if (!planned)
     planned = &planAnew(views);
   if (planned->layout.size > INT32_MAX)
-    shapes_.fail("it takes 2 GiB or more");
+    bufferTypes_.fail("it takes 2 GiB or more");
   return *planned;
 }
 
-const Shape& BufferPlanner::planAnew(llvm::ArrayRef<const Shape*> views) {
-  const Shape& first = *views.front();
+const BufferType& BufferPlanner::planAnew(llvm::ArrayRef<const BufferType*> views) {
+  const BufferType& first = *views.front();
   Pieces pieces;
-  for (const Shape* view : views) {
+  for (const BufferType* view : views) {
     if (!isStorage() && view->isUnbounded())
-      shapes_.fail("only a storage buffer can hold a runtime array");
+      bufferTypes_.fail("only a storage buffer can hold a runtime array");
     if (view->is(Kind::Struct))
       placeMembers(*view, {.align = kMaxAlign}, pieces);
     else
       place(*view, {.align = kMaxAlign, .name = "value"}, pieces);
   }
   std::vector<Field> fields = arrange(std::move(pieces));
-  if (first.is(Kind::Struct) ? hasFields(first, fields) : fields.size() == 1 && fields[0].shape == &first)
+  if (first.is(Kind::Struct) ? hasFields(first, fields) : fields.size() == 1 && fields[0].laidOut == &first)
     return first;
-  return shapes_.structure(std::move(fields), first.name);
+  return bufferTypes_.structure(std::move(fields), first.name);
 }
 
-/// One WGSL type for `shape` that needs no more alignment than `align`, or null.
-const Shape* BufferPlanner::fit(const Shape& shape, uint32_t align) {
-  if (shape.is(Kind::Scalar))
-    return fitScalar(shape, align);
-  if (shape.transposed)
-    return fit(*shape.transposed, align);
-  if (const auto known = fitted_.find({&shape, align}); known != fitted_.end())
+/// One WGSL type for `laidOut` that needs no more alignment than `align`, or null.
+const BufferType* BufferPlanner::fit(const BufferType& laidOut, uint32_t align) {
+  if (laidOut.is(Kind::Scalar))
+    return fitScalar(laidOut, align);
+  if (laidOut.transposed)
+    return fit(*laidOut.transposed, align);
+  if (const auto known = fitted_.find({&laidOut, align}); known != fitted_.end())
     return known->second;
-  const Shape* result = nullptr;
-  const bool isBuiltIn = shape.is(Kind::Vector) || shape.is(Kind::Matrix);
-  if (isBuiltIn && rules_ != BufferRules::StorageScalars && shape.layout.align <= align &&
-      shape.stride == strideOf(*shape.element) && fit(*shape.element, align) == shape.element)
-    result = &shape;
-  else if (shape.extent != 0 && (!isUniform() || align >= kUniformAlign))
-    result = shape.is(Kind::Struct) ? fitStruct(shape, align) : fitAsArray(shape, align);
-  return fitted_[{&shape, align}] = result;
+  const BufferType* result = nullptr;
+  const bool isBuiltIn = laidOut.is(Kind::Vector) || laidOut.is(Kind::Matrix);
+  if (isBuiltIn && rules_ != BufferRules::StorageScalars && laidOut.layout.align <= align &&
+      laidOut.stride == strideOf(*laidOut.element) && fit(*laidOut.element, align) == laidOut.element)
+    result = &laidOut;
+  else if (laidOut.extent != 0 && (!isUniform() || align >= kUniformAlign))
+    result = laidOut.is(Kind::Struct) ? fitStruct(laidOut, align) : fitAsArray(laidOut, align);
+  return fitted_[{&laidOut, align}] = result;
 }
 
-const Shape* BufferPlanner::fitScalar(const Shape& scalar, uint32_t align) {
+const BufferType* BufferPlanner::fitScalar(const BufferType& scalar, uint32_t align) {
   if (scalar.extent > align)
     return nullptr;
   const bool isNative =
-      isFloat(module_, scalar.type) ? scalar.extent > 1 : scalar.extent == 8 && target_ == WgslTarget::Wgpu;
+      isFloat(module_, scalar.type) ? scalar.extent > 1 : scalar.extent == 8 && target_.has(Capability::Int64);
   if (scalar.extent == 4 || (isNative && !isImmediate()))
     return &scalar;
-  return scalar.extent == 8 ? &shapes_.vector(shapes_.word(), 2) : nullptr;
+  return scalar.extent == 8 ? &bufferTypes_.vector(bufferTypes_.word(), 2) : nullptr;
 }
 
-const Shape* BufferPlanner::fitAsArray(const Shape& shape, uint32_t align) {
-  if (isImmediate() || (isUniform() && shape.stride % kUniformAlign != 0))
+const BufferType* BufferPlanner::fitAsArray(const BufferType& laidOut, uint32_t align) {
+  if (isImmediate() || (isUniform() && laidOut.stride % kUniformAlign != 0))
     return nullptr;
-  const Shape* element = fitElement(*shape.element, shape.stride, alignAt(align, shape.stride));
+  const BufferType* element = fitElement(*laidOut.element, laidOut.stride, alignAt(align, laidOut.stride));
   if (!element)
     return nullptr;
-  const bool isOpened = shape.isUnbounded() && shape.count != 0;
-  if (shape.is(Kind::Array) && element == shape.element && !isOpened)
-    return &shape;
-  return &shapes_.array(*element, shape.isUnbounded() ? 0 : shape.count, shape.stride);
+  const bool isOpened = laidOut.isUnbounded() && laidOut.count != 0;
+  if (laidOut.is(Kind::Array) && element == laidOut.element && !isOpened)
+    return &laidOut;
+  return &bufferTypes_.array(*element, laidOut.isUnbounded() ? 0 : laidOut.count, laidOut.stride);
 }
 
 /// WGSL has no attribute for a stride: it comes from the element's size.
-const Shape* BufferPlanner::fitElement(const Shape& element, uint32_t stride, uint32_t align) {
-  if (const Shape* whole = fit(element, align); whole && strideOf(*whole) == stride)
+const BufferType* BufferPlanner::fitElement(const BufferType& element, uint32_t stride, uint32_t align) {
+  if (const BufferType* whole = fit(element, align); whole && strideOf(*whole) == stride)
     return whole;
   const auto [entry, isNew] = padded_.try_emplace({&element, stride, align});
   if (isNew)
@@ -121,95 +125,96 @@ const Shape* BufferPlanner::fitElement(const Shape& element, uint32_t stride, ui
   return entry->second;
 }
 
-const Shape* BufferPlanner::padElement(const Shape& element, uint32_t stride, uint32_t align) {
+const BufferType* BufferPlanner::padElement(const BufferType& element, uint32_t stride, uint32_t align) {
   Pieces pieces;
   if (element.is(Kind::Struct))
     placeMembers(element, {.limit = stride, .align = align}, pieces);
   else
     place(element, {.limit = stride, .align = align, .name = "value"}, pieces);
-  const Shape& padded = shapes_.structure(
+  const BufferType& padded = bufferTypes_.structure(
       arrange(std::move(pieces)), element.is(Kind::Struct) ? element.name : "Stride" + std::to_string(stride), stride);
   if (padded.layout.align > align || padded.layout.size != stride)
     return nullptr;
-  const Shape& first = *padded.fields.front().shape;
+  const BufferType& first = *padded.fields.front().laidOut;
   return !element.is(Kind::Struct) && padded.fields.size() == 1 && strideOf(first) == stride ? &first : &padded;
 }
 
-const Shape* BufferPlanner::fitStruct(const Shape& shape, uint32_t align) {
+const BufferType* BufferPlanner::fitStruct(const BufferType& laidOut, uint32_t align) {
   // WGSL allows a runtime array only in the outermost struct.
-  if (shape.isUnbounded())
+  if (laidOut.isUnbounded())
     return nullptr;
   Pieces pieces;
-  placeMembers(shape, {.align = align}, pieces);
+  placeMembers(laidOut, {.align = align}, pieces);
   std::vector<Field> fields = arrange(std::move(pieces));
-  const Shape& result = hasFields(shape, fields) ? shape : shapes_.structure(std::move(fields), shape.name);
+  const BufferType& result =
+      hasFields(laidOut, fields) ? laidOut : bufferTypes_.structure(std::move(fields), laidOut.name);
   return result.layout.align <= align ? &result : nullptr;
 }
 
-void BufferPlanner::place(const Shape& shape, const Slot& slot, Pieces& pieces) {
+void BufferPlanner::place(const BufferType& laidOut, const Slot& slot, Pieces& pieces) {
   if (++placed_ > limits::kAddedInstructions)
-    shapes_.fail("it has more than the limit of " + std::to_string(limits::kAddedInstructions) + " parts");
-  if (shape.extent == 0 || !shapes_.failure().empty())
+    bufferTypes_.fail("it has more than the limit of " + std::to_string(limits::kAddedInstructions) + " parts");
+  if (laidOut.extent == 0 || !bufferTypes_.failure().empty())
     return;
-  if (const Shape* whole = fit(shape, alignAt(slot.align, slot.offset))) {
+  if (const BufferType* whole = fit(laidOut, alignAt(slot.align, slot.offset))) {
     const uint64_t size =
         llvm::alignTo(uint64_t{whole->layout.size}, isUniform() && whole->is(Kind::Struct) ? kUniformAlign : 1);
-    const uint64_t end = whole->isUnbounded() ? Shape::kUnbounded : slot.offset + size;
+    const uint64_t end = whole->isUnbounded() ? BufferType::kUnbounded : slot.offset + size;
     if (end <= slot.limit)
-      return pieces.push_back({slot.offset, end, whole, &shapes_.word(), slot.name});
+      return pieces.push_back({slot.offset, end, whole, &bufferTypes_.word(), slot.name});
   }
-  placeParts(shape.transposed ? *shape.transposed : shape, slot, pieces);
+  placeParts(laidOut.transposed ? *laidOut.transposed : laidOut, slot, pieces);
 }
 
-void BufferPlanner::placeParts(const Shape& shape, const Slot& slot, Pieces& pieces) {
-  if (shape.is(Kind::Scalar))
-    return placeScalar(shape, slot, pieces);
-  if (shape.is(Kind::Struct))
-    return placeMembers(shape, slot, pieces);
+void BufferPlanner::placeParts(const BufferType& laidOut, const Slot& slot, Pieces& pieces) {
+  if (laidOut.is(Kind::Scalar))
+    return placeScalar(laidOut, slot, pieces);
+  if (laidOut.is(Kind::Struct))
+    return placeMembers(laidOut, slot, pieces);
   // Words in a storage buffer disturb no neighbour, and members cannot be picked at run time.
-  if (isStorage() || (shape.is(Kind::Array) && !isUnrolled(module_, shape.type)) || isIndexed_(shape))
-    return placeWords(shape, slot, pieces);
-  for (uint32_t index = 0; index < shape.count; ++index) {
-    const uint64_t offset = slot.offset + uint64_t{index} * shape.stride;
-    const std::string part = shape.is(Kind::Vector) ? std::string(1, "xyzw"[index % 4]) : std::to_string(index);
-    place(*shape.element,
-          {offset, index + 1 < shape.count ? offset + shape.stride : slot.limit, slot.align,
+  if (isStorage() || (laidOut.is(Kind::Array) && !isUnrolled(module_, laidOut.type)) || isIndexed_(laidOut))
+    return placeWords(laidOut, slot, pieces);
+  for (uint32_t index = 0; index < laidOut.count; ++index) {
+    const uint64_t offset = slot.offset + uint64_t{index} * laidOut.stride;
+    const std::string part = laidOut.is(Kind::Vector) ? std::string(1, "xyzw"[index % 4]) : std::to_string(index);
+    place(*laidOut.element,
+          {offset, index + 1 < laidOut.count ? offset + laidOut.stride : slot.limit, slot.align,
            slot.name.empty() ? "" : joinNames(slot.name, part)},
           pieces);
   }
 }
 
-void BufferPlanner::placeScalar(const Shape& scalar, const Slot& slot, Pieces& pieces) {
+void BufferPlanner::placeScalar(const BufferType& scalar, const Slot& slot, Pieces& pieces) {
   if (scalar.extent != 8)
     return placeWords(scalar, slot, pieces);
-  const Shape* word = &shapes_.word();
+  const BufferType* word = &bufferTypes_.word();
   pieces.push_back({slot.offset, slot.offset + 4, word, word, joinNames(slot.name, "low")});
   pieces.push_back({slot.offset + 4, slot.offset + 8, word, word, joinNames(slot.name, "high")});
 }
 
-void BufferPlanner::placeMembers(const Shape& shape, const Slot& slot, Pieces& pieces) {
+void BufferPlanner::placeMembers(const BufferType& laidOut, const Slot& slot, Pieces& pieces) {
   llvm::SmallVector<const Field*, 16> order;
-  for (const Field& field : shape.fields)
-    if (field.shape->extent != 0)
+  for (const Field& field : laidOut.fields)
+    if (field.laidOut->extent != 0)
       order.push_back(&field);
-  placed_ += shape.fields.size();
+  placed_ += laidOut.fields.size();
   std::ranges::stable_sort(order, {}, &Field::offset);
   for (size_t index = 0; index < order.size(); ++index) {
     const Field& field = *order[index];
     const uint64_t limit = index + 1 < order.size() ? slot.offset + order[index + 1]->offset : slot.limit;
     // A member without a name would take that of its struct, like all its siblings.
     const std::string name = field.name.empty() && order.size() > 1 ? "" : joinNames(slot.name, field.name);
-    place(*field.shape, {slot.offset + field.offset, limit, slot.align, name}, pieces);
+    place(*field.laidOut, {slot.offset + field.offset, limit, slot.align, name}, pieces);
   }
 }
 
-void BufferPlanner::placeWords(const Shape& shape, const Slot& slot, Pieces& pieces) {
-  const Shape* scalar = &shape;
+void BufferPlanner::placeWords(const BufferType& laidOut, const Slot& slot, Pieces& pieces) {
+  const BufferType* scalar = &laidOut;
   while (scalar->element)
     scalar = scalar->element;
   pieces.push_back({.begin = llvm::alignDown(slot.offset, 4),
-                    .end = std::min(llvm::alignTo(slot.offset + shape.extent, 4), Shape::kUnbounded),
-                    .word = scalar->is(Kind::Scalar) && scalar->extent == 4 ? scalar : &shapes_.word(),
+                    .end = std::min(llvm::alignTo(slot.offset + laidOut.extent, 4), BufferType::kUnbounded),
+                    .word = scalar->is(Kind::Scalar) && scalar->extent == 4 ? scalar : &bufferTypes_.word(),
                     .name = slot.name});
 }
 
@@ -223,16 +228,16 @@ BufferPlanner::Pieces BufferPlanner::mergeOverlaps(Pieces pieces) const {
   std::ranges::stable_sort(pieces, {}, &Piece::begin);
   Pieces merged;
   for (Piece& piece : pieces) {
-    if (!piece.shape)
+    if (!piece.laidOut)
       roundOut(piece);
     for (; !merged.empty() && merged.back().end > piece.begin; merged.pop_back()) {
       const Piece& earlier = merged.back();
-      if (piece.shape && piece.shape == earlier.shape && piece.begin == earlier.begin)
+      if (piece.laidOut && piece.laidOut == earlier.laidOut && piece.begin == earlier.begin)
         continue;
       const bool fitsName = earlier.name.size() + piece.name.size() <= kMaxNameLength;
       piece = {.begin = std::min(earlier.begin, piece.begin),
                .end = std::max(earlier.end, piece.end),
-               .word = earlier.word == piece.word ? piece.word : &shapes_.word(),
+               .word = earlier.word == piece.word ? piece.word : &bufferTypes_.word(),
                .name = earlier.name == piece.name || !fitsName ? earlier.name : joinNames(earlier.name, piece.name)};
       roundOut(piece);
     }
@@ -241,34 +246,35 @@ BufferPlanner::Pieces BufferPlanner::mergeOverlaps(Pieces pieces) const {
   return merged;
 }
 
-const Shape& BufferPlanner::wordsShape(const Piece& piece) {
+const BufferType& BufferPlanner::typeOfWords(const Piece& piece) {
   const uint64_t size = piece.end - piece.begin;
   if (size == 4)
     return *piece.word;
   if (isImmediate() && size > kMaxImmediateArray)
-    shapes_.fail("it holds an array of more than " + std::to_string(kMaxImmediateArray) + " bytes");
+    bufferTypes_.fail("it holds an array of more than " + std::to_string(kMaxImmediateArray) + " bytes");
   else if (isImmediate())
-    return shapes_.spreadArray(*piece.word, size / 4);
-  return shapes_.array(isUniform() ? shapes_.vector(*piece.word, 4) : *piece.word,
-                       piece.end >= Shape::kUnbounded ? 0 : size / wordStride(), wordStride());
+    return bufferTypes_.spreadArray(*piece.word, size / 4);
+  return bufferTypes_.array(isUniform() ? bufferTypes_.vector(*piece.word, 4) : *piece.word,
+                            piece.end >= BufferType::kUnbounded ? 0 : size / wordStride(), wordStride());
 }
 
 /// The members of a struct: at least one, and the first at offset 0.
 std::vector<Field> BufferPlanner::arrange(Pieces pieces) {
   pieces = mergeOverlaps(std::move(pieces));
   if (pieces.size() >= kMaxMembers)
-    shapes_.fail("a struct would reach WGSL's limit of " + std::to_string(kMaxMembers) + " members");
+    bufferTypes_.fail("a struct would reach WGSL's limit of " + std::to_string(kMaxMembers) + " members");
   std::vector<Field> fields;
   if (pieces.empty() || pieces.front().begin != 0) {
     // Only an f16, or what is made of them, can start within the first word.
-    const Shape* padding = pieces.empty() || pieces.front().begin >= 4 ? &shapes_.word() : pieces.front().shape;
+    const BufferType* padding =
+        pieces.empty() || pieces.front().begin >= 4 ? &bufferTypes_.word() : pieces.front().laidOut;
     while (!padding->is(Kind::Scalar))
-      padding = padding->element ? padding->element : padding->fields.front().shape;
+      padding = padding->element ? padding->element : padding->fields.front().laidOut;
     fields.push_back({0, padding, "padding"});
   }
   for (Piece& piece : pieces)
-    fields.push_back(
-        {static_cast<uint32_t>(piece.begin), piece.shape ? piece.shape : &wordsShape(piece), std::move(piece.name)});
+    fields.push_back({static_cast<uint32_t>(piece.begin), piece.laidOut ? piece.laidOut : &typeOfWords(piece),
+                      std::move(piece.name)});
   return fields;
 }
 

@@ -5,11 +5,11 @@
 ///  2. a type of the same build: a struct with other members, an array for a vector or a matrix, with elements that are
 ///     padded to the stride;
 ///  3. its own parts, as members of the struct around it;
-///  4. plain words, which swallow every neighbour that they overlap. Those always do.
+///  4. plain words, which are allowed at any offset, and swallow every neighbour that they overlap.
 #pragma once
 
-#include "ir/host_interface.h"
-#include "passes/memory/shapes.h"
+#include "target/buffer_types.h"
+#include "target/options.h"
 
 #include <llvm/ADT/DenseMap.h>
 
@@ -31,14 +31,15 @@ enum class BufferRules : uint8_t {
 class BufferPlanner {
 public:
   /// Whether an access may pick a part of this vector, matrix or array at run time.
-  using IsIndexed = std::function<bool(const Shape&)>;
+  using IsIndexed = std::function<bool(const target::BufferType&)>;
 
-  BufferPlanner(const ir::Module& module, Shapes& shapes, BufferRules rules, ir::WgslTarget target, IsIndexed isIndexed)
-      : module_(module), shapes_(shapes), rules_(rules), target_(target), isIndexed_(std::move(isIndexed)) {}
+  BufferPlanner(const ir::Module& module, target::BufferTypes& bufferTypes, BufferRules rules, target::Target target,
+                IsIndexed isIndexed)
+      : module_(module), bufferTypes_(bufferTypes), rules_(rules), target_(target), isIndexed_(std::move(isIndexed)) {}
 
-  /// The shape that holds the bytes of all of `views`, which start at the same address. It is a struct, or else the one
-  /// view itself.
-  const Shape& plan(llvm::ArrayRef<const Shape*> views);
+  /// The buffer type that holds the bytes of all of `views`, which start at the same address. It is a struct, or else
+  /// the one view itself.
+  const target::BufferType& plan(llvm::ArrayRef<const target::BufferType*> views);
 
 private:
   /// A future member of a struct.
@@ -46,17 +47,17 @@ private:
     uint64_t begin = 0;
     uint64_t end = 0;
     /// Null for plain words.
-    const Shape* shape = nullptr;
+    const target::BufferType* laidOut = nullptr;
     /// The type of those words.
-    const Shape* word = nullptr;
+    const target::BufferType* word = nullptr;
     std::string name;
   };
 
-  /// Where a shape is to go, in a struct that is being planned.
+  /// Where a buffer type is to go, in a struct that is being planned.
   struct Slot {
     uint64_t offset = 0;
     /// Where the next member starts.
-    uint64_t limit = Shape::kUnbounded;
+    uint64_t limit = target::BufferType::kUnbounded;
     /// The most that the struct itself may be aligned to.
     uint32_t align = 0;
     std::string name;
@@ -64,23 +65,23 @@ private:
 
   using Pieces = std::vector<Piece>;
 
-  const Shape& planAnew(llvm::ArrayRef<const Shape*> views);
-  const Shape* fit(const Shape& shape, uint32_t align);
-  const Shape* fitScalar(const Shape& scalar, uint32_t align);
-  const Shape* fitAsArray(const Shape& shape, uint32_t align);
-  const Shape* fitElement(const Shape& element, uint32_t stride, uint32_t align);
-  const Shape* padElement(const Shape& element, uint32_t stride, uint32_t align);
-  const Shape* fitStruct(const Shape& shape, uint32_t align);
+  const target::BufferType& planAnew(llvm::ArrayRef<const target::BufferType*> views);
+  const target::BufferType* fit(const target::BufferType& laidOut, uint32_t align);
+  const target::BufferType* fitScalar(const target::BufferType& scalar, uint32_t align);
+  const target::BufferType* fitAsArray(const target::BufferType& laidOut, uint32_t align);
+  const target::BufferType* fitElement(const target::BufferType& element, uint32_t stride, uint32_t align);
+  const target::BufferType* padElement(const target::BufferType& element, uint32_t stride, uint32_t align);
+  const target::BufferType* fitStruct(const target::BufferType& laidOut, uint32_t align);
 
-  void place(const Shape& shape, const Slot& slot, Pieces& pieces);
-  void placeParts(const Shape& shape, const Slot& slot, Pieces& pieces);
-  void placeScalar(const Shape& scalar, const Slot& slot, Pieces& pieces);
-  void placeMembers(const Shape& shape, const Slot& slot, Pieces& pieces);
-  void placeWords(const Shape& shape, const Slot& slot, Pieces& pieces);
+  void place(const target::BufferType& laidOut, const Slot& slot, Pieces& pieces);
+  void placeParts(const target::BufferType& laidOut, const Slot& slot, Pieces& pieces);
+  void placeScalar(const target::BufferType& scalar, const Slot& slot, Pieces& pieces);
+  void placeMembers(const target::BufferType& laidOut, const Slot& slot, Pieces& pieces);
+  void placeWords(const target::BufferType& laidOut, const Slot& slot, Pieces& pieces);
 
   Pieces mergeOverlaps(Pieces pieces) const;
-  std::vector<Field> arrange(Pieces pieces);
-  const Shape& wordsShape(const Piece& piece);
+  std::vector<target::Field> arrange(Pieces pieces);
+  const target::BufferType& typeOfWords(const Piece& piece);
 
   bool isUniform() const { return rules_ == BufferRules::Uniform; }
   bool isImmediate() const { return rules_ == BufferRules::Immediate; }
@@ -89,13 +90,13 @@ private:
   uint32_t wordStride() const { return isUniform() ? 16 : 4; }
 
   const ir::Module& module_;
-  Shapes& shapes_;
+  target::BufferTypes& bufferTypes_;
   BufferRules rules_;
-  ir::WgslTarget target_;
+  target::Target target_;
   IsIndexed isIndexed_;
-  llvm::DenseMap<std::pair<const Shape*, uint32_t>, const Shape*> fitted_;
-  std::map<std::tuple<const Shape*, uint32_t, uint32_t>, const Shape*> padded_;
-  std::map<std::vector<const Shape*>, const Shape*> planned_;
+  llvm::DenseMap<std::pair<const target::BufferType*, uint32_t>, const target::BufferType*> fitted_;
+  std::map<std::tuple<const target::BufferType*, uint32_t, uint32_t>, const target::BufferType*> padded_;
+  std::map<std::vector<const target::BufferType*>, const target::BufferType*> planned_;
   size_t placed_ = 0;
 };
 

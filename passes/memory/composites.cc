@@ -4,7 +4,7 @@
 #include "ir/decorations.h"
 #include "ir/limits.h"
 #include "ir/types.h"
-#include "passes/memory/loop_function.h"
+#include "passes/support/loop_function.h"
 
 namespace weave::passes {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "ir/analysis/uses.h"
 #include "ir/builder.h"
-#include "ir/uses.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 

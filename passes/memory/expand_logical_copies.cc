@@ -73,4 +73,6 @@ private:
 
 llvm::Error expandLogicalCopies(ir::Module& module) { return Expander(module).run(); }
 
+bool hasLogicalCopies(const ir::Features& features) { return features.has(ir::Op::OpCopyLogical); }
+
 } // namespace weave::passes

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/analysis/features.h"
 #include "ir/module.h"
 
 namespace weave::passes {
@@ -9,5 +10,8 @@ namespace weave::passes {
 ///
 ///   %b = OpCopyLogical %B %a   ->   %b = OpCompositeConstruct %B (OpCompositeExtract %a 0) (OpCompositeExtract %a 1)
 llvm::Error expandLogicalCopies(ir::Module& module);
+
+/// Whether there is an OpCopyLogical.
+bool hasLogicalCopies(const ir::Features& features);
 
 } // namespace weave::passes

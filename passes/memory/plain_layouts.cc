@@ -1,10 +1,10 @@
 #include "passes/memory/plain_layouts.h"
 
 #include "ir/decorations.h"
-#include "ir/layout.h"
-#include "ir/resources.h"
 #include "ir/types.h"
 #include "passes/memory/buffer_plan.h"
+#include "target/layout.h"
+#include "target/resources.h"
 
 #include <llvm/Support/MathExtras.h>
 
@@ -12,9 +12,10 @@ namespace weave::passes {
 namespace {
 
 using namespace ir;
+using namespace target;
 
 constexpr uint32_t kUniformAlign = 16;
-constexpr uint64_t kMostBytes = 1 << 24;
+constexpr uint64_t kMaxBytes = 1 << 24;
 
 /// Gives the layout of a type that is plain. A size of 0 means that it is not.
 class PlainLayout {
@@ -40,7 +41,7 @@ public:
 
 private:
   static Layout sized(uint64_t size, uint32_t align) {
-    return size <= kMostBytes ? Layout{static_cast<uint32_t>(size), align} : Layout{};
+    return size <= kMaxBytes ? Layout{static_cast<uint32_t>(size), align} : Layout{};
   }
 
   Layout of(Id type, const Member& member, bool mayBeOpen) {

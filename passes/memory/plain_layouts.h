@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/features.h"
+#include "ir/analysis/features.h"
 
 namespace weave::passes {
 

@@ -16,6 +16,7 @@ namespace weave::passes {
 namespace {
 
 using namespace ir;
+using namespace target;
 
 bool isShared(spv::StorageClass storage) {
   return storage == spv::StorageClass::StorageBuffer || storage == spv::StorageClass::Workgroup;
@@ -41,7 +42,7 @@ struct Part {
 
 class Separator {
 public:
-  Separator(Module& module, WgslTarget target) : module_(module), target_(target), values_(module), mover_(module) {}
+  Separator(Module& module, Target target) : module_(module), target_(target), values_(module), mover_(module) {}
 
   llvm::Error run() {
     if (llvm::Error failure = findPlaces())
@@ -119,11 +120,12 @@ private:
     for (const Id index : path->indices) {
       if (module_.def(part->type).is(Op::OpTypeMatrix) &&
           storageClass(module_, variableType) == spv::StorageClass::StorageBuffer)
-        return error(atomic, "an atomic operation reaches into a matrix").help("run --pass=fix-buffer-layouts first");
+        return error(atomic, "an atomic operation reaches into a matrix")
+            .help("run --pass=legalize-buffer-layouts first");
       part = partOf(part->inner[keyOf(*part, index)], indexedType(module_, part->type, index));
     }
     const uint32_t width = isScalar(module_, part->type) ? bitWidth(module_, part->type) : 0;
-    if (width != 32 && (width != 64 || target_ != WgslTarget::Wgpu))
+    if (width != 32 && (width != 64 || !target_.has(Capability::Int64Atomics)))
       return unsupportedAtomic(module_, atomic);
     if (const std::optional<bool> isSigned = neededSignedness(atomic.op))
       (*isSigned ? part->needsSigned : part->needsUnsigned) = true;
@@ -139,7 +141,7 @@ private:
       variable.set(1, nullConstant(module_, type));
   }
 
-  /// The new type keeps the shape of the old, so that the same indices reach the same bytes.
+  /// The new type keeps the buffer type of the old, so that the same indices reach the same bytes.
   Id retype(const Part& part, bool isBuffer) {
     const Inst& old = module_.def(part.type);
     if (isScalar(module_, part.type))
@@ -233,7 +235,7 @@ private:
   }
 
   Module& module_;
-  WgslTarget target_;
+  Target target_;
   Composites values_;
   AtomicMover mover_;
   std::deque<Part> parts_;
@@ -244,6 +246,6 @@ private:
 
 } // namespace
 
-llvm::Error separateAtomics(ir::Module& module, ir::WgslTarget target) { return Separator(module, target).run(); }
+llvm::Error separateAtomics(ir::Module& module, target::Target target) { return Separator(module, target).run(); }
 
 } // namespace weave::passes

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "ir/host_interface.h"
 #include "ir/module.h"
+#include "target/options.h"
 
 namespace weave::passes {
 
-/// Makes atomicity a property of a type, as WGSL has it. Afterwards each place that `ir::AtomicPlaces` names is an
+/// Makes atomicity a property of a type, as WGSL has it. Afterwards each place that `target::AtomicMembers` names is an
 /// integer under structs and arrays only, is reached by atomic instructions alone, and has the signedness that they
 /// need. The structs around it are used for nothing else.
 ///
@@ -13,7 +13,8 @@ namespace weave::passes {
 ///   %v = OpLoad %Bin %bin                ->    %v = OpCompositeConstruct %Bin (OpAtomicLoad %hits) (OpLoad %weight)
 ///   %w = OpAtomicFAddEXT %f32 %sum ...         %w = OpFunctionCall %f32 %atomic_add_float ...
 ///
-/// Atomic instructions on memory that no other invocation can write become plain ones. Run `fixBufferLayouts` first.
-llvm::Error separateAtomics(ir::Module& module, ir::WgslTarget target);
+/// Atomic instructions on memory that no other invocation can write become plain ones. Run `legalizeBufferLayouts`
+/// first.
+llvm::Error separateAtomics(ir::Module& module, target::Target target);
 
 } // namespace weave::passes

@@ -1,9 +1,9 @@
 #include "passes/memory/strip_stale_layouts.h"
 
 #include "ir/decorations.h"
-#include "ir/layout.h"
 #include "ir/types.h"
 #include "passes/memory/composites.h"
+#include "target/layout.h"
 
 #include <llvm/ADT/DenseSet.h>
 
@@ -11,6 +11,7 @@ namespace weave::passes {
 namespace {
 
 using namespace ir;
+using namespace target;
 
 bool isLayoutDecoration(const Inst& inst) {
   if (!inst.is(Op::OpDecorate) && !inst.is(Op::OpMemberDecorate))

@@ -1,13 +1,14 @@
 #include "passes/memory/upgrade_buffer_blocks.h"
 
 #include "ir/decorations.h"
-#include "ir/layout.h"
 #include "ir/types.h"
 #include "passes/memory/pointer_paths.h"
+#include "target/layout.h"
 
 namespace weave::passes {
 
 using namespace ir;
+using namespace target;
 
 llvm::Error upgradeBufferBlocks(Module& module) {
   std::vector<Id> variables;
@@ -35,5 +36,7 @@ llvm::Error upgradeBufferBlocks(Module& module) {
     module.addExtension("SPV_KHR_storage_buffer_storage_class");
   return llvm::Error::success();
 }
+
+bool hasBufferBlocks(const ir::Features& features) { return features.has(spv::Decoration::BufferBlock); }
 
 } // namespace weave::passes

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ir/analysis/features.h"
 #include "ir/module.h"
 
 namespace weave::passes {
@@ -9,5 +10,8 @@ namespace weave::passes {
 ///   OpDecorate %Data BufferBlock           ->   OpDecorate %Data Block
 ///   %data = OpVariable %ptr Uniform        ->   %data = OpVariable %ptr StorageBuffer
 llvm::Error upgradeBufferBlocks(ir::Module& module);
+
+/// Whether a struct is decorated BufferBlock.
+bool hasBufferBlocks(const ir::Features& features);
 
 } // namespace weave::passes

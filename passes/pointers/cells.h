@@ -8,7 +8,7 @@ namespace weave::passes {
 /// variable for the tag and one for each index, with the same arrays around them.
 class Cells {
 public:
-  Cells(const Places& places, const PointerFlow& flow) : places_(places), flow_(flow) {}
+  Cells(const AccessPaths& paths, const PointerFlow& flow) : paths_(paths), flow_(flow) {}
 
   /// The reference that `pointer` points to, encoded for `targets`.
   Ids load(ir::Builder& b, const Coordinates& pointer, Targets targets);
@@ -19,7 +19,7 @@ private:
   /// indices belong to another cell, so the first element stands in.
   Ids pointersTo(ir::Builder& b, const Coordinates& pointer, uint32_t position, ir::Id isChosen);
 
-  const Places& places_;
+  const AccessPaths& paths_;
   const PointerFlow& flow_;
   llvm::DenseMap<ir::Id, Ids> variables_;
 };

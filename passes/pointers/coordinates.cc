@@ -64,18 +64,18 @@ Id combine(Builder& b, Op op, Id left, Id right) {
 
 } // namespace
 
-uint32_t encodedSize(const Places& places, Targets targets) {
+uint32_t encodedSize(const AccessPaths& paths, Targets targets) {
   uint32_t indices = 0;
-  for (const Place place : targets)
-    indices = std::max(indices, places.indexCount(place));
+  for (const AccessPath path : targets)
+    indices = std::max(indices, paths.indexCount(path));
   return indices + (targets.size() > 1 ? 1 : 0);
 }
 
-Ids encode(Builder& b, const Places& places, const Coordinates& from, Targets wider) {
+Ids encode(Builder& b, const AccessPaths& paths, const Coordinates& from, Targets wider) {
   Ids encoded;
   if (wider.size() > 1)
     encoded.push_back(retag(b, from, wider));
-  for (uint32_t back = encodedSize(places, wider) - encoded.size(); back > 0; --back)
+  for (uint32_t back = encodedSize(paths, wider) - encoded.size(); back > 0; --back)
     encoded.push_back(indexFromEnd(b, from, back - 1));
   return encoded;
 }
@@ -91,17 +91,17 @@ Id hasTarget(Builder& b, const Coordinates& reference, uint32_t position) {
   return b.compare(Op::OpIEqual, reference.tag, b.u32(position));
 }
 
-Id areEqual(Builder& b, const Places& places, const Coordinates& left, const Coordinates& right) {
+Id areEqual(Builder& b, const AccessPaths& paths, const Coordinates& left, const Coordinates& right) {
   const auto positions = positionsOf(right.targets);
   Id any = boolConstant(b.module, false);
   for (uint32_t position = 0; position < left.targets.size(); ++position) {
-    const Place place = left.targets[position];
-    const auto match = positions.find(word(place));
+    const AccessPath path = left.targets[position];
+    const auto match = positions.find(word(path));
     if (match == positions.end())
       continue;
     Id all = hasTarget(b, left, position);
     all = combine(b, Op::OpLogicalAnd, all, hasTarget(b, right, match->second));
-    for (uint32_t back = 0; back < places.indexCount(place); ++back) {
+    for (uint32_t back = 0; back < paths.indexCount(path); ++back) {
       const Id index = indexFromEnd(b, left, back);
       all = combine(b, Op::OpLogicalAnd, all, b.compare(Op::OpIEqual, index, indexFromEnd(b, right, back)));
     }

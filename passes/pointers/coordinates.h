@@ -18,17 +18,17 @@ struct Coordinates {
 };
 
 /// How many `u32`s it takes to encode a reference with these targets.
-uint32_t encodedSize(const Places& places, Targets targets);
+uint32_t encodedSize(const AccessPaths& paths, Targets targets);
 
 /// The tag and the indices as `u32`s, for a reference with the targets `wider`, which include those of `from`.
-Ids encode(ir::Builder& b, const Places& places, const Coordinates& from, Targets wider);
+Ids encode(ir::Builder& b, const AccessPaths& paths, const Coordinates& from, Targets wider);
 Coordinates decode(Targets targets, ir::Words encoded);
 
 /// Whether the reference has the target at `position`.
 ir::Id hasTarget(ir::Builder& b, const Coordinates& reference, uint32_t position);
 
 /// What OpPtrEqual gives.
-ir::Id areEqual(ir::Builder& b, const Places& places, const Coordinates& left, const Coordinates& right);
+ir::Id areEqual(ir::Builder& b, const AccessPaths& paths, const Coordinates& left, const Coordinates& right);
 
 /// What OpPtrDiff gives, as a `type`.
 ir::Id distance(ir::Builder& b, ir::Id type, const Coordinates& left, const Coordinates& right);

@@ -1,7 +1,7 @@
 #include "passes/pointers/dispatch.h"
 
 #include "ir/decorations.h"
-#include "passes/pointers/blocks.h"
+#include "passes/support/blocks.h"
 
 namespace weave::passes {
 

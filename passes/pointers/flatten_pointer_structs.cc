@@ -7,16 +7,16 @@
 /// 3. `resolvePointers` goes from callers to callees, turning references into numbers and specializing functions.
 #include "passes/pointers/flatten_pointer_structs.h"
 
+#include "ir/analysis/entry_points.h"
 #include "ir/decorations.h"
-#include "ir/entry_points.h"
+#include "ir/normalize.h"
 #include "ir/operands.h"
-#include "ir/tidy.h"
 #include "ir/types.h"
-#include "passes/constants/initializers.h"
-#include "passes/pointers/inline_call.h"
 #include "passes/pointers/leaves.h"
 #include "passes/pointers/resolve_pointers.h"
 #include "passes/pointers/split_bundles.h"
+#include "passes/support/initializers.h"
+#include "passes/support/inline_call.h"
 
 #include <llvm/ADT/DenseSet.h>
 
@@ -26,7 +26,7 @@ namespace {
 using namespace ir;
 
 /// Past this many, a function is inlined. Each leaf may yet become several parameters, and 255 is the limit.
-constexpr uint32_t kMostLeavesPassed = 64;
+constexpr uint32_t kMaxLeavesPassed = 64;
 
 bool hasPlainArguments(const Module& module, const Inst& call) {
   llvm::SmallDenseSet<Id, 8> seen;
@@ -86,7 +86,7 @@ public:
     for (const Inst& parameter : function.parameters()) {
       if (!leaves_.isSplit(parameter.type))
         continue;
-      if (leaves += leaves_.count(parameter.type, Leaves::In::Value); leaves > kMostLeavesPassed)
+      if (leaves += leaves_.count(parameter.type, Leaves::In::Value); leaves > kMaxLeavesPassed)
         return true;
       llvm::SmallVector<Id, 8> parts;
       leaves_.appendTypes(parameter.type, Leaves::In::Value, parts);
@@ -143,7 +143,7 @@ llvm::Error inlineWhatCannotStay(Module& module, const PointerTypes& types) {
 
 /// Removes the types that hold references, and the constants of those types, once nothing uses them.
 void removeUnusedTypes(Module& module) {
-  tidy(module);
+  normalize(module);
   const PointerTypes types(module);
   std::vector<bool> used(module.bound());
   const auto use = [&](const Inst& inst) {
@@ -219,7 +219,7 @@ llvm::Error flattenPointerStructs(ir::Module& module) {
             storeInitializers(module, [&](const Inst& variable) { return types.pointsToReferences(variable.type); }))
       return failure;
     for (const auto step : {splitBundles, resolvePointers}) {
-      tidy(module);
+      normalize(module);
       if (llvm::Error failure = step(module))
         return failure;
     }

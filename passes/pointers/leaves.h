@@ -1,6 +1,6 @@
 #pragma once
 
-#include "passes/pointers/pointer_types.h"
+#include "passes/support/pointer_types.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>

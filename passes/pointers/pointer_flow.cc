@@ -2,7 +2,7 @@
 
 #include "ir/operands.h"
 #include "ir/types.h"
-#include "passes/pointers/pointer_types.h"
+#include "passes/support/pointer_types.h"
 
 namespace weave::passes {
 
@@ -32,30 +32,30 @@ uint32_t PointerFlow::operand(Id reference) {
   const bool isNew = values_.find(reference) == values_.end();
   const uint32_t node = nodeIn(values_, reference);
   if (const Inst& def = module_.def(reference); isNew && !def.block() && !def.is(Op::OpUndef))
-    add(node, def.is(Op::OpConstantNull) ? Place::Null : places_.root(reference));
+    add(node, def.is(Op::OpConstantNull) ? AccessPath::Null : paths_.root(reference));
   return node;
 }
 
 void PointerFlow::seed(Id parameter, Targets targets) {
   const uint32_t node = nodeIn(values_, parameter);
-  for (const Place place : targets)
-    add(node, place);
+  for (const AccessPath path : targets)
+    add(node, path);
 }
 
-void PointerFlow::add(uint32_t node, Place place) {
-  if (!known_.insert({node, word(place)}).second)
+void PointerFlow::add(uint32_t node, AccessPath path) {
+  if (!known_.insert({node, word(path)}).second)
     return;
   budget_.spend(nodes_[node].targets.empty() ? 0 : 1);
-  nodes_[node].targets.push_back(place);
-  news_.emplace_back(node, place);
+  nodes_[node].targets.push_back(path);
+  news_.emplace_back(node, path);
 }
 
 void PointerFlow::connect(uint32_t from, uint32_t to) {
   if (from == to || !edges_.insert({from, to}).second)
     return;
   nodes_[from].copies.push_back(to);
-  for (const Place place : nodes_[from].targets)
-    add(to, place);
+  for (const AccessPath path : nodes_[from].targets)
+    add(to, path);
 }
 
 void PointerFlow::constrain(const Inst& inst) {
@@ -81,17 +81,17 @@ void PointerFlow::constrain(const Inst& inst) {
     connect(operand(inst[1]), result);
     connect(operand(inst[2]), result);
   } else {
-    add(result, places_.root(inst.id));
+    add(result, paths_.root(inst.id));
   }
 }
 
-llvm::Error PointerFlow::passThrough(const Inst& user, Place place) {
+llvm::Error PointerFlow::passThrough(const Inst& user, AccessPath path) {
   if (!user.is(Op::OpLoad) && !user.is(Op::OpStore)) {
-    const std::optional<Place> part = places_.chain(place, user.operands(isPtrAccessChain(user.op) ? 2 : 1));
+    const std::optional<AccessPath> part = paths_.chain(path, user.operands(isPtrAccessChain(user.op) ? 2 : 1));
     if (!part)
       return error(user, "invalid SPIR-V: the indices of an access chain do not fit what it points into");
     add(nodeIn(values_, user.id), *part);
-  } else if (const Id cell = places_.rootOf(place)) {
+  } else if (const Id cell = paths_.rootOf(path)) {
     if (!module_.def(cell).is(Op::OpVariable))
       return error(user, "cannot tell which variable this pointer to a pointer comes from");
     if (user.is(Op::OpLoad))
@@ -111,11 +111,11 @@ llvm::Error PointerFlow::solve(const Function& function) {
     }
   }
   for (size_t next = 0; next < news_.size(); ++next) {
-    const auto [node, place] = news_[next];
+    const auto [node, path] = news_[next];
     for (const uint32_t copy : nodes_[node].copies)
-      add(copy, place);
+      add(copy, path);
     for (const Inst* user : nodes_[node].users)
-      if (llvm::Error failure = passThrough(*user, place))
+      if (llvm::Error failure = passThrough(*user, path))
         return failure;
     if (budget_.isSpent())
       return budget_.check(function.def());

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "passes/pointers/budget.h"
-#include "passes/pointers/places.h"
+#include "passes/pointers/access_paths.h"
+#include "passes/support/budget.h"
 
 #include <llvm/ADT/DenseSet.h>
 
@@ -10,7 +10,7 @@
 namespace weave::passes {
 
 /// The places that a reference may have, each once.
-using Targets = llvm::ArrayRef<Place>;
+using Targets = llvm::ArrayRef<AccessPath>;
 
 /// Finds the targets of each reference in one function that has no bundles.
 ///
@@ -18,8 +18,8 @@ using Targets = llvm::ArrayRef<Place>;
 /// all time, and only this function may use it.
 class PointerFlow {
 public:
-  PointerFlow(const ir::Module& module, Places& places, Budget& budget)
-      : module_(module), places_(places), budget_(budget) {}
+  PointerFlow(const ir::Module& module, AccessPaths& paths, Budget& budget)
+      : module_(module), paths_(paths), budget_(budget) {}
 
   /// Says what the callers pass for a parameter. Any other parameter is a root.
   void seed(ir::Id parameter, Targets targets);
@@ -31,7 +31,7 @@ public:
 
 private:
   struct Node {
-    llvm::SmallVector<Place, 1> targets;
+    llvm::SmallVector<AccessPath, 1> targets;
     /// The nodes that have all these targets too.
     llvm::SmallVector<uint32_t, 2> copies;
     /// The access chains, loads and stores that go through this pointer.
@@ -44,12 +44,12 @@ private:
   /// The node of a reference that an instruction uses.
   uint32_t operand(ir::Id reference);
   void constrain(const ir::Inst& inst);
-  void add(uint32_t node, Place place);
+  void add(uint32_t node, AccessPath path);
   void connect(uint32_t from, uint32_t to);
-  llvm::Error passThrough(const ir::Inst& user, Place place);
+  llvm::Error passThrough(const ir::Inst& user, AccessPath path);
 
   const ir::Module& module_;
-  Places& places_;
+  AccessPaths& paths_;
   Budget& budget_;
   std::deque<Node> nodes_;
   Index values_;
@@ -57,7 +57,7 @@ private:
   llvm::DenseSet<std::pair<uint32_t, uint32_t>> known_;
   llvm::DenseSet<std::pair<uint32_t, uint32_t>> edges_;
   /// Each target that a node has gained, in order.
-  std::vector<std::pair<uint32_t, Place>> news_;
+  std::vector<std::pair<uint32_t, AccessPath>> news_;
 };
 
 /// Whether `inst` loads a reference from a cell, or stores one there.

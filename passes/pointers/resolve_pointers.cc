@@ -1,16 +1,16 @@
 #include "passes/pointers/resolve_pointers.h"
 
+#include "ir/analysis/uses.h"
 #include "ir/constants.h"
 #include "ir/decorations.h"
 #include "ir/operands.h"
 #include "ir/types.h"
-#include "ir/uses.h"
-#include "passes/pointers/blocks.h"
 #include "passes/pointers/cells.h"
 #include "passes/pointers/dispatch.h"
-#include "passes/pointers/inline_call.h"
-#include "passes/pointers/pointer_types.h"
 #include "passes/pointers/variants.h"
+#include "passes/support/blocks.h"
+#include "passes/support/inline_call.h"
+#include "passes/support/pointer_types.h"
 
 namespace weave::passes {
 namespace {
@@ -23,9 +23,9 @@ struct Shared {
 
   Module& module;
   PointerTypes types{module};
-  Places places{module};
+  AccessPaths paths{module};
   Budget budget{"resolving pointers"};
-  Variants variants{module, places, budget};
+  Variants variants{module, paths, budget};
   Replacements replacements{module};
   bool usesNonUniform = llvm::any_of(
       module.annotations, [](const Inst& inst) { return inst.as<spv::Decoration>(1) == spv::Decoration::NonUniform; });
@@ -37,8 +37,8 @@ struct Shared {
 class Resolver {
 public:
   Resolver(Shared& shared, Function& function)
-      : shared_(shared), module_(shared.module), places_(shared.places), function_(function),
-        flow_(module_, places_, shared.budget), cells_(places_, flow_) {}
+      : shared_(shared), module_(shared.module), paths_(shared.paths), function_(function),
+        flow_(module_, paths_, shared.budget), cells_(paths_, flow_) {}
 
   llvm::Error run(llvm::ArrayRef<Variants::Instance::Parameter> parameters) {
     for (const auto& parameter : parameters)
@@ -110,9 +110,9 @@ private:
 
   /// Only what is rooted in a variable or a parameter can be made again wherever it is used.
   llvm::Error checkFollowable(const Inst& at, Id reference) const {
-    for (const Place place : flow_.of(reference)) {
-      const Inst& root = module_.def(places_.rootOf(place));
-      if (place != Place::Null && !root.is(Op::OpVariable) && !root.is(Op::OpFunctionParameter))
+    for (const AccessPath path : flow_.of(reference)) {
+      const Inst& root = module_.def(paths_.rootOf(path));
+      if (path != AccessPath::Null && !root.is(Op::OpVariable) && !root.is(Op::OpFunctionParameter))
         return error(at, "the result of an " + llvm::Twine(opName(root.op)) + " cannot be stored or chosen at run time")
             .help("choose or store what it is made from");
     }
@@ -184,9 +184,9 @@ private:
   llvm::Error checkSteppable(const Inst& chain) const {
     const auto strideOf = [&](Id type) { return decorationValue(module_, type, spv::Decoration::ArrayStride); };
     const std::optional<uint32_t> stride = strideOf(module_.typeOf(chain[0]));
-    for (const Place place : flow_.of(chain[0])) {
-      const Id container = places_.containerOf(place);
-      if (place != Place::Null && (!container || (stride && strideOf(container).value_or(*stride) != *stride)))
+    for (const AccessPath path : flow_.of(chain[0])) {
+      const Id container = paths_.containerOf(path);
+      if (path != AccessPath::Null && (!container || (stride && strideOf(container).value_or(*stride) != *stride)))
         return error(chain, "this pointer arithmetic does not step through the elements of an array")
             .help("index the array itself");
     }
@@ -197,13 +197,13 @@ private:
     const Targets targets = flow_.of(inst.id);
     Ids encoded;
     if (inst.is(Op::OpPhi)) {
-      encoded.resize(encodedSize(places_, targets));
+      encoded.resize(encodedSize(paths_, targets));
       for (Id& number : encoded)
         number = b.emit(Op::OpPhi, intType(module_), {});
       phis_.push_back(&inst);
     } else {
-      encoded = encode(b, places_, coordinatesOf(inst[1]), targets);
-      const Ids otherwise = encode(b, places_, coordinatesOf(inst[2]), targets);
+      encoded = encode(b, paths_, coordinatesOf(inst[1]), targets);
+      const Ids otherwise = encode(b, paths_, coordinatesOf(inst[2]), targets);
       for (size_t at = 0; at < encoded.size(); ++at)
         if (encoded[at] != otherwise[at])
           encoded[at] = b.select(inst[0], encoded[at], otherwise[at]);
@@ -219,7 +219,7 @@ private:
     std::vector<Ids> incoming(numbers.size());
     for (uint32_t index = 0; index + 1 < phi.size(); index += 2) {
       Builder b = Builder::atEnd(module_, module_.block(phi[index + 1]), phi.loc);
-      const Ids encoded = encode(b, places_, coordinatesOf(phi[index]), result.targets);
+      const Ids encoded = encode(b, paths_, coordinatesOf(phi[index]), result.targets);
       for (size_t at = 0; at < numbers.size(); ++at)
         incoming[at].append({encoded[at], phi[index + 1]});
     }
@@ -266,7 +266,7 @@ private:
     const Coordinates right = coordinatesOf(inst[1]);
     if (inst.is(Op::OpPtrDiff))
       return distance(b, inst.type, left, right);
-    const Id equal = areEqual(b, places_, left, right);
+    const Id equal = areEqual(b, paths_, left, right);
     return inst.is(Op::OpPtrEqual) ? equal : b.emit(Op::OpLogicalNot, inst.type, {equal});
   }
 
@@ -309,11 +309,11 @@ private:
     Ids all;
     Ids allowed;
     for (uint32_t position = 0; position < coordinates.targets.size(); ++position) {
-      const Place place = coordinates.targets[position];
-      if (place == Place::Null || known.value_or(position) != position)
+      const AccessPath path = coordinates.targets[position];
+      if (path == AccessPath::Null || known.value_or(position) != position)
         continue;
       all.push_back(position);
-      if (!writes || !places_.isReadOnly(place))
+      if (!writes || !paths_.isReadOnly(path))
         allowed.push_back(position);
     }
     return allowed.empty() ? all : allowed;
@@ -345,9 +345,9 @@ private:
     return llvm::Error::success();
   }
 
-  Id materialize(Builder& b, Id reference, Place place, Words indices) const {
-    const Id root = places_.rootOf(place);
-    const Id pointer = places_.pointTo(b, place, indices);
+  Id materialize(Builder& b, Id reference, AccessPath path, Words indices) const {
+    const Id root = paths_.rootOf(path);
+    const Id pointer = paths_.pointTo(b, path, indices);
     const bool isLoaded = !isPointer(module_, module_.typeOf(reference)) && isPointer(module_, module_.typeOf(root));
     const Id result = isLoaded ? b.load(pointer) : pointer;
     // The index into an array of resources may have been marked on any of the instructions that are gone.
@@ -380,7 +380,7 @@ private:
 
   Shared& shared_;
   Module& module_;
-  Places& places_;
+  AccessPaths& paths_;
   Function& function_;
   PointerFlow flow_;
   Cells cells_;

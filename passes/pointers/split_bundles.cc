@@ -1,14 +1,14 @@
 #include "passes/pointers/split_bundles.h"
 
+#include "ir/analysis/entry_points.h"
+#include "ir/analysis/uses.h"
 #include "ir/builder.h"
 #include "ir/constants.h"
 #include "ir/decorations.h"
-#include "ir/entry_points.h"
 #include "ir/operands.h"
 #include "ir/types.h"
-#include "ir/uses.h"
-#include "passes/pointers/budget.h"
 #include "passes/pointers/leaves.h"
+#include "passes/support/budget.h"
 
 #include <unordered_map>
 

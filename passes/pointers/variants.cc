@@ -2,8 +2,8 @@
 
 #include "ir/decorations.h"
 #include "ir/types.h"
-#include "passes/pointers/blocks.h"
-#include "passes/pointers/pointer_types.h"
+#include "passes/support/blocks.h"
+#include "passes/support/pointer_types.h"
 
 namespace weave::passes {
 
@@ -12,7 +12,7 @@ using namespace ir;
 namespace {
 
 /// The limit of both SPIR-V and WGSL.
-constexpr size_t kMostParameters = 255;
+constexpr size_t kMaxParameters = 255;
 
 } // namespace
 
@@ -30,10 +30,10 @@ llvm::Error Variants::request(Inst& call, llvm::function_ref<Coordinates(Id)> co
     }
     const Coordinates coordinates = coordinatesOf(argument);
     std::vector<Target>& targets = signature.targets.emplace_back();
-    for (const Place place : coordinates.targets) {
-      const Places::Steps steps = places_.stepsOf(place);
+    for (const AccessPath path : coordinates.targets) {
+      const AccessPaths::Steps steps = paths_.stepsOf(path);
       Target& target = targets.emplace_back(Target{.steps = {steps.begin(), steps.end()}});
-      const Inst& root = module_.def(places_.rootOf(place));
+      const Inst& root = module_.def(paths_.rootOf(path));
       if (!root.function()) {
         target.global = root.id;
         continue;
@@ -45,11 +45,11 @@ llvm::Error Variants::request(Inst& call, llvm::function_ref<Coordinates(Id)> co
       target.local = locals[root.id];
     }
     budget_.spend(targets.size() > 1 ? targets.size() : 0);
-    llvm::append_range(operands, encode(b, places_, coordinates, coordinates.targets));
+    llvm::append_range(operands, encode(b, paths_, coordinates, coordinates.targets));
   }
-  if (operands.size() > std::max<size_t>(call.size(), 1 + kMostParameters))
+  if (operands.size() > std::max<size_t>(call.size(), 1 + kMaxParameters))
     return error(call,
-                 "passing these pointers as indices takes more than " + llvm::Twine(kMostParameters) + " parameters");
+                 "passing these pointers as indices takes more than " + llvm::Twine(kMaxParameters) + " parameters");
   module_.setOperands(call, operands);
 
   Requests& requests = requests_[call[0]];
@@ -103,12 +103,12 @@ Variants::Instance Variants::specialize(Function& function, const Signature& sig
       if (target.local > locals.size())
         locals.push_back(addParameter(signature.locals[locals.size()], "_owner"));
       const Id root = target.local ? locals[target.local - 1] : target.global;
-      Place place = root ? places_.root(root) : Place::Null;
+      AccessPath path = root ? paths_.root(root) : AccessPath::Null;
       for (const uint32_t step : target.steps)
-        place = *places_.step(place, step);
-      replaced.targets.push_back(place);
+        path = *paths_.step(path, step);
+      replaced.targets.push_back(path);
     }
-    for (uint32_t at = 0; at < encodedSize(places_, replaced.targets); ++at)
+    for (uint32_t at = 0; at < encodedSize(paths_, replaced.targets); ++at)
       replaced.encoded.push_back(addParameter(intType(module_), at == 0 && passed.size() > 1 ? "_tag" : "_index"));
   }
   for (const Instance::Parameter& replaced : instance.replaced)

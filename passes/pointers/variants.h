@@ -20,14 +20,14 @@ public:
     struct Parameter {
       /// No longer in the function's header.
       ir::Inst* inst;
-      llvm::SmallVector<Place, 1> targets;
+      llvm::SmallVector<AccessPath, 1> targets;
       Ids encoded;
     };
     ir::Function* function;
     std::vector<Parameter> replaced;
   };
 
-  Variants(ir::Module& module, Places& places, Budget& budget) : module_(module), places_(places), budget_(budget) {}
+  Variants(ir::Module& module, AccessPaths& paths, Budget& budget) : module_(module), paths_(paths), budget_(budget) {}
 
   /// Rewrites the arguments of `call`, and asks for the variant that takes them.
   llvm::Error request(ir::Inst& call, llvm::function_ref<Coordinates(ir::Id)> coordinatesOf);
@@ -63,7 +63,7 @@ private:
   Instance specialize(ir::Function& function, const Signature& signature);
 
   ir::Module& module_;
-  Places& places_;
+  AccessPaths& paths_;
   Budget& budget_;
   std::map<ir::Id, Requests> requests_;
 };

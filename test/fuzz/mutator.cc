@@ -39,7 +39,7 @@ public:
     for (words = words.subspan(kHeaderWords); !words.empty(); words = words.subspan(words[0] >> 16)) {
       const size_t length = words[0] >> 16;
       Instruction inst{.op = static_cast<Op>(words[0] & 0xffff)};
-      const ir::OpShape shape = ir::shapeOf(inst.op);
+      const ir::OperandLayout shape = ir::shapeOf(inst.op);
       const size_t first = size_t{1} + shape.hasType + shape.hasResult;
       if (length < first || length > words.size())
         return false;
@@ -54,7 +54,7 @@ public:
   std::vector<uint32_t> write() const {
     std::vector<uint32_t> words = header_;
     for (const Instruction& inst : code_) {
-      const ir::OpShape shape = ir::shapeOf(inst.op);
+      const ir::OperandLayout shape = ir::shapeOf(inst.op);
       const size_t length = size_t{1} + shape.hasType + shape.hasResult + inst.operands.size();
       words.push_back(static_cast<uint32_t>(length << 16) | ir::word(inst.op));
       if (shape.hasType)
@@ -82,7 +82,7 @@ private:
   bool oneIn(uint32_t odds) { return below(odds) == 0; }
 
   std::vector<uint32_t> operandIndices(const Instruction& inst, bool ofIds) const {
-    const ir::OpShape shape = ir::shapeOf(inst.op);
+    const ir::OperandLayout shape = ir::shapeOf(inst.op);
     std::vector<bool> isId(inst.operands.size());
     if (shape.known && inst.operands.size() >= shape.minOperands)
       ir::walkIds(inst.op, inst.operands, 1, [&](uint32_t index) { isId[index] = true; });
@@ -137,10 +137,10 @@ private:
     constexpr uint32_t kAttempts = 20;
     constexpr uint32_t kCoreOpcodes = 410;
     Instruction& inst = code_[at];
-    const ir::OpShape old = ir::shapeOf(inst.op);
+    const ir::OperandLayout old = ir::shapeOf(inst.op);
     for (uint32_t attempt = 0; attempt < kAttempts; ++attempt) {
       const auto op = static_cast<Op>((oneIn(3) ? below(kCoreOpcodes) : ir::word(inst.op) + below(17) - 8) & 0xffff);
-      const ir::OpShape shape = ir::shapeOf(op);
+      const ir::OperandLayout shape = ir::shapeOf(op);
       if (shape.known && shape.hasType == old.hasType && shape.hasResult == old.hasResult &&
           shape.minOperands <= inst.operands.size() && inst.operands.size() <= shape.maxOperands) {
         inst.op = op;

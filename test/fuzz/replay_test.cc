@@ -23,7 +23,7 @@ std::string readFile(const fs::path& path) {
 }
 
 std::vector<uint32_t> exampleModule() {
-  const std::string text = readFile(WEAVE_SOURCE_DIR "/test/cases/switch_fallthrough_a.spvasm");
+  const std::string text = readFile(WEAVE_SOURCE_DIR "/test/cases/control/switch_fallthrough.spvasm");
   return Translator().run(text, {.format = Format::Spirv}).words;
 }
 

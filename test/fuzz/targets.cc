@@ -1,6 +1,6 @@
 #include "targets.h"
 
-#include "pipeline/pass_table.h"
+#include "pipeline/registry.h"
 #include "weave/weave.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -29,7 +29,8 @@ bool isJson(const std::string& text) { return !llvm::errorToBool(llvm::json::par
 struct Configuration {
   Configuration(const std::vector<std::string>& flags, Request wanted)
       : name(llvm::join(flags, " ")), request(std::move(wanted)) {
-    require(!translator.registerFlags(flags), "the pass table's flags are accepted", name);
+    require(!translator.registerFlags(flags), "the flags of the registry are accepted", name);
+    require(!translator.registerFlags(std::vector<std::string>{"--check-recipe"}), "recipes can be checked", name);
   }
 
   std::string name;
@@ -53,8 +54,8 @@ Configurations listConfigurations() {
   all.recipes.push_back({{"--draw-parameters=zero", "--no-source-text"}, {.sourceMap = true, .keepGoing = true}});
 
   all.passes.push_back({{}, {.format = Format::Spirv}});
-  for (const pipeline::PassInfo& pass : pipeline::passTable()) {
-    const std::string flag = (pass.promised ? "--" : "--pass=") + std::string(pass.name);
+  for (const pipeline::PassInfo& pass : pipeline::registry()) {
+    const std::string flag = (pass.stable ? "--" : "--pass=") + std::string(pass.name);
     if (!pass.valueRequired)
       all.passes.push_back({{flag}, {.format = Format::Spirv}});
     for (const llvm::StringRef value : llvm::split(pass.values, '|')) {

@@ -1,6 +1,6 @@
 """Runs and judges shaders for the tests: SPIR-V on Vulkan, WGSL on Dawn, and spirv-val, Tint and naga.
 
-docs/testing.md is the guide.
+docs/dev/testing.md is the guide.
 """
 
 from .dawn import run_on_dawn

@@ -1,4 +1,4 @@
-"""Executable cases: a module beside a JSON file of inputs and the values it must compute (docs/testing.md)."""
+"""Executable cases: a module beside a JSON file of inputs and the values it must compute (docs/dev/testing.md)."""
 
 import json
 import math

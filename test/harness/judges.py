@@ -37,3 +37,11 @@ def tint(wgsl: str) -> str | None:
 def naga(wgsl: str) -> str | None:
     """Parses and validates with all of wgpu's capabilities."""
     return _complaint([find_tool("naga"), "--stdin-file-path", "shader.wgsl"], wgsl.encode())
+
+
+def brace_depth(wgsl: str) -> int:
+    depth = deepest = 0
+    for character in wgsl:
+        depth += {"{": 1, "}": -1}.get(character, 0)
+        deepest = max(deepest, depth)
+    return deepest

@@ -92,7 +92,7 @@ def _convert(module: Module, flags: Sequence[str], output: Path) -> str:
     else:
         source = output.with_name("input.spv" if isinstance(module, bytes) else "input.spvasm")
         source.write_bytes(module if isinstance(module, bytes) else module.encode())
-    return _run([weave_path(), *flags, source, "-o", output]).stderr.decode(errors="replace")
+    return _run([weave_path(), "--check-recipe", *flags, source, "-o", output]).stderr.decode(errors="replace")
 
 
 def transform(module: Module, flags: Sequence[str] = ()) -> bytes:

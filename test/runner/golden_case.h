@@ -8,7 +8,7 @@
 
 namespace weave::test {
 
-/// One golden input, and what its opening comment asks for. docs/testing.md describes the header.
+/// One golden input, and what its opening comment asks for. docs/dev/testing.md describes the header.
 struct GoldenCase {
   std::filesystem::path input;
   std::vector<std::string> flags;

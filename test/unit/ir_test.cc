@@ -1,4 +1,4 @@
-#include "ir/cfg.h"
+#include "ir/analysis/cfg.h"
 #include "ir/decimal.h"
 #include "ir/module.h"
 #include "ir/text_buffer.h"
@@ -12,7 +12,7 @@ namespace {
 
 TEST(Decimal, AgreesWithTheStandardLibrary) {
   const auto check = [](uint32_t number) {
-    char digits[kMostDecimalDigits];
+    char digits[kMaxDecimalDigits];
     ASSERT_EQ(std::string(digits, writeDecimal(digits, number)), std::to_string(number));
   };
   // Each half of the eight digits is worked on alone, so this gives both every value.
@@ -29,7 +29,7 @@ TEST(TextBuffer, KeepsItsTextAsItGrowsAndMoves) {
   for (size_t size = 0; size < 100; ++size) {
     const std::string piece(size, static_cast<char>('0' + size % 10));
     text.append(piece);
-    text.endAt(writeDecimal(text.room(kMostDecimalDigits), size));
+    text.endAt(writeDecimal(text.room(kMaxDecimalDigits), size));
     expected += piece + std::to_string(size);
   }
   EXPECT_EQ(std::exchange(text, {}).view(), expected);

@@ -1,5 +1,5 @@
-#include "ir/listing.h"
-#include "ir/load.h"
+#include "ir/io/listing.h"
+#include "ir/io/load.h"
 #include "report/log_reader.h"
 #include "report/sources.h"
 #include "report/text.h"

@@ -1,5 +1,5 @@
-#include "ir/load.h"
-#include "ir/spirv_tools.h"
+#include "ir/io/load.h"
+#include "ir/io/spirv_tools.h"
 
 #include <gtest/gtest.h>
 

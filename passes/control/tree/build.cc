@@ -2,7 +2,7 @@
 ///
 /// A block with one forward edge into it is written where that edge is. Any other block gets a label, and comes after
 /// the statement of its *owner*: its immediate dominator, or the header of the outermost loop that it lies after.
-#include "ir/cfg.h"
+#include "ir/analysis/cfg.h"
 #include "ir/operands.h"
 #include "passes/control/tree/tree.h"
 
@@ -27,8 +27,9 @@ bool isConvergent(const Inst& inst) {
 
 class TreeBuilder {
 public:
-  TreeBuilder(Tree& tree, Shape shape)
-      : tree_(tree), module_(tree.module), trustMerges_(shape != Shape::Unstructured), isValid_(shape <= Shape::Valid),
+  TreeBuilder(Tree& tree, Structuredness structuredness)
+      : tree_(tree), module_(tree.module), trustMerges_(structuredness != Structuredness::Unstructured),
+        isValid_(structuredness <= Structuredness::Valid),
         cfg_(module_, tree.function, trustMerges_ ? Cfg::Edges::Structured : Cfg::Edges::Branches),
         nodes_(tree.function.blocks.size()) {}
 
@@ -368,7 +369,7 @@ private:
 
 /// Turns `if c { rest } else { return }` into `if !c { return } rest`.
 void hoistArms(Tree& tree) {
-  tree.survey();
+  tree.updateFacts();
   walk(tree.root, [](Statement& statement, Statement& parent) {
     if (!statement.is(Kind::If))
       return;
@@ -386,11 +387,11 @@ void hoistArms(Tree& tree) {
 
 } // namespace
 
-llvm::Error Tree::build(Shape shape) {
-  std::optional<TreeBuilder> builder(std::in_place, *this, shape);
+llvm::Error Tree::build(Structuredness structuredness) {
+  std::optional<TreeBuilder> builder(std::in_place, *this, structuredness);
   const Block* source = builder->plan();
-  if (source && shape != Shape::Unstructured)
-    source = builder.emplace(*this, Shape::Unstructured).plan();
+  if (source && structuredness != Structuredness::Unstructured)
+    source = builder.emplace(*this, Structuredness::Unstructured).plan();
   if (source)
     return error(source->terminator(),
                  "irreducible control flow: this branch closes a loop that has more than one entry")

@@ -2,8 +2,8 @@
 ///
 /// The original blocks still run in the order that they did, but new blocks lie between them, and the graph has paths
 /// that no execution takes. No phi is added: what the new graph cannot express goes through a Function variable.
+#include "ir/analysis/cfg.h"
 #include "ir/builder.h"
-#include "ir/cfg.h"
 #include "ir/constants.h"
 #include "ir/decorations.h"
 #include "ir/limits.h"
@@ -96,8 +96,8 @@ private:
 
   bool canKeepPhis(const Block& block) {
     // An instruction has at most 65,535 words.
-    constexpr size_t kMostEdges = 32'000;
-    if (cfg_.predecessors(block).size() > kMostEdges)
+    constexpr size_t kMaxEdges = 32'000;
+    if (cfg_.predecessors(block).size() > kMaxEdges)
       return false;
     indexIncoming(*block.first());
     return llvm::all_of(cfg_.predecessors(block), [&](const Block* source) {

@@ -33,10 +33,10 @@ Statement* armThatStays(Statement& statement, const Statement& first, const Stat
 /// Turns `if c { goto end } rest` into `if !c { rest }`, if that takes care of all the `jumps` to the labels from
 /// `first` to `last`, and nests no deeper than a switch would.
 bool nestRest(Statement& sequence, Statement& begin, Statement& first, const Statement& last, uint32_t jumps) {
-  constexpr uint32_t kMostJumps = 2;
-  if (jumps > kMostJumps)
+  constexpr uint32_t kMaxJumps = 2;
+  if (jumps > kMaxJumps)
     return false;
-  llvm::SmallVector<std::pair<Statement*, Statement*>, kMostJumps> exits;
+  llvm::SmallVector<std::pair<Statement*, Statement*>, kMaxJumps> exits;
   for (Statement& statement : llvm::make_range(begin.at(), first.at())) {
     if (!exits.empty() && statement.facts.firstJump <= exits.back().first->facts.end)
       return false;

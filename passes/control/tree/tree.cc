@@ -31,7 +31,7 @@ void findFollows(Statement& sequence) {
 }
 
 /// During a survey, `Facts::exit` of a label is the innermost open construct whose `break` or `continue` leads to it.
-void classifyJump(Statement& jump, Tree::Survey& found) {
+void classifyJump(Statement& jump, Tree::Worklist& found) {
   Statement::Facts& facts = jump.facts;
   Statement::Facts& label = jump.target->facts;
   label.firstJump = std::min(label.firstJump, facts.position);
@@ -51,7 +51,7 @@ void classifyJump(Statement& jump, Tree::Survey& found) {
     facts.leaves = facts.exit->facts.position;
 }
 
-void summarize(Statement& sequence, Tree::Survey& found) {
+void summarize(Statement& sequence, Tree::Worklist& found) {
   Statement::Facts& facts = sequence.facts;
   facts.completes = true;
   uint32_t exits = 0;
@@ -71,8 +71,8 @@ void summarize(Statement& sequence, Tree::Survey& found) {
 
 } // namespace
 
-Tree::Survey Tree::survey() {
-  Survey found;
+Tree::Worklist Tree::updateFacts() {
+  Worklist found;
   uint32_t position = 0;
   llvm::SmallVector<Statement*, 16> outerExits;
   const auto enter = [&](Statement& statement, Statement& parent) {
@@ -122,20 +122,20 @@ std::vector<uint32_t> Tree::heights() {
 }
 
 void Tree::finish() {
-  Survey found = survey();
+  Worklist found = updateFacts();
   for (Statement* loop : found.loops)
     splitContinuing(*this, *loop);
   if (found.hasGuardedLabels)
     lowerToGuards(*this);
   if (found.hasGuardedLabels || !found.loops.empty())
-    found = survey();
+    found = updateFacts();
   if (found.hasLooseJumps) {
     addScopes(*this);
-    survey();
+    updateFacts();
   }
   if (body().facts.exitDepth > kExitLimit) {
     addGroups(*this);
-    survey();
+    updateFacts();
   }
   lowerToBreaks(*this);
   repairSsa(module, function, emitBlocks(*this));

@@ -13,7 +13,7 @@
 ///   repair_ssa.cc  phis and values that the new edges bypass go through variables
 #pragma once
 
-#include "passes/control/constructs.h"
+#include "ir/analysis/constructs.h"
 
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/simple_ilist.h>
@@ -149,19 +149,19 @@ public:
   Statement root;
   Statement& body() { return root.children.front(); }
 
-  /// Makes the statements. Constructs keep their extents unless `shape` is `Unstructured`. Fails, and changes nothing,
-  /// if control flow is irreducible.
-  llvm::Error build(Shape shape);
+  /// Makes the statements. Constructs keep their extents unless `structuredness` is `Unstructured`. Fails, and changes
+  /// nothing, if control flow is irreducible.
+  llvm::Error build(ir::Structuredness structuredness);
   void finish();
 
   /// What there is for the steps of `finish` to do.
-  struct Survey {
+  struct Worklist {
     llvm::SmallVector<Statement*, 8> loops;
     bool hasGuardedLabels = false;
     bool hasLooseJumps = false;
   };
   /// Updates `Statement::facts`.
-  Survey survey();
+  Worklist updateFacts();
   /// By the positions of the last survey (`build` makes one), how many levels nest in each statement. Newer statements
   /// have position 0.
   std::vector<uint32_t> heights();

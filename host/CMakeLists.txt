@@ -1,0 +1,1 @@
+weave_layer(host weave_target)

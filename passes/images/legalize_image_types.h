@@ -1,0 +1,25 @@
+#pragma once
+
+#include "host/changes.h"
+#include "ir/images.h"
+#include "ir/module.h"
+
+namespace weave::passes {
+
+/// Gives each image a type that WGSL has:
+///
+///   a storage image without a format                ->   the format from the options
+///   a subpass input                                 ->   a 2D image, fetched at FragCoord
+///   a cube storage image                            ->   a 2D array with a layer for each face
+///   a 1D array, or a 1D image sampled with a level,
+///   a bias, gradients, an offset or a comparison    ->   a 2D image with one row
+llvm::Error legalizeImageTypes(ir::Module& module, const target::WgslOptions& options, host::HostChanges& host);
+
+/// Whether the module has an image type that the pass might change.
+bool hasImageTypesToLegalize(const ir::Module& module);
+
+/// The format that the options give to a storage image without one, or Unknown.
+spv::ImageFormat requestedFormat(const ir::Module& module, const target::WgslOptions& options,
+                                 const ir::ImageType& image, std::optional<target::BindingSlot> slot);
+
+} // namespace weave::passes

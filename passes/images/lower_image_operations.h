@@ -1,0 +1,22 @@
+#pragma once
+
+#include "ir/analysis/features.h"
+#include "ir/module.h"
+
+namespace weave::passes {
+
+/// Rewrites the image instructions that WGSL's texture functions lack:
+///
+///   a projective sample                      ->   a division
+///   an offset on a fetch, a read or a write  ->   an addition
+///   a gather with a variable or large offset ->   a gather at a moved coordinate; four for ConstOffsets
+///   a sample of an integer image             ->   gathers from level 0
+///   MinLod, OpImageQueryLod                  ->   the level of detail, from the coordinate's derivatives
+///
+/// It warns where the result can differ: it cannot see a sampler's settings.
+llvm::Error lowerImageOperations(ir::Module& module);
+
+/// Whether the module has such an instruction.
+bool hasImageOperationsToLower(const ir::Module& module, const ir::Features& features);
+
+} // namespace weave::passes

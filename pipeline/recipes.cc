@@ -1,0 +1,122 @@
+#include "pipeline/recipes.h"
+
+#include "pipeline/registry.h"
+
+namespace weave::pipeline {
+namespace {
+
+using target::WgslOptions;
+
+constexpr RecipeStep kPassesFromFlags;
+
+bool namesEntryPoints(const WgslOptions& options) { return !options.entryPoints.empty(); }
+bool flipsY(const WgslOptions& options) { return options.flipY; }
+bool lacksInt64(const WgslOptions& options) { return !options.target.has(target::Capability::Int64); }
+bool lacksImmediates(const WgslOptions& options) { return options.pushConstants == target::PushConstants::Uniform; }
+
+} // namespace
+
+Recipe wgslRecipe() {
+  static const RecipeStep steps[] = {
+      // First, so that slots depend neither on the entry points that are kept nor on the passes.
+      "plan-bindings",
+      {"select-entry-points", namesEntryPoints},
+      kPassesFromFlags,
+
+      "lower-abort=return",
+      "remove-nonsemantic-instructions",
+      // From here on, every function has valid merge instructions.
+      "structurize",
+
+      // These four come before the checks, which are to see only what is really used and cannot be rewritten.
+      "split-wide-stage-variables",
+      "remove-dead-code",
+      "split-built-in-blocks",
+      "lower-sparse-images",
+      "check-support",
+      "check-number-types",
+
+      // Afterwards, a function body uses no specialization constant but scalars that can be overrides.
+      "flatten-workgroup-arrays",
+      "freeze-spec-constants",
+      "make-overrides",
+      "lower-spec-constant-ops",
+
+      // Afterwards, a pointer is a variable, an access chain or a parameter, and a handle is loaded from a global.
+      "flatten-pointer-structs",
+
+      // Afterwards, stage variables, images and samplers are ones that WGSL has.
+      "lower-built-ins",
+      {"place-push-constants", lacksImmediates},
+      // Before the image types: what it leaves decides whether a 1D image can stay one.
+      "lower-image-operations",
+      "split-samplers",
+      "legalize-image-types",
+      "separate-aliased-images",
+      "infer-depth-textures",
+      "separate-vertex-resources",
+      "match-interpolation",
+      {"flip-y", flipsY},
+
+      // Afterwards, WGSL's layout rules give the SPIR-V's offsets, which the writer checks.
+      "upgrade-buffer-blocks",
+      "legalize-buffer-layouts",
+      // After the layouts, which make narrow stores atomic.
+      "separate-atomics",
+      // After both, to take apart what they put together.
+      "expand-logical-copies",
+
+      // Each of these may produce what a later one takes away, and nothing that an earlier one does.
+      "lower-subgroups",
+      "expand-arithmetic",
+      "widen-narrow-integers",
+      {"split-wide-integers", lacksInt64},
+
+      // Control flow comes last, since any pass above may add branches.
+      "simplify-exits",
+      // Its limit leaves room for the levels that the next two add.
+      "limit-nesting",
+      // Grouping exits could destroy uniformity, so this pass groups those of functions with barriers itself. No later
+      // pass may part a load from the barriers around it: the three are one `workgroupUniformLoad`.
+      "uniform-barriers",
+      "group-exits",
+
+      "remove-dead-code",
+  };
+  return steps;
+}
+
+Recipe spirvRecipe() {
+  static const RecipeStep steps[] = {
+      {"select-entry-points", namesEntryPoints},
+      kPassesFromFlags,
+      {"flip-y", flipsY},
+  };
+  return steps;
+}
+
+Recipe rustGpuRecipe() {
+  static const RecipeStep steps[] = {
+      // Aborts become returns before the structurizer places the exits.
+      "lower-abort=return",
+      "lower-custom-debuginfo",
+      "structurize",
+      "merge-duplicate-types",
+      "flatten-pointer-structs",
+      "trim-dump",
+      "strip-stale-layouts",
+      // Last, since any step before may add a variable or a type.
+      "meet-vulkan-rules",
+  };
+  return steps;
+}
+
+RecipeStep::RecipeStep(const char* call, bool (*wanted)(const WgslOptions&)) : wanted(wanted) {
+  const auto [name, value] = llvm::StringRef(call).split('=');
+  pass = findPass(name);
+  argument = value;
+  if (!pass)
+    llvm::report_fatal_error("a recipe names the pass `" + name + "`, which is not in the registry");
+}
+
+} // namespace weave::pipeline

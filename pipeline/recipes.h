@@ -1,0 +1,33 @@
+/// The order in which passes run.
+#pragma once
+
+#include "pipeline/options.h"
+
+#include <span>
+
+namespace weave::pipeline {
+
+struct RecipeStep {
+  /// `call` is "NAME" or "NAME=ARGUMENT", as after `--pass=`.
+  RecipeStep(const char* call, bool (*wanted)(const target::WgslOptions&) = nullptr);
+  constexpr RecipeStep() = default;
+
+  /// Null stands for the passes that the flags name.
+  const PassInfo* pass = nullptr;
+  std::string_view argument;
+  /// Whether the options call for the step. Null means always.
+  bool (*wanted)(const target::WgslOptions&) = nullptr;
+};
+
+using Recipe = std::span<const RecipeStep>;
+
+/// From any input to a module that the WGSL writer can print.
+Recipe wgslRecipe();
+
+/// All that runs when the output is SPIR-V.
+Recipe spirvRecipe();
+
+/// `--legalize-rust-gpu`: from a shipped rust-gpu module or a post-inline dump to valid Vulkan SPIR-V.
+Recipe rustGpuRecipe();
+
+} // namespace weave::pipeline

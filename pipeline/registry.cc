@@ -1,0 +1,310 @@
+#include "pipeline/registry.h"
+
+#include "ir/normalize.h"
+#include "passes/arithmetic/expand_arithmetic.h"
+#include "passes/arithmetic/lower_subgroups.h"
+#include "passes/arithmetic/split_wide_integers.h"
+#include "passes/arithmetic/widen_narrow_integers.h"
+#include "passes/bindings/place_push_constants.h"
+#include "passes/bindings/plan_bindings.h"
+#include "passes/bindings/separate_aliased_images.h"
+#include "passes/bindings/separate_vertex_resources.h"
+#include "passes/bindings/split_samplers.h"
+#include "passes/checks/check_number_types.h"
+#include "passes/checks/check_support.h"
+#include "passes/cleanup/remove_dead_code.h"
+#include "passes/constants/flatten_workgroup_arrays.h"
+#include "passes/constants/freeze_spec_constants.h"
+#include "passes/constants/lower_spec_constant_ops.h"
+#include "passes/constants/make_overrides.h"
+#include "passes/control/group_exits.h"
+#include "passes/control/limit_nesting.h"
+#include "passes/control/simplify_exits.h"
+#include "passes/control/structurize.h"
+#include "passes/control/uniform_barriers.h"
+#include "passes/debug/lower_debuginfo.h"
+#include "passes/debug/strip_debug.h"
+#include "passes/images/infer_depth_textures.h"
+#include "passes/images/legalize_image_types.h"
+#include "passes/images/lower_image_operations.h"
+#include "passes/images/lower_sparse_images.h"
+#include "passes/memory/buffer_plan.h"
+#include "passes/memory/expand_logical_copies.h"
+#include "passes/memory/legalize_buffer_layouts.h"
+#include "passes/memory/separate_atomics.h"
+#include "passes/memory/strip_stale_layouts.h"
+#include "passes/memory/upgrade_buffer_blocks.h"
+#include "passes/pointers/flatten_pointer_structs.h"
+#include "passes/rust_gpu/dumps.h"
+#include "passes/rust_gpu/finish_dump.h"
+#include "passes/rust_gpu/lower_abort.h"
+#include "passes/rust_gpu/meet_vulkan_rules.h"
+#include "passes/stages/flip_y.h"
+#include "passes/stages/lower_built_ins.h"
+#include "passes/stages/match_interpolation.h"
+#include "passes/stages/select_entry_points.h"
+#include "passes/stages/split_built_in_blocks.h"
+#include "passes/stages/split_wide_stage_variables.h"
+#include "pipeline/bind.h"
+#include "pipeline/recipes.h"
+
+#include <algorithm>
+
+namespace weave::pipeline {
+namespace {
+
+using namespace passes;
+
+llvm::Error runLowerAbort(const Invocation& call) {
+  return lowerAbort(call.module, call.argument == "unreachable"    ? AbortStrategy::Unreachable
+                                 : call.argument == "debug-printf" ? AbortStrategy::DebugPrintf
+                                                                   : AbortStrategy::Return);
+}
+
+llvm::Error runLowerDebugInfo(const Invocation& call) {
+  return lowerDebugInfo(call.module, call.argument == "100"   ? ir::DebugForm::DebugInfo100
+                                     : call.argument == "200" ? ir::DebugForm::DebugInfo200
+                                                              : ir::DebugForm::OpLine);
+}
+
+llvm::Error runMergeDuplicateTypes(const Invocation& call) {
+  ir::mergeDuplicateTypes(call.module);
+  return llvm::Error::success();
+}
+
+llvm::Error runPlanBindings(const Invocation& call) {
+  planBindings(call.module, call.context.wgsl, call.context.host);
+  return llvm::Error::success();
+}
+
+llvm::Error runRemoveDeadCode(const Invocation& call) {
+  call.analyses.markAllLive();
+  return removeDeadCode(call.module);
+}
+
+llvm::Error runSelectEntryPoints(const Invocation& call) {
+  return selectEntryPoints(call.module, call.context.wgsl.entryPoints);
+}
+
+/// Sorted by name.
+constexpr PassInfo kPasses[] = {
+    {.name = "check-number-types",
+     .help = "report the uses of numbers that the WGSL target lacks",
+     .run = bind<checkNumberTypes>,
+     .needed = bind<hasUnusualNumberTypes>,
+     .readOnly = true},
+    {.name = "check-support",
+     .help = "report the stages, built-ins and resources that the WGSL target lacks",
+     .run = bind<checkSupport>,
+     .readOnly = true},
+    {.name = "expand-arithmetic",
+     .help = "replace the operations on values that WGSL lacks or defines differently",
+     .run = bind<expandArithmetic>,
+     .needed = bind<needsArithmeticExpanded>,
+     .preserves = {.liveness = true}},
+    {.name = "expand-logical-copies",
+     .help = "copy between different structs member by member",
+     .run = bind<expandLogicalCopies>,
+     .needed = bind<hasLogicalCopies>},
+    {.name = "flatten-pointer-structs",
+     .stable = true,
+     .help = "leave no composite that holds a logical pointer, and no pointer that is chosen at run time",
+     .run = bind<flattenPointerStructs>,
+     .needed = bind<hasPointersToFlatten>},
+    {.name = "flatten-workgroup-arrays",
+     .help = "make one array of nested workgroup arrays whose inner lengths can be specialized",
+     .run = bind<flattenWorkgroupArrays>,
+     .needed = bind<hasNestedWorkgroupArrays>},
+    {.name = "flip-y", .help = "negate the y of Position", .run = bind<flipY>},
+    {.name = "freeze-spec-constants",
+     .help = "give its default to each specialization constant that WGSL cannot leave overridable",
+     .run = bind<freezeSpecConstants>,
+     .needed = bind<hasSpecConstants>},
+    {.name = "group-exits",
+     .help = "group long rows of early exits, which drivers would nest too deeply",
+     .run = bind<groupExits>,
+     .needed = bind<hasExitsToGroup>,
+     .failureIsFatal = true},
+    {.name = "infer-depth-textures",
+     .help = "tell depth textures and comparison samplers from the others",
+     .run = bind<inferDepthTextures>,
+     .needed = bind<mayHaveDepthTextures>},
+    {.name = "legalize-buffer-layouts",
+     .help = "give buffers types that WGSL allows, with the same bytes",
+     .run = bind<legalizeBufferLayouts>,
+     .needed = bind<hasBufferLayoutsToLegalize>},
+    {.name = "legalize-image-types",
+     .help = "give storage formats, and replace subpass inputs and other images that WGSL lacks",
+     .run = bind<legalizeImageTypes>,
+     .needed = bind<hasImageTypesToLegalize>},
+    {.name = "legalize-rust-gpu",
+     .stable = true,
+     .help = "make valid Vulkan SPIR-V of a shipped rust-gpu module or a post-inline dump",
+     .recipe = rustGpuRecipe},
+    {.name = "limit-nesting",
+     .help = "flatten control flow that nests too deeply for WGSL",
+     .run = bind<limitNesting>,
+     .needed = bind<nestsTooDeeply>,
+     .preserves = {.features = true, .liveness = true},
+     .failureIsFatal = true},
+    {.name = "lower-abort",
+     .stable = true,
+     .values = "return|unreachable|debug-printf",
+     .help = "lower rust-gpu's Abort, by default to a return from the entry point",
+     .run = runLowerAbort,
+     .needed = bind<isDump>},
+    {.name = "lower-built-ins",
+     .help = "compute the draw parameters and other inputs that WGSL lacks",
+     .run = bind<lowerBuiltIns>,
+     .needed = bind<hasComputedBuiltIns>},
+    {.name = "lower-custom-debuginfo",
+     .help = "write the locations of rust-gpu's custom set as OpLine, unless a form was chosen",
+     .run = bind<lowerCustomDebugInfo>},
+    {.name = "lower-debuginfo",
+     .stable = true,
+     .values = "opline|100|200",
+     .valueRequired = true,
+     .help = "write locations as OpLine, or as NonSemantic.Shader.DebugInfo.100 or .200",
+     .run = runLowerDebugInfo,
+     .touchesOnlyDebugInfo = true},
+    {.name = "lower-image-operations",
+     .help = "rewrite the image instructions that WGSL lacks",
+     .run = bind<lowerImageOperations>,
+     .needed = bind<hasImageOperationsToLower>},
+    {.name = "lower-sparse-images",
+     .help = "make sparse image instructions ordinary ones, if residency is ignored",
+     .run = bind<lowerSparseImages>,
+     .needed = bind<hasSparseImageOperations>},
+    {.name = "lower-spec-constant-ops",
+     .stable = true,
+     .help = "leave no OpSpecConstantOp that can be ordinary code",
+     .run = bind<lowerSpecConstantOps>,
+     .needed = bind<hasSpecConstantOperations>},
+    {.name = "lower-subgroups",
+     .help = "express subgroup operations by those that WGSL has",
+     .run = bind<lowerSubgroups>,
+     .needed = bind<hasSubgroupOperations>},
+    {.name = "make-overrides",
+     .help = "leave one constant for each SpecId, of a type that a WGSL override can have",
+     .run = bind<makeOverrides>,
+     .needed = bind<hasSpecConstants>},
+    {.name = "match-interpolation",
+     .help = "give vertex outputs the interpolation of the fragment inputs that they feed",
+     .run = bind<matchInterpolation>,
+     .needed = bind<mayNeedInterpolationMatched>},
+    {.name = "meet-vulkan-rules",
+     .help = "repair memory semantics, missing decorations and capabilities, and entry-point interfaces",
+     .run = bind<meetVulkanRules>},
+    {.name = "merge-duplicate-types",
+     .help = "declare each type once, where SPIR-V asks for that",
+     .run = runMergeDuplicateTypes},
+    {.name = "place-push-constants",
+     .help = "make the push constants a uniform buffer",
+     .run = bind<placePushConstants>,
+     .needed = bind<hasPushConstants>,
+     .preserves = {.controlFlow = true, .liveness = true}},
+    {.name = "plan-bindings",
+     .help = "set aside bindings for push constants and split samplers",
+     .run = runPlanBindings,
+     .readOnly = true},
+    {.name = "remove-dead-code",
+     .help = "remove what no entry point needs",
+     .run = runRemoveDeadCode,
+     .needed = [](const Invocation& call) { return call.analyses.mayHaveDeadCode(); },
+     .preserves = {.controlFlow = true, .liveness = true}},
+    {.name = "remove-nonsemantic-instructions",
+     .help = "remove debug records and DebugPrintf, and keep the locations",
+     .run = bind<removeNonSemanticInstructions>,
+     .needed = bind<importsDispensableSet>},
+    {.name = "select-entry-points",
+     .help = "keep the entry points that --entry-point names",
+     .run = runSelectEntryPoints,
+     .failureIsFatal = true},
+    {.name = "separate-aliased-images",
+     .help = "merge or move images and samplers that share a binding",
+     .run = bind<separateAliasedImages>,
+     .needed = bind<hasAliasedImages>},
+    {.name = "separate-atomics",
+     .help = "reach each atomic variable or member by atomic instructions alone",
+     .run = bind<separateAtomics>,
+     .needed = bind<hasAtomics>},
+    {.name = "separate-vertex-resources",
+     .help = "give vertex shaders read-only variables for what other stages write",
+     .run = bind<separateVertexResources>,
+     .needed = bind<mixesVertexAndOtherStages>},
+    {.name = "simplify-exits",
+     .help = "remove switch fallthrough, and exits that WGSL has no statement for",
+     .run = bind<simplifyExits>,
+     .needed = bind<hasExitsToSimplify>,
+     .preserves = {.features = true, .liveness = true},
+     .failureIsFatal = true},
+    {.name = "split-built-in-blocks",
+     .help = "make each used member of gl_PerVertex a variable",
+     .run = bind<splitBuiltInBlocks>,
+     .needed = bind<hasBuiltInBlocks>,
+     .preserves = {.controlFlow = true, .liveness = true}},
+    {.name = "split-samplers",
+     .help = "split combined image samplers, and move samplers off shared bindings",
+     .run = bind<splitSamplers>,
+     .needed = bind<hasSamplersToPlace>,
+     .preserves = {.controlFlow = true}},
+    {.name = "split-wide-integers",
+     .help = "hold 64-bit integers in pairs of 32-bit ones",
+     .run = bind<splitWideIntegers>,
+     .needed = bind<hasWideIntegers>},
+    {.name = "split-wide-stage-variables",
+     .help = "pass 64-bit integers between stages as pairs of 32-bit ones",
+     .run = bind<splitWideStageVariables>,
+     .needed = bind<hasWideStageVariables>,
+     .failureIsFatal = true},
+    {.name = "strip-debug",
+     .stable = true,
+     .help = "remove locations, source text, names and debug records",
+     .run = bind<stripDebug>,
+     .touchesOnlyDebugInfo = true},
+    {.name = "strip-nonsemantic",
+     .stable = true,
+     .help = "remove NonSemantic instructions and the locations that they gave",
+     .run = bind<stripNonSemantic>,
+     .touchesOnlyDebugInfo = true},
+    {.name = "strip-stale-layouts",
+     .help = "remove offsets and strides where Vulkan forbids them",
+     .run = bind<stripStaleLayouts>},
+    {.name = "structurize",
+     .stable = true,
+     .help = "give any reducible control flow its merge instructions",
+     .run = bind<structurize>,
+     .needed = bind<isUnstructured>,
+     .failureIsFatal = true},
+    {.name = "trim-dump",
+     .help = "remove a linker dump's dead code, and its import of the custom set",
+     .run = bind<trimDump>,
+     .needed = bind<isDump>},
+    {.name = "uniform-barriers",
+     .help = "make every invocation reach each barrier, as WGSL requires",
+     .run = bind<makeBarriersUniform>,
+     .needed = bind<hasBarriers>,
+     .failureIsFatal = true},
+    {.name = "upgrade-buffer-blocks",
+     .help = "turn Uniform variables of a BufferBlock into StorageBuffer ones",
+     .run = bind<upgradeBufferBlocks>,
+     .needed = bind<hasBufferBlocks>,
+     .preserves = {.controlFlow = true, .liveness = true}},
+    {.name = "widen-narrow-integers",
+     .help = "hold 8-bit and 16-bit integers in 32 bits",
+     .run = bind<widenNarrowIntegers>,
+     .needed = bind<hasNarrowIntegers>},
+};
+
+static_assert(std::ranges::is_sorted(kPasses, {}, &PassInfo::name));
+
+} // namespace
+
+std::span<const PassInfo> registry() { return kPasses; }
+
+const PassInfo* findPass(std::string_view name) {
+  const PassInfo* found = std::ranges::lower_bound(kPasses, name, {}, &PassInfo::name);
+  return found != std::end(kPasses) && found->name == name ? found : nullptr;
+}
+
+} // namespace weave::pipeline

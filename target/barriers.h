@@ -1,0 +1,13 @@
+#pragma once
+
+#include "ir/module.h"
+
+namespace weave::target {
+
+constexpr bool isBarrier(ir::Op op) { return op == ir::Op::OpControlBarrier || op == ir::Op::OpMemoryBarrier; }
+
+/// Whether `inst` loads a scalar Workgroup variable directly between two barriers on workgroup memory. That is WGSL's
+/// `workgroupUniformLoad`, the one way to get a value from other invocations that counts as uniform.
+bool isUniformLoad(const ir::Module& module, const ir::Inst& inst);
+
+} // namespace weave::target

@@ -1,0 +1,66 @@
+/// What the user asks of the WGSL's interface to the application.
+#pragma once
+
+#include "ir/spirv.h"
+#include "target/target.h"
+
+#include <compare>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace weave::target {
+
+/// WGSL's `@group` and `@binding`, which are SPIR-V's DescriptorSet and Binding.
+struct BindingSlot {
+  uint32_t group = 0;
+  uint32_t binding = 0;
+
+  auto operator<=>(const BindingSlot&) const = default;
+};
+
+struct SamplerPlacement {
+  /// The binding of the combined image sampler, or of the sampler, in the SPIR-V.
+  BindingSlot from;
+  BindingSlot to;
+
+  bool operator==(const SamplerPlacement&) const = default;
+};
+
+struct StorageFormat {
+  /// None means every storage image that has no format and is not named by another entry.
+  std::optional<BindingSlot> slot;
+  spv::ImageFormat format = spv::ImageFormat::Unknown;
+};
+
+enum class PushConstants : uint8_t { Uniform, Immediate };
+
+/// Where BaseVertex, BaseInstance and DrawIndex come from.
+enum class DrawParameters : uint8_t { Uniform, Zero };
+
+/// A difference from the SPIR-V's meaning, which is an error unless `--allow=KIND` accepts it.
+enum class Difference : uint8_t;
+
+struct WgslOptions {
+  Target target = Target::web();
+  /// The entry points to keep. Empty means all.
+  std::vector<std::string> entryPoints;
+  PushConstants pushConstants = PushConstants::Uniform;
+  std::optional<BindingSlot> pushConstantSlot;
+  DrawParameters drawParameters = DrawParameters::Uniform;
+  std::optional<BindingSlot> drawParameterSlot;
+  std::vector<SamplerPlacement> samplers;
+  std::vector<StorageFormat> storageFormats;
+  bool flipY = false;
+  /// Accept that WebGPU draws each point as one pixel.
+  bool ignorePointSize = false;
+  /// Panics and DebugPrintf write records to a storage buffer.
+  bool log = false;
+  std::optional<BindingSlot> logSlot;
+  /// One bit for each `Difference`.
+  uint64_t allowed = 0;
+
+  bool allows(Difference difference) const { return (allowed >> static_cast<uint8_t>(difference) & 1) != 0; }
+};
+
+} // namespace weave::target

@@ -1,0 +1,76 @@
+#include "target/resources.h"
+
+#include "ir/decorations.h"
+#include "ir/types.h"
+#include "target/layout.h"
+
+namespace weave::target {
+
+using namespace ir;
+
+namespace {
+
+ResourceKind kindOf(const Module& module, spv::StorageClass storage, Id type) {
+  switch (storage) {
+  case spv::StorageClass::PushConstant: return ResourceKind::PushConstants;
+  case spv::StorageClass::StorageBuffer: return ResourceKind::StorageBuffer;
+  case spv::StorageClass::Uniform:
+    return hasDecoration(module, type, spv::Decoration::BufferBlock) ? ResourceKind::StorageBuffer
+                                                                     : ResourceKind::UniformBuffer;
+  case spv::StorageClass::UniformConstant: break;
+  default: return ResourceKind::None;
+  }
+  switch (module.def(type).op) {
+  case Op::OpTypeImage: return ResourceKind::Image;
+  case Op::OpTypeSampler: return ResourceKind::Sampler;
+  case Op::OpTypeSampledImage: return ResourceKind::CombinedSampler;
+  default: return ResourceKind::Other;
+  }
+}
+
+} // namespace
+
+bool isResource(const Inst& inst) {
+  const auto storage = inst.as<spv::StorageClass>(0);
+  return inst.is(Op::OpVariable) && (storage == spv::StorageClass::UniformConstant || isBufferStorage(storage));
+}
+
+Resource resourceOf(const Module& module, Inst& variable) {
+  if (!isResource(variable))
+    return {};
+  const auto storage = variable.as<spv::StorageClass>(0);
+  Resource resource{.variable = &variable, .type = pointee(module, variable.type)};
+  // An array of anything but blocks is the contents of one buffer, whose wrapping struct is missing.
+  const auto isBlock = [&](Id type) {
+    return hasDecoration(module, type, spv::Decoration::Block) ||
+           hasDecoration(module, type, spv::Decoration::BufferBlock);
+  };
+  if (isArray(module, resource.type) &&
+      (storage == spv::StorageClass::UniformConstant || isBlock(elementType(module, resource.type)))) {
+    resource.array = resource.type;
+    resource.type = elementType(module, resource.array);
+  }
+  resource.kind = kindOf(module, storage, resource.type);
+  if (const std::optional<uint32_t> binding = decorationValue(module, variable.id, spv::Decoration::Binding))
+    resource.slot = {decorationValue(module, variable.id, spv::Decoration::DescriptorSet).value_or(0), *binding};
+  return resource;
+}
+
+llvm::SmallVector<Resource, 8> resources(const Module& module) {
+  llvm::SmallVector<Resource, 8> list;
+  for (Inst& inst : module.globals)
+    if (isResource(inst))
+      list.push_back(resourceOf(module, inst));
+  return list;
+}
+
+void setSlot(Module& module, Id variable, BindingSlot slot) {
+  decorate(module, variable, spv::Decoration::DescriptorSet, {slot.group});
+  decorate(module, variable, spv::Decoration::Binding, {slot.binding});
+}
+
+std::string describe(BindingSlot slot) {
+  return "@group(" + std::to_string(slot.group) + ") @binding(" + std::to_string(slot.binding) + ")";
+}
+
+} // namespace weave::target

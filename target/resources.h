@@ -1,0 +1,50 @@
+/// The variables that the application binds: buffers, images, samplers and push constants.
+#pragma once
+
+#include "ir/module.h"
+#include "target/options.h"
+
+#include <llvm/ADT/SmallVector.h>
+
+namespace weave::target {
+
+enum class ResourceKind : uint8_t {
+  None,
+  UniformBuffer,
+  StorageBuffer,
+  PushConstants,
+  Image,
+  Sampler,
+  CombinedSampler,
+  /// Such as an acceleration structure.
+  Other,
+};
+
+struct Resource {
+  ir::Inst* variable = nullptr;
+  ResourceKind kind = ResourceKind::None;
+  /// The type of one resource.
+  ir::Id type = 0;
+  /// The array type, if the variable is an array of resources.
+  ir::Id array = 0;
+  /// None without a Binding decoration. The group is 0 by default.
+  std::optional<BindingSlot> slot;
+
+  ir::Id id() const { return variable->id; }
+};
+
+/// Whether `inst` is a variable that the host binds, or the push constants.
+bool isResource(const ir::Inst& inst);
+
+/// Of kind `None` if `variable` is no resource.
+Resource resourceOf(const ir::Module& module, ir::Inst& variable);
+
+/// In module order.
+llvm::SmallVector<Resource, 8> resources(const ir::Module& module);
+
+void setSlot(ir::Module& module, ir::Id variable, BindingSlot slot);
+
+/// "@group(0) @binding(1)".
+std::string describe(BindingSlot slot);
+
+} // namespace weave::target

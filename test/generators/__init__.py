@@ -1,0 +1,1 @@
+"""Programs that write SPIR-V modules for the tests: random ones, deep ones and oversized ones."""
