@@ -1,0 +1,1 @@
+weave_layer(target weave_ir)
