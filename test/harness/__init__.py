@@ -1,4 +1,4 @@
-"""Runs and judges shaders for the tests: SPIR-V on Vulkan, WGSL on Dawn, and spirv-val, Tint and naga.
+"""Runs and judges shaders for the tests: SPIR-V on Vulkan, WGSL on Dawn and wgpu, and spirv-val, Tint and naga.
 
 docs/dev/testing.md is the guide.
 """
@@ -9,6 +9,7 @@ from .job import Buffer, Job, Outputs, Scalar
 from .judges import naga, spirv_val, tint
 from .tools import ROOT, Translation, assemble, compile_glsl, disassemble, transform, translate, weave, weave_path
 from .vulkan import run_on_vulkan
+from .wgpu import run_on_wgpu, wgpu_pipeline
 
 __all__ = [
     "ROOT",
@@ -27,10 +28,12 @@ __all__ = [
     "naga",
     "run_on_dawn",
     "run_on_vulkan",
+    "run_on_wgpu",
     "spirv_val",
     "tint",
     "transform",
     "translate",
     "weave",
     "weave_path",
+    "wgpu_pipeline",
 ]

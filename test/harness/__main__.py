@@ -42,7 +42,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m harness", description=__doc__)
     commands = parser.add_subparsers(required=True)
     for name, action, summary, checks in [
-        ("run", _run, "run cases, or folders of them, on Vulkan and Dawn", ["vulkan", "passes", "dawn", "naga"]),
+        ("run", _run, "run cases, or folders of them, on each runner", ["vulkan", "passes", "dawn", "wgpu", "naga"]),
         ("judge", _judge, "compile WGSL files, or folders of them, with Tint and naga", ["tint", "naga"]),
     ]:
         command = commands.add_parser(name, help=summary)

@@ -14,8 +14,10 @@ from .job import SCALAR_FORMATS, Buffer, Job, Outputs, Scalar, Slot, pack, unpac
 from .judges import naga, spirv_val
 from .tools import Module, assemble, transform, translate
 from .vulkan import run_on_vulkan
+from .wgpu import run_on_wgpu
 
-_CASE_KEYS = {"env", "runs", "truth", "flags", "passes", "not_on_vulkan", "not_on_dawn", "naga_lacks", "invalid"}
+_EXEMPTIONS = {"not_on_vulkan", "not_on_dawn", "not_on_wgpu", "naga_lacks", "invalid"}
+_CASE_KEYS = {"env", "runs", "truth", "flags", "passes", *_EXEMPTIONS}
 _RUN_KEYS = {"entry", "dispatch", "overrides", "push_constants", "buffers", "expect"}
 _TOLERANCES = {"f16": 2e-3, "f32": 1e-5, "f64": 1e-12}
 
@@ -139,6 +141,14 @@ class Case:
     def check_on_dawn(self) -> None:
         self.verify(run_on_dawn(translate(self.module, self.description.get("flags", ())), self.jobs))
 
+    def check_on_wgpu(self) -> None:
+        """Runs the output for wgpu, and that for the web too, which wgpu's users ship when they build for both."""
+        flags = self.description.get("flags", ())
+        native = translate(self.module, [*flags, "--wgsl-target=wgpu"])
+        self.verify(run_on_wgpu(native, self.jobs))
+        if "naga_lacks" not in self.description and (web := translate(self.module, flags)).wgsl != native.wgsl:
+            self.verify(run_on_wgpu(web, self.jobs))
+
     def check_with_naga(self) -> None:
         if complaint := naga(translate(self.module, self.description.get("flags", ())).wgsl):
             raise CaseFailure(f"naga: {complaint}")
@@ -152,6 +162,8 @@ class Case:
             checks["passes:" + ",".join(flags)] = partial(self.check_passes, flags)
         if "not_on_dawn" not in self.description:
             checks["dawn"] = self.check_on_dawn
+        if "not_on_wgpu" not in self.description:
+            checks["wgpu"] = self.check_on_wgpu
         if "naga_lacks" not in self.description:
             checks["naga"] = self.check_with_naga
         return checks

@@ -90,7 +90,8 @@ def _resource(binding: Json, job: Job) -> Json:
             for level, data in enumerate(texture.levels)
         ],
     }
-    return {"texture": description, "writable": "storageTexture" in layout}
+    access = layout.get("storageTexture", {}).get("access")
+    return {"texture": description, "writable": access is not None, "atomic": access == "atomic"}
 
 
 def _render_state(draw: Draw, entry: Json) -> Json:
@@ -116,7 +117,8 @@ def _render_state(draw: Draw, entry: Json) -> Json:
     }
 
 
-def _request(reflection: Json, job: Job) -> Json:
+def job_request(reflection: Json, job: Job) -> Json:
+    """The job in WebGPU's terms, as dawn_runner/ and wgpu_runner/ take it."""
     entry = reflected_entry_point(reflection, job.entry, job.draw.stage if job.draw else "compute")
     bindings = [reflection["bindings"][index] for index in entry["bindings"]]
     groups = range(max((binding["group"] + 1 for binding in bindings), default=0))
@@ -141,14 +143,16 @@ def _request(reflection: Json, job: Job) -> Json:
     }
 
 
+def job_outputs(job: Job, written: Iterable[tuple[Slot, bytes]]) -> Outputs:
+    """What a runner read back, without the padding, and the first contents of what the shader does not write."""
+    outputs = job.initial_contents()
+    for (group, binding), data in written:
+        outputs[group, binding] = data[: len(outputs.get((group, binding), data))]
+    return outputs
+
+
 def run_on_dawn(shader: Translation, jobs: Sequence[Job], timeout: float = 120) -> list[Outputs]:
     """Runs each job on fresh resources. Results are keyed by the SPIR-V's slots, wherever the bindings moved."""
-    request = {"wgsl": shader.wgsl, "jobs": [_request(shader.reflection, job) for job in jobs]}
-    results = []
-    for job, written in zip(jobs, dawn_worker("vulkan").call(request, timeout), strict=True):
-        outputs = job.initial_contents()
-        for slot, data in written:
-            before = outputs.get(tuple(slot), data)
-            outputs[tuple(slot)] = data[: len(before)]
-        results.append(outputs)
-    return results
+    request = {"wgsl": shader.wgsl, "jobs": [job_request(shader.reflection, job) for job in jobs]}
+    results = dawn_worker("vulkan").call(request, timeout)
+    return [job_outputs(job, written) for job, written in zip(jobs, results, strict=True)]

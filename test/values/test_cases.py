@@ -1,4 +1,4 @@
-"""Every case in cases/ gives its values on Vulkan, after its passes, and as WGSL on Dawn."""
+"""Every case in cases/ gives its values on Vulkan, after its passes, and as WGSL on Dawn and wgpu."""
 
 import pytest
 

@@ -33,7 +33,10 @@ def _wgsl_varying(varying: Varying) -> str:
         interpolation += [
             d.name.lower() for d in (Decoration.Centroid, Decoration.Sample) if d in varying.interpolation
         ]
-    attributes = f"@location({varying.location}) @interpolate({', '.join(interpolation)})"
+    attributes = f"@location({varying.location})"
+    # wgpu does not match the default with `@interpolate(perspective)`.
+    if interpolation != ["perspective"]:
+        attributes += f" @interpolate({', '.join(interpolation)})"
     return f"{attributes} v{varying.location}: {_wgsl_type(varying.type)}"
 
 
