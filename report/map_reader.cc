@@ -1,7 +1,7 @@
 #include "report/map_reader.h"
 
 #include "ir/diagnostic.h"
-#include "ir/io/input.h"
+#include "report/json.h"
 #include "report/source_map.h"
 #include "report/sources.h"
 #include "report/vlq.h"
@@ -24,23 +24,6 @@ ir::Diagnostic notAMap(const llvm::Twine& reason) {
 
 ir::Diagnostic malformed(const llvm::Twine& key) {
   return ir::error("the source map is damaged: `" + key + "` is malformed");
-}
-
-/// LLVM's parser recurses.
-bool nestsTooDeeply(std::string_view text) {
-  constexpr int kMaxDepth = 64;
-  int depth = 0;
-  bool inString = false;
-  for (size_t i = 0; i < text.size() && depth <= kMaxDepth; ++i) {
-    const char c = text[i];
-    if (c == '"')
-      inString = !inString;
-    else if (inString)
-      i += c == '\\' ? 1 : 0;
-    else
-      depth += c == '[' || c == '{' ? 1 : c == ']' || c == '}' ? -1 : 0;
-  }
-  return depth > kMaxDepth;
 }
 
 llvm::ArrayRef<json::Value> elements(const json::Object& object, llvm::StringRef key) {
@@ -173,12 +156,9 @@ llvm::Error readMappings(std::string_view text, llvm::ArrayRef<uint32_t> segment
 } // namespace
 
 llvm::Expected<SourceMap> readSourceMap(std::string_view bytes) {
-  const std::string text = ir::decodeText(bytes);
-  if (nestsTooDeeply(text))
-    return notAMap("it nests too deeply");
-  llvm::Expected<json::Value> parsed = json::parse(text);
+  llvm::Expected<json::Value> parsed = parseJson(bytes, notAMap);
   if (!parsed)
-    return notAMap("it is not JSON").note(llvm::toString(parsed.takeError()));
+    return parsed.takeError();
   const json::Object* root = parsed->getAsObject();
   if (root && root->get("sections"))
     return ir::error("index source maps, which have `sections`, cannot be read");

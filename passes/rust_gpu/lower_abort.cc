@@ -24,7 +24,7 @@ using namespace ir;
 std::vector<Inst*> abortsIn(const Module& module, const Function& function) {
   std::vector<Inst*> aborts;
   function.forEachInst([&](Inst& inst) {
-    if (rustOp(module, inst) == RustOp::Abort)
+    if (isAbort(module, inst))
       aborts.push_back(&inst);
   });
   return aborts;
@@ -38,35 +38,9 @@ bool endsBlock(const Module& module, const Inst& abort) {
 }
 
 llvm::Error checkAbort(const Module& module, const Inst& abort) {
-  if (!stringArgument(module, abort, 0) || !stringArgument(module, abort, 1))
+  if (!abort.is(kOpAbortKHR) && (!stringArgument(module, abort, 0) || !stringArgument(module, abort, 1)))
     return error(abort, "the module is malformed: rust-gpu's Abort needs a kind and a format, both strings");
   return llvm::Error::success();
-}
-
-/// Leaves Aborts in entry points alone.
-llvm::Error inlineFunctionsThatAbort(Module& module) {
-  const std::vector<Function*> callersFirst = pruneFunctions(module);
-  llvm::DenseSet<Id> aborting;
-  const auto mayAbort = [&](const Inst& inst) {
-    return inst.is(Op::OpFunctionCall) ? aborting.contains(inst[0]) : rustOp(module, inst) == RustOp::Abort;
-  };
-  bool hasCalls = false;
-  for (const Function* function : llvm::reverse(callersFirst)) {
-    function->forEachInst([&](Inst& inst) {
-      if (!mayAbort(inst))
-        return;
-      aborting.insert(function->id());
-      hasCalls |= inst.is(Op::OpFunctionCall);
-      // A call of which nothing is known still needs a handle, or the callee would be missing from the backtrace.
-      if (inst.is(Op::OpFunctionCall) && inst.loc == Loc::None)
-        inst.loc = module.locations.intern({.discriminator = 1});
-    });
-  }
-  if (!hasCalls)
-    return llvm::Error::success();
-  if (llvm::Error failure = structurize(module))
-    return failure;
-  return inlineCalls(module, mayAbort);
 }
 
 class AbortLowering {
@@ -83,7 +57,7 @@ public:
       if (llvm::any_of(aborts, [&](const Inst* abort) { return loops.isInContinueConstruct(*abort->block()); }))
         reshaped_.insert(&function);
       for (Inst* abort : aborts) {
-        if (prints_)
+        if (prints_ && !abort->is(kOpAbortKHR))
           print(*abort, entry.name());
         replaceByReturn(*abort);
       }
@@ -107,6 +81,8 @@ private:
   }
 
   void replaceByReturn(Inst& abort) {
+    if (abort.is(kOpAbortKHR))
+      return module_.rewrite(abort, Op::OpReturn, {});
     Block& block = *abort.block();
     if (endsBlock(module_, abort)) {
       module_.erase(block.terminator());
@@ -129,29 +105,76 @@ private:
 
 } // namespace
 
-llvm::Error lowerAbort(Module& module, AbortStrategy strategy) {
+bool isAbort(const Module& module, const Inst& inst) {
+  return inst.is(kOpAbortKHR) || rustOp(module, inst) == RustOp::Abort;
+}
+
+llvm::Error checkAborts(Module& module) {
   if (llvm::Error failure = refuseEarlyDump(module))
     return failure;
   if (llvm::Error failure = resolveZombies(module))
     return failure;
-  if (!findAbort(module))
-    return llvm::Error::success();
-  for (const Function* function : module.functions) {
-    for (Inst* abort : abortsIn(module, *function)) {
+  for (const Function* function : module.functions)
+    for (const Inst* abort : abortsIn(module, *function))
       if (llvm::Error failure = checkAbort(module, *abort))
         return failure;
-      if (strategy == AbortStrategy::Unreachable)
+  return llvm::Error::success();
+}
+
+llvm::Error inlineIntoEntryPoints(Module& module, bool (*isWanted)(const Module&, const Inst&)) {
+  const std::vector<Function*> callersFirst = pruneFunctions(module);
+  llvm::DenseSet<Id> holders;
+  const auto leadsToOne = [&](const Inst& inst) {
+    return inst.is(Op::OpFunctionCall) ? holders.contains(inst[0]) : isWanted(module, inst);
+  };
+  bool hasCalls = false;
+  for (const Function* function : llvm::reverse(callersFirst)) {
+    function->forEachInst([&](Inst& inst) {
+      if (!leadsToOne(inst))
+        return;
+      holders.insert(function->id());
+      hasCalls |= inst.is(Op::OpFunctionCall);
+      // A call of which nothing is known still needs a handle, or the callee would be missing from the backtrace.
+      if (inst.is(Op::OpFunctionCall) && inst.loc == Loc::None)
+        inst.loc = module.locations.intern({.discriminator = 1});
+    });
+  }
+  if (!hasCalls)
+    return llvm::Error::success();
+  if (llvm::Error failure = structurize(module))
+    return failure;
+  return inlineCalls(module, leadsToOne);
+}
+
+llvm::Error lowerAbort(Module& module, AbortStrategy strategy) {
+  if (llvm::Error failure = checkAborts(module))
+    return failure;
+  module.removeCapability(kCapabilityAbortKHR);
+  module.removeExtension("SPV_KHR_abort");
+  std::vector<Inst*> aborts;
+  for (const Function* function : module.functions)
+    llvm::append_range(aborts, abortsIn(module, *function));
+  if (aborts.empty())
+    return llvm::Error::success();
+  if (strategy == AbortStrategy::Unreachable) {
+    for (Inst* abort : aborts) {
+      if (abort->is(kOpAbortKHR))
+        module.rewrite(*abort, Op::OpUnreachable, {});
+      else
         module.erase(*abort);
     }
-  }
-  if (strategy == AbortStrategy::Unreachable)
     return llvm::Error::success();
+  }
   if (module.entryPoints.empty())
-    return error(*findAbort(module), "an Abort cannot end the invocation in a module that has no entry point")
+    return error(*aborts.front(), "an Abort cannot end the invocation in a module that has no entry point")
         .help("pass --lower-abort=unreachable");
-  if (llvm::Error failure = inlineFunctionsThatAbort(module))
+  if (llvm::Error failure = inlineIntoEntryPoints(module, isAbort))
     return failure;
   return AbortLowering(module, strategy == AbortStrategy::DebugPrintf).run();
+}
+
+bool mayHaveAborts(const Module& module, const Features& features) {
+  return isDump(module) || features.has(kOpAbortKHR);
 }
 
 } // namespace weave::passes
