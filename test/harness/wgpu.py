@@ -13,8 +13,8 @@ from .tools import TIMEOUT_SECONDS, Translation, find_tool
 from .vulkan import DRIVER_ENVIRONMENT
 from .worker import Worker
 
-_HARNESS_FEATURES = ["depth-clip-control", "float32-filterable"]
-"""For the runner's depth attachment, and for the jobs' textures."""
+_HARNESS_FEATURES = ["depth-clip-control", "float32-filterable", "rg11b10ufloat-renderable"]
+"""For the runner's depth attachment, and for the jobs' textures and targets."""
 _ADAPTER_FORMATS = ["texture-adapter-specific-format-features", "texture-format-16bit-norm"]
 _WEB_FEATURES = {"texture-formats-tier1": _ADAPTER_FORMATS, "texture-formats-tier2": _ADAPTER_FORMATS}
 """What stands in for the features of WebGPU that wgpu lacks."""
