@@ -18,8 +18,8 @@ static_assert(WEAVE_FORMAT_SPIRV == static_cast<int>(weave::Format::Spirv) &&
               WEAVE_FORMAT_ASSEMBLY == static_cast<int>(weave::Format::Assembly) &&
               WEAVE_FORMAT_WGSL == static_cast<int>(weave::Format::Wgsl));
 
-constexpr weave_run_options kKnownOptions =
-    WEAVE_RUN_SOURCE_MAP | WEAVE_RUN_REFLECTION | WEAVE_RUN_HTML | WEAVE_RUN_KEEP_GOING;
+constexpr weave_run_options kKnownOptions = WEAVE_RUN_SOURCE_MAP | WEAVE_RUN_REFLECTION | WEAVE_RUN_HTML |
+                                            WEAVE_RUN_KEEP_GOING | WEAVE_RUN_TYPESCRIPT | WEAVE_RUN_RUST;
 
 weave::Result refusal(const char* message) { return {.diagnostics = {{.message = message}}}; }
 
@@ -41,6 +41,17 @@ weave_result* makeResult(const weave_translator* translator, const Work& work) n
   }
 }
 
+weave::Request requestFor(weave_run_options options, const char* outputName, weave_result& made) {
+  return {.sourceMap = (options & WEAVE_RUN_SOURCE_MAP) != 0,
+          .reflection = (options & WEAVE_RUN_REFLECTION) != 0,
+          .html = (options & WEAVE_RUN_HTML) != 0,
+          .keepGoing = (options & WEAVE_RUN_KEEP_GOING) != 0,
+          .outputName = outputName ? outputName : "",
+          .trace = [&made](std::string_view text) { made.trace += text; },
+          .typescript = (options & WEAVE_RUN_TYPESCRIPT) != 0,
+          .rust = (options & WEAVE_RUN_RUST) != 0};
+}
+
 std::string_view partOf(const weave_result& made, weave_part part) {
   const weave::Result& result = made.result;
   switch (part) {
@@ -52,6 +63,8 @@ std::string_view partOf(const weave_result& made, weave_part part) {
   case WEAVE_PART_MESSAGES: return made.messages;
   case WEAVE_PART_MESSAGES_JSON: return made.messagesJson;
   case WEAVE_PART_TRACE: return made.trace;
+  case WEAVE_PART_TYPESCRIPT: return result.typescript;
+  case WEAVE_PART_RUST: return result.rust;
   default: return "";
   }
 }
@@ -89,15 +102,10 @@ weave_result* weave_run(const weave_translator* translator, const void* input, s
   return makeResult(translator, [&](weave_result& made) {
     if (format > WEAVE_FORMAT_WGSL || (options & ~kKnownOptions) != 0)
       return refusal("this version of the library does not know the format or an option");
-    return translator->translator.run(viewOf(input, size),
-                                      {.format = static_cast<weave::Format>(format),
-                                       .sourceMap = (options & WEAVE_RUN_SOURCE_MAP) != 0,
-                                       .reflection = (options & WEAVE_RUN_REFLECTION) != 0,
-                                       .html = (options & WEAVE_RUN_HTML) != 0,
-                                       .keepGoing = (options & WEAVE_RUN_KEEP_GOING) != 0,
-                                       .inputName = input_name ? input_name : "",
-                                       .outputName = output_name ? output_name : "",
-                                       .trace = [&](std::string_view text) { made.trace += text; }});
+    weave::Request request = requestFor(options, output_name, made);
+    request.format = static_cast<weave::Format>(format);
+    request.inputName = input_name ? input_name : "";
+    return translator->translator.run(viewOf(input, size), request);
   });
 }
 

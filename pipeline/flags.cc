@@ -54,7 +54,7 @@ bool setDrawParameters(Options& options, StringRef value) {
 
 bool addSampler(Options& options, StringRef value) {
   const size_t middle = value.find(':', value.find(':') + 1);
-  target::SamplerPlacement& placement = options.wgsl.samplers.emplace_back();
+  target::SlotMove& placement = options.wgsl.samplers.emplace_back();
   return parseSlot(value.substr(0, middle), placement.from) && parseSlot(value.substr(middle).substr(1), placement.to);
 }
 

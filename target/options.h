@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/spirv.h"
+#include "target/binding_type.h"
 #include "target/target.h"
 
 #include <compare>
@@ -19,12 +20,29 @@ struct BindingSlot {
   auto operator<=>(const BindingSlot&) const = default;
 };
 
-struct SamplerPlacement {
-  /// The binding of the combined image sampler, or of the sampler, in the SPIR-V.
+struct SlotMove {
   BindingSlot from;
   BindingSlot to;
 
-  bool operator==(const SamplerPlacement&) const = default;
+  bool operator==(const SlotMove&) const = default;
+};
+
+struct GroupMove {
+  uint32_t from = 0;
+  uint32_t to = 0;
+};
+
+/// What the application's layout has for the resource at `slot` of the SPIR-V.
+struct FixedBindingType {
+  BindingSlot slot;
+  BindingType type = BindingType::Storage;
+};
+
+/// The entry points of a render pipeline, by name. `fragment` may be empty.
+struct PipelineStages {
+  std::string name;
+  std::string vertex;
+  std::string fragment;
 };
 
 struct StorageFormat {
@@ -38,6 +56,9 @@ enum class PushConstants : uint8_t { Uniform, Immediate };
 /// Where BaseVertex, BaseInstance and DrawIndex come from.
 enum class DrawParameters : uint8_t { Uniform, Zero };
 
+/// How 16-bit floats are computed: as f32 where they are only stored, always as f16, or always as f32.
+enum class HalfFloats : uint8_t { Auto, Native, F32 };
+
 /// A difference from the SPIR-V's meaning, which is an error unless `--allow=KIND` accepts it.
 enum class Difference : uint8_t;
 
@@ -49,7 +70,13 @@ struct WgslOptions {
   std::optional<BindingSlot> pushConstantSlot;
   DrawParameters drawParameters = DrawParameters::Uniform;
   std::optional<BindingSlot> drawParameterSlot;
-  std::vector<SamplerPlacement> samplers;
+  /// From the binding of a combined image sampler, or of a sampler, in the SPIR-V.
+  std::vector<SlotMove> samplers;
+  std::vector<SlotMove> movedBindings;
+  std::vector<GroupMove> movedGroups;
+  std::vector<FixedBindingType> bindingTypes;
+  std::vector<PipelineStages> pipelines;
+  HalfFloats halfFloats = HalfFloats::Auto;
   std::vector<StorageFormat> storageFormats;
   bool flipY = false;
   /// Accept that WebGPU draws each point as one pixel.

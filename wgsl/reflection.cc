@@ -1,5 +1,6 @@
 #include "wgsl/reflection.h"
 
+#include "host/changes.h"
 #include "ir/analysis/features.h"
 #include "ir/analysis/fold.h"
 #include "ir/analysis/workgroup_size.h"
@@ -18,7 +19,8 @@
 namespace weave::wgsl {
 namespace {
 
-using host::BindingChange;
+using host::Origin;
+using host::OriginKind;
 using llvm::StringRef;
 using target::ResourceKind;
 
@@ -35,9 +37,9 @@ constexpr std::pair<std::string_view, std::string_view> kEnabledFeatures[] = {
     {"wgpu_int16", "shader-i16"},
 };
 
-/// In the order of `BindingChange::Kind`.
-constexpr const char* kOriginNames[] = {"push-constants", "draw-parameters", "split-sampler",
-                                        "moved-sampler",  "duplicate",       "input-attachment"};
+/// In the order of `OriginKind`.
+constexpr const char* kOriginNames[] = {"push-constants", "draw-parameters",  "log",   "split-sampler", "moved-sampler",
+                                        "duplicate",      "input-attachment", "moved", "array-element", "texel-buffer"};
 
 /// A module's text need not be UTF-8, and JSON's must.
 llvm::json::Value text(std::string_view raw) {
@@ -86,7 +88,7 @@ public:
         bindings_.push_back({resource, name});
       }
     }
-    for (const BindingChange& change : host.bindings)
+    for (const Origin& change : host.bindings)
       origins_.try_emplace(change.slot, &change);
   }
 
@@ -180,11 +182,11 @@ private:
   }
 
   /// Null if the binding is as in the SPIR-V. Another entry point may have a resource of its own at a subpass input's.
-  const BindingChange* originOf(const target::Resource& resource) const {
+  const Origin* originOf(const target::Resource& resource) const {
     const auto found = origins_.find(*resource.slot);
     if (found == origins_.end())
       return nullptr;
-    const bool isAttachment = found->second->kind == BindingChange::Kind::InputAttachment;
+    const bool isAttachment = found->second->kind == OriginKind::InputAttachment;
     return isAttachment && resource.kind != ResourceKind::Image ? nullptr : found->second;
   }
 
@@ -195,7 +197,7 @@ private:
     json.attribute("group", resource.slot->group);
     json.attribute("binding", resource.slot->binding);
     json.attributeObject("layout", [&] { layouts_.write(json, resource, binding.visibility); });
-    const BindingChange* origin = originOf(resource);
+    const Origin* origin = originOf(resource);
     if (!origin)
       return;
     json.attributeObject("origin", [&] {
@@ -204,7 +206,7 @@ private:
         json.attribute("group", origin->from->group);
         json.attribute("binding", origin->from->binding);
       }
-      if (origin->kind == BindingChange::Kind::InputAttachment)
+      if (origin->kind == OriginKind::InputAttachment)
         json.attribute("index", origin->attachment);
     });
   }
@@ -213,8 +215,7 @@ private:
     std::optional<target::BindingSlot> slot;
     uint32_t size = immediateSize_.value_or(0);
     for (const Binding& binding : bindings_) {
-      if (const BindingChange* origin = originOf(binding.resource);
-          origin && origin->kind == BindingChange::Kind::PushConstants) {
+      if (const Origin* origin = originOf(binding.resource); origin && origin->kind == OriginKind::PushConstants) {
         slot = origin->slot;
         size = std::max(size, layouts_.size(binding.resource));
       }
@@ -284,7 +285,7 @@ private:
   /// By slot, as the WGSL declares them.
   std::vector<Binding> bindings_;
   llvm::DenseMap<const Inst*, uint32_t> indices_;
-  std::map<target::BindingSlot, const BindingChange*> origins_;
+  std::map<target::BindingSlot, const Origin*> origins_;
   std::optional<uint32_t> immediateSize_;
   bool usesSubgroups_ = false;
 };

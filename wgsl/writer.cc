@@ -2,6 +2,7 @@
 // in which people read them.
 #include "wgsl/writer.h"
 
+#include "host/changes.h"
 #include "ir/analysis/entry_points.h"
 #include "target/layout.h"
 #include "wgsl/declarations.h"

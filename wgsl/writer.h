@@ -1,8 +1,12 @@
 /// Prints a module that the WGSL recipe has made ready. docs/dev/architecture.md says what "ready" means.
 #pragma once
 
-#include "host/changes.h"
 #include "ir/module.h"
+#include "target/options.h"
+
+namespace weave::host {
+struct HostChanges;
+} // namespace weave::host
 
 namespace weave::wgsl {
 

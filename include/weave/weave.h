@@ -25,14 +25,16 @@ typedef struct weave_result weave_result;
 typedef uint32_t weave_format;
 enum { WEAVE_FORMAT_SPIRV, WEAVE_FORMAT_ASSEMBLY, WEAVE_FORMAT_WGSL };
 
-/* Bits for `weave_run`. The first three need WEAVE_FORMAT_WGSL. */
+/* Bits for `weave_run` and `weave_link`. All but WEAVE_RUN_KEEP_GOING need WEAVE_FORMAT_WGSL. */
 typedef uint32_t weave_run_options;
 enum {
   WEAVE_RUN_SOURCE_MAP = 1,
   WEAVE_RUN_REFLECTION = 2,
   WEAVE_RUN_HTML = 4,
   /* Lists all that keeps the module from becoming WGSL. */
-  WEAVE_RUN_KEEP_GOING = 8
+  WEAVE_RUN_KEEP_GOING = 8,
+  WEAVE_RUN_TYPESCRIPT = 16,
+  WEAVE_RUN_RUST = 32
 };
 
 typedef uint32_t weave_part;
@@ -46,8 +48,17 @@ enum {
   WEAVE_PART_MESSAGES,
   WEAVE_PART_MESSAGES_JSON,
   /* The text of --print-all and --time-report. */
-  WEAVE_PART_TRACE
+  WEAVE_PART_TRACE,
+  WEAVE_PART_TYPESCRIPT,
+  WEAVE_PART_RUST
 };
+
+/* One of the modules that are linked. The name is for messages and for telling entry points apart, and may be NULL. */
+typedef struct weave_input {
+  const void* bytes;
+  size_t size;
+  const char* name;
+} weave_input;
 
 /* Such as "0.1.0". */
 const char* weave_version(void);
@@ -62,6 +73,10 @@ weave_result* weave_register_flags(weave_translator* translator, const char* con
  * map, and may be NULL. */
 weave_result* weave_run(const weave_translator* translator, const void* input, size_t size, weave_format format,
                         weave_run_options options, const char* input_name, const char* output_name);
+
+/* Makes one WGSL file of `count` modules, with one plan for their bindings. */
+weave_result* weave_link(const weave_translator* translator, const weave_input* inputs, size_t count,
+                         weave_run_options options, const char* output_name);
 
 /* Messages that say where a position in the WGSL comes from. Both start at 1, and column 0 means the whole line. */
 weave_result* weave_explain(const weave_translator* translator, const char* source_map, size_t source_map_size,

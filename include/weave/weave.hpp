@@ -27,13 +27,24 @@ struct Request {
   bool sourceMap = false;
   bool reflection = false;
   bool html = false;
-  /// Goes on after an error, to list all that keeps the module from becoming WGSL.
+  /// Goes on after an error, to list all that keeps the module from becoming WGSL, and each default limit it passes.
   bool keepGoing = false;
   /// What the source map and the page call the input and the output. No file is opened under these names.
   std::string inputName;
   std::string outputName;
   /// Receives the text of `--print-all` and `--time-report`, as it arises.
   std::function<void(std::string_view)> trace;
+  /// Host code that is made from the reflection. These two need `Format::Wgsl`.
+  bool typescript = false;
+  bool rust = false;
+};
+
+/// One of the modules that are linked.
+struct Input {
+  /// A binary in either byte order, or assembly.
+  std::string_view bytes;
+  /// What messages call it. Its stem tells apart entry points that have one name.
+  std::string name;
 };
 
 /// What a run produced. Only the diagnostics are set if it failed.
@@ -47,6 +58,8 @@ struct Result {
   std::string reflection;
   std::string html;
   std::vector<Diagnostic> diagnostics;
+  std::string typescript;
+  std::string rust;
 };
 
 /// A list of passes and options, which can run on any number of modules. Its const members may be called on several
@@ -64,6 +77,8 @@ public:
   /// `input` is a binary in either byte order, or assembly.
   [[nodiscard]] Result run(std::string_view input, const Request& request = {}) const;
   [[nodiscard]] Result run(std::span<const uint32_t> words, const Request& request = {}) const;
+  /// Makes one WGSL file of several modules, with one plan for their bindings. `Request::inputName` is not used.
+  [[nodiscard]] Result link(std::span<const Input> inputs, const Request& request = {}) const;
 
   /// A note on where the WGSL at `line` and `column` comes from, by the JSON `sourceMap`. Both start at 1, and column 0
   /// means the whole line. Of the flags, `--source-root` and `--remap-path-prefix` apply.

@@ -32,7 +32,7 @@ llvm::Error placePushConstants(Module& module, const WgslOptions& options, HostC
   if (module.hasCapability(spv::Capability::StoragePushConstant8))
     module.addCapability(spv::Capability::UniformAndStorageBuffer8BitAccess);
   if (placed) {
-    host.bindings.push_back({.kind = BindingChange::Kind::PushConstants, .slot = slot});
+    host.bindings.push_back({.kind = OriginKind::PushConstants, .slot = slot});
     host.notes.push_back("the push constants are the uniform buffer at " + describe(slot));
   }
   return llvm::Error::success();

@@ -78,7 +78,7 @@ public:
     for (const std::optional<BindingSlot>& slot : {options_.pushConstantSlot, options_.drawParameterSlot})
       if (slot)
         requested_.insert(*slot);
-    for (const SamplerPlacement& placement : options_.samplers)
+    for (const SlotMove& placement : options_.samplers)
       requested_.insert(placement.to);
     planBuffers();
     planSamplers();
@@ -107,7 +107,7 @@ private:
   void planSamplers() {
     std::map<BindingSlot, BindingSlot> placed;
     std::set<BindingSlot> moved = clashingSlots(module_, resources_);
-    for (const SamplerPlacement& placement : options_.samplers) {
+    for (const SlotMove& placement : options_.samplers) {
       placed[placement.from] = placement.to;
       moved.insert(placement.from);
     }

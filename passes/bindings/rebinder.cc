@@ -131,9 +131,9 @@ llvm::Error Rebinder::finish() {
 
 BindingSlot addDuplicateBinding(HostChanges& host, BindingSlot slot, std::string_view why) {
   const BindingSlot again = takeNextSlot(*host.plan, slot.group);
-  const auto moved = llvm::find_if(host.bindings, [&](const BindingChange& change) { return change.slot == slot; });
+  const auto moved = llvm::find_if(host.bindings, [&](const Origin& change) { return change.slot == slot; });
   const BindingSlot original = moved != host.bindings.end() ? moved->from.value_or(slot) : slot;
-  host.bindings.push_back({.kind = BindingChange::Kind::Duplicate, .slot = again, .from = original});
+  host.bindings.push_back({.kind = OriginKind::Duplicate, .slot = again, .from = original});
   host.notes.push_back(describe(again) + " is " + describe(slot) + " once more, " + std::string(why));
   return again;
 }

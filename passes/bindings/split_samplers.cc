@@ -37,13 +37,13 @@ public:
     if (llvm::Error failure = checkPlacements(combined, moved))
       return failure;
     for (const Resource& sampler : moved)
-      place(sampler.id(), sampler, BindingChange::Kind::MovedSampler);
+      place(sampler.id(), sampler, OriginKind::MovedSampler);
     return combined.empty() ? llvm::Error::success() : split(combined);
   }
 
 private:
   std::optional<BindingSlot> target(const Resource& resource) const {
-    const auto at = std::ranges::lower_bound(plan_.samplers, *resource.slot, {}, &SamplerPlacement::from);
+    const auto at = std::ranges::lower_bound(plan_.samplers, *resource.slot, {}, &SlotMove::from);
     return at != plan_.samplers.end() && at->from == *resource.slot ? std::optional(at->to) : std::nullopt;
   }
 
@@ -63,15 +63,15 @@ private:
     return llvm::Error::success();
   }
 
-  void place(Id sampler, const Resource& source, BindingChange::Kind kind) {
+  void place(Id sampler, const Resource& source, OriginKind kind) {
     const BindingSlot slot = *target(source);
     setSlot(module_, sampler, slot);
     if (!reported_.emplace(*source.slot, kind).second)
       return;
     host_.bindings.push_back({.kind = kind, .slot = slot, .from = source.slot});
-    host_.notes.push_back((kind == BindingChange::Kind::SplitSampler ? "the sampler of " : "the sampler at ") +
-                          describe(*source.slot) +
-                          (kind == BindingChange::Kind::SplitSampler ? " is at " : " moved to ") + describe(slot));
+    host_.notes.push_back((kind == OriginKind::SplitSampler ? "the sampler of " : "the sampler at ") +
+                          describe(*source.slot) + (kind == OriginKind::SplitSampler ? " is at " : " moved to ") +
+                          describe(slot));
   }
 
   llvm::Error split(llvm::ArrayRef<Resource> combined) {
@@ -103,7 +103,7 @@ private:
     const Id sampler = rebinder.copy(resource, module_.intern(Op::OpTypeSampler, 0, {}));
     const std::string_view name = nameOf(module_, resource.id());
     setName(module_, sampler, name.empty() ? "" : std::string(name) + "_sampler");
-    place(sampler, resource, BindingChange::Kind::SplitSampler);
+    place(sampler, resource, OriginKind::SplitSampler);
     return sampler;
   }
 
@@ -111,7 +111,7 @@ private:
   const WgslOptions& options_;
   HostChanges& host_;
   const BindingPlan& plan_;
-  std::set<std::pair<BindingSlot, BindingChange::Kind>> reported_;
+  std::set<std::pair<BindingSlot, OriginKind>> reported_;
 };
 
 } // namespace

@@ -142,7 +142,7 @@ private:
     const BindingSlot slot = *host_.plan->drawParameters;
     setName(module_, drawParameters_, "draw_parameters");
     setSlot(module_, drawParameters_, slot);
-    host_.bindings.push_back({.kind = BindingChange::Kind::DrawParameters, .slot = slot});
+    host_.bindings.push_back({.kind = OriginKind::DrawParameters, .slot = slot});
     note("the base vertex, base instance and draw index come from the uniform buffer at " + describe(slot));
     return drawParameters_;
   }
