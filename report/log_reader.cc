@@ -1,10 +1,12 @@
 #include "report/log_reader.h"
 
 #include "ir/io/input.h"
+#include "report/compilation_info.h"
 #include "report/text.h"
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/StringExtras.h>
 
 #include <algorithm>
@@ -14,9 +16,6 @@ namespace weave::report {
 namespace {
 
 using llvm::StringRef;
-
-constexpr llvm::StringLiteral kCorner = "┌─";
-constexpr llvm::StringLiteral kBar = "│";
 
 constexpr std::pair<llvm::StringLiteral, Severity> kSeverities[] = {
     {"error:", Severity::Error}, {"warning:", Severity::Warning}, {"note:", Severity::Note}, {"info:", Severity::Note}};
@@ -30,18 +29,6 @@ std::string withoutColor(StringRef text) {
     text = after.drop_while([](char c) { return c >= ' ' && c < '@'; }).substr(1);
   }
   return plain;
-}
-
-std::vector<StringRef> splitLines(StringRef text) {
-  std::vector<StringRef> lines;
-  for (const StringRef line : llvm::split(text, '\n')) {
-    // A panic in `unwrap` and a JSON log print a whole message as one quoted string.
-    if (line.contains(kCorner))
-      llvm::append_range(lines, llvm::split(line, "\\n"));
-    else
-      lines.push_back(line);
-  }
-  return lines;
 }
 
 /// Removes `:LINE:COLUMN` from the end of `text`.
@@ -84,8 +71,13 @@ std::optional<LogMessage> readTintMessage(StringRef line) {
   return std::nullopt;
 }
 
-/// Reads the lines below naga's `┌─`, which quote the WGSL and label parts of it:
+/// naga draws with box characters or with ASCII. On the way to a log, a wrong code page may make each box character
+/// three others, or a question mark.
+bool isStroke(char c) { return !llvm::isASCII(c) || c == '|' || c == '/' || c == '\\' || c == '?'; }
+
+/// Reads the lines below naga's heading, which quote the WGSL and label parts of it:
 ///
+///     │
 ///   7 │ ╭ fn f() {
 ///   8 │ │   let a = b + c;
 ///     │ │           ^^^^^ naga::ir::Expression [3]
@@ -97,20 +89,25 @@ public:
 
   /// False for the first line that is not part of the snippet.
   bool read(StringRef line) {
+    if (border_.empty())
+      return readBorder(line.rtrim());
     StringRef note = line.ltrim();
     if (note.consume_front("= ")) {
       message_.notes.push_back(note.trim().str());
       return true;
     }
-    const size_t bar = line.find(kBar);
-    if (bar == StringRef::npos)
-      return line.contains("·");
-    const StringRef margin = line.take_front(bar).rtrim();
-    const StringRef body = line.substr(bar + kBar.size());
-    if (margin.substr(margin.rtrim("0123456789").size()).getAsInteger(10, number_))
-      readLabels(body);
-    else
+    for (size_t skipped = 0; skipped < bordersInPrefix_; ++skipped)
+      line = line.split(border_).second;
+    const auto [gutter, body] = line.split(border_);
+    // Where lines are left out, a dot stands in place of the border.
+    if (gutter.size() == line.size())
+      return !line.trim().empty() && (line.rtrim().back() == '.' || isStroke(line.rtrim().back()));
+    const StringRef number = gutter.rtrim().substr(gutter.rtrim().find_last_not_of("0123456789") + 1);
+    // The time in a log's prefix may end in digits too, but further from the border.
+    if (gutter.size() - gutter.rtrim().size() == 1 && llvm::to_integer(number, quotedLine_, 10))
       readQuote(body);
+    else
+      readLabels(body);
     return true;
   }
 
@@ -121,50 +118,65 @@ public:
   }
 
 private:
-  void readQuote(StringRef body) {
-    quotedLine_ = number_;
-    // WGSL is ASCII, so what precedes it is the margin of the labels that span lines.
-    const size_t code = asciiTailStart(body);
-    if (code > 0)
-      margin_ = std::max(margin_, characterCount(body.take_front(code)) + 1);
-    headingIsBroad_ |= quotedLine_ == message_.positions.front().line && body.contains("╭");
+  /// The first line holds the border alone, and so shows how this log draws it.
+  bool readBorder(StringRef line) {
+    const StringRef border = line.substr(line.rfind(' ') + 1);
+    if (border.empty() || !llvm::all_of(border, isStroke))
+      return false;
+    border_ = border;
+    bordersInPrefix_ = line.count(border) - 1;
+    return true;
   }
 
-  static size_t asciiTailStart(StringRef text) {
-    size_t end = text.size();
-    while (end > 0 && llvm::isASCII(text[end - 1]))
-      --end;
-    return end;
+  /// How many cells naga gave to spaces and strokes.
+  size_t cells(StringRef drawing) const {
+    const size_t spaces = drawing.count(' ');
+    return spaces + (characterCount(drawing) - spaces) / characterCount(border_);
+  }
+
+  bool isOnHeadingLine() const { return quotedLine_ == message_.positions.front().line; }
+
+  /// Before the code is the margin of the labels that span lines.
+  void readQuote(StringRef body) {
+    const StringRef drawing = body.split("//").first.take_while([](char c) { return c == ' ' || isStroke(c); }).rtrim();
+    if (drawing.empty())
+      return;
+    margin_ = std::max(margin_, cells(drawing) + 1);
+    headingIsBroad_ |= isOnHeadingLine();
   }
 
   void readLabels(StringRef body) {
-    const bool onHeadingLine = quotedLine_ == message_.positions.front().line;
-    const size_t caret = body.find('^');
-    const StringRef label = body.substr(asciiTailStart(body)).ltrim(" ^-'").rtrim();
+    const StringRef label =
+        body.drop_while([](char c) { return isStroke(c) || StringRef(" ^-'").contains(c); }).rtrim();
     const bool namesHandle = label.contains("naga::");
     if (!label.empty() && !namesHandle)
       message_.notes.push_back(label.str());
-    if (body.contains("╭") || body.contains("╰")) {
-      headingIsBroad_ |= onHeadingLine && body.contains("╭");
+    const StringRef drawing = body.take_until([](char c) { return c == '^'; });
+    if (drawing.empty() || drawing.size() == body.size() || !quotedLine_)
+      return;
+    // A label that spans lines is joined to the margin by a stroke.
+    if (drawing.back() != ' ') {
+      headingIsBroad_ |= isOnHeadingLine();
       margin_ = std::max<size_t>(margin_, 3);
     } else if (namesHandle && label.contains("::Function ")) {
-      headingIsBroad_ |= onHeadingLine;
-    } else if (caret != StringRef::npos && quotedLine_) {
-      const size_t cells = characterCount(body.take_front(caret));
-      message_.positions.push_back({quotedLine_, static_cast<uint32_t>(std::max(cells, margin_) - margin_ + 1)});
+      headingIsBroad_ |= isOnHeadingLine();
+    } else {
+      const size_t column = std::max(cells(drawing), margin_) - margin_ + 1;
+      message_.positions.push_back({quotedLine_, static_cast<uint32_t>(column)});
     }
   }
 
   LogMessage& message_;
-  uint32_t number_ = 0;
+  StringRef border_;
+  size_t bordersInPrefix_ = 0;
   uint32_t quotedLine_ = 0;
-  /// How many characters lie between the bar and the quoted code.
+  /// How many cells lie between the border and the quoted code.
   size_t margin_ = 1;
   bool headingIsBroad_ = false;
 };
 
-/// `title` is the line before the corner, such as "Shader 'blur' parsing error: expected `;`".
-void readNagaTitle(StringRef title, LogMessage& message) {
+/// `title` is such as "Shader 'blur' parsing error: expected `;`". False if it names no severity.
+bool readTitle(StringRef title, LogMessage& message) {
   size_t first = StringRef::npos;
   message.text = title.trim().str();
   for (const auto& [label, severity] : kSeverities) {
@@ -175,49 +187,93 @@ void readNagaTitle(StringRef title, LogMessage& message) {
         message.text = text.str();
     }
   }
+  return first != StringRef::npos;
 }
 
-/// Removes the message from the start of `lines`, whose first has the corner.
-std::optional<LogMessage> takeNagaMessage(StringRef title, llvm::ArrayRef<StringRef>& lines) {
-  auto [before, place] = lines.front().split(kCorner);
-  lines = lines.drop_front();
-  place = place.split(kBar).first.trim();
-  const std::optional<WgslPosition> position = takePosition(place);
-  if (!position)
-    return std::nullopt;
-  LogMessage message{.shader = place.str(), .positions = {*position}};
-  readNagaTitle(before.contains("error:") ? before : title, message);
-  SnippetReader snippet(message);
-  while (!lines.empty() && !lines.front().contains(kCorner) && snippet.read(lines.front()))
-    lines = lines.drop_front();
-  snippet.finish();
-  return message;
+/// What naga draws before the name of a shader: `┌─`, `-->`, or what is left of them.
+bool isPointer(StringRef word) { return word == "-->" || (word.size() > 1 && llvm::all_of(word, isStroke)); }
+
+/// Reads naga's `┌─ NAME:LINE:COLUMN`, whose message is on the line before. A console that has joined the lines has the
+/// message before it and the snippet after it.
+std::optional<LogMessage> readHeading(StringRef title, StringRef line) {
+  llvm::SmallVector<StringRef, 8> words;
+  line.split(words, ' ', -1, false);
+  const StringRef* pointer = nullptr;
+  for (const StringRef& word : words) {
+    StringRef name = word.rtrim();
+    const std::optional<WgslPosition> position = takePosition(name);
+    if (isPointer(word))
+      pointer = &word;
+    if (!position || (!pointer && &word != &words.back()))
+      continue;
+    if (pointer)
+      name = StringRef(pointer->end(), name.end() - pointer->end()).trim();
+    LogMessage message{.shader = name.str(), .positions = {*position}};
+    const StringRef before = line.take_front((pointer ? pointer : &word)->begin() - line.begin());
+    const bool titled = readTitle(before.contains("error:") ? before : title, message);
+    // rustc draws the same arrow, and without one, only the name can show that the place is in WGSL.
+    const bool boxed = pointer && *pointer != "-->" && !llvm::isASCII(pointer->front());
+    if (boxed || (titled && mayBeWgsl(name) && (pointer || words.size() == 1)))
+      return message;
+    if (!name.take_back(5).equals_insensitive(".wgsl"))
+      return std::nullopt;
+    if (!titled)
+      message = {.severity = Severity::Note, .shader = name.str(), .positions = {*position}};
+    return message;
+  }
+  return std::nullopt;
+}
+
+std::vector<StringRef> splitLines(StringRef text) {
+  std::vector<StringRef> lines;
+  for (const StringRef line : llvm::split(text, '\n')) {
+    // A panic in `unwrap` and a JSON log print a whole message as one quoted string.
+    if (line.contains("\\n "))
+      llvm::append_range(lines, llvm::split(line, "\\n"));
+    else
+      lines.push_back(line);
+  }
+  return lines;
+}
+
+void readPlainText(StringRef text, std::vector<LogMessage>& messages) {
+  const std::vector<StringRef> lines = splitLines(text);
+  StringRef title;
+  for (llvm::ArrayRef<StringRef> rest = lines; !rest.empty();) {
+    const StringRef line = rest.front();
+    rest = rest.drop_front();
+    std::optional<LogMessage> message = readTintMessage(line);
+    if (!message && (message = readHeading(title, line))) {
+      SnippetReader snippet(*message);
+      rest = rest.drop_while([&](StringRef below) { return snippet.read(below); });
+      snippet.finish();
+    }
+    if (!line.trim().empty())
+      title = message ? "" : line;
+    if (message)
+      messages.push_back(std::move(*message));
+  }
 }
 
 } // namespace
 
 std::vector<LogMessage> readLog(std::string_view bytes) {
   const std::string text = withoutColor(ir::decodeText(bytes));
-  const std::vector<StringRef> lines = splitLines(text);
   std::vector<LogMessage> messages;
-  StringRef title;
-  for (llvm::ArrayRef<StringRef> rest = lines; !rest.empty();) {
-    const StringRef line = rest.front();
-    std::optional<LogMessage> message;
-    if (line.contains(kCorner)) {
-      message = takeNagaMessage(title, rest);
-    } else {
-      message = readTintMessage(line);
-      rest = rest.drop_front();
-    }
-    if (message) {
-      if (message->text.empty())
-        message->text = "the log has a message for this place, without text";
-      messages.push_back(std::move(*message));
-    }
-    if (!line.trim().empty())
-      title = message ? "" : line;
+  std::string_view rest = text;
+  while (std::optional<CompilationMessage> found = findCompilationMessage(rest)) {
+    readPlainText(found->before, messages);
+    rest = found->after;
+    // Firefox's text is naga's whole report, which says more than its line and column.
+    const size_t count = messages.size();
+    readPlainText(found->message.text, messages);
+    if (messages.size() == count)
+      messages.push_back(std::move(found->message));
   }
+  readPlainText(rest, messages);
+  for (LogMessage& message : messages)
+    if (message.text.empty())
+      message.text = "the log names this place, with no message";
   return messages;
 }
 

@@ -1,9 +1,11 @@
-/// Finds the messages of WGSL compilers in a log. There are two shapes:
+/// Finds the messages of WGSL compilers in a log. There are three shapes:
 ///
-///   error: MESSAGE                  naga, wgpu and Firefox
+///   error: MESSAGE                                      naga, wgpu and Firefox, whatever they draw with
 ///     ┌─ NAME:LINE:COLUMN
 ///
-///   NAME:LINE:COLUMN error: MESSAGE     Tint, Dawn and Chrome
+///   NAME:LINE:COLUMN error: MESSAGE                     Tint, Dawn and Chrome
+///
+///   {"message": ..., "lineNum": ..., "linePos": ...}    any browser's `getCompilationInfo()`
 #pragma once
 
 #include "weave/diagnostic.hpp"

@@ -1,38 +1,60 @@
 #include "commands.h"
 #include "files.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringRef.h>
+#include <llvm/Support/Path.h>
 
 #include <unistd.h>
+#include <utility>
 
 namespace weave::tool {
 namespace {
 
-struct Position {
+/// `[FILE:]LINE[:COLUMN]`, as compilers and editors write it.
+struct WgslPlace {
+  llvm::StringRef file;
   uint32_t line = 0;
   uint32_t column = 0;
 };
 
-std::optional<Position> parsePosition(llvm::StringRef text) {
-  const auto [line, column] = text.split(':');
-  Position position;
-  if (line.getAsInteger(10, position.line) || position.line == 0 ||
-      (line != text && (column.getAsInteger(10, position.column) || position.column == 0)))
-    return std::nullopt;
-  return position;
+/// From the right, since a path may hold colons.
+std::optional<WgslPlace> parsePlace(llvm::StringRef text) {
+  text.consume_back(":");
+  WgslPlace place;
+  for (uint32_t number = 0; !place.column && !text.empty();) {
+    const size_t start = text.rfind(':') + 1;
+    if (!llvm::to_integer(text.substr(start), number, 10))
+      break;
+    if (number == 0)
+      return std::nullopt;
+    place.column = std::exchange(place.line, number);
+    text = text.take_front(start ? start - 1 : 0);
+  }
+  place.file = text;
+  return place.line ? std::optional(place) : std::nullopt;
 }
+
+bool isWgslFile(llvm::StringRef path) { return llvm::sys::path::extension(path).equals_insensitive(".wgsl"); }
 
 } // namespace
 
 ExitStatus explain(const CommandLine& line, Console& errors) {
-  const std::string& path = line.operands.front();
-  const bool readsLog = line.operands.size() == 1;
-  const std::optional<Position> position = readsLog ? Position() : parsePosition(line.operands[1]);
-  if (!position) {
-    errors.print(
-        {.message = "`" + line.operands[1] + "` is not a position", .help = "write LINE or LINE:COLUMN, both from 1"});
+  std::string path = line.operands.front();
+  std::optional<WgslPlace> position = parsePlace(line.operands.back());
+  if (line.operands.size() > 1 && !position) {
+    errors.print({.message = "`" + line.operands[1] + "` is not a position",
+                  .help = "write LINE, LINE:COLUMN or FILE:LINE:COLUMN, with numbers from 1"});
     return kWrongCommandLine;
   }
+  if (line.operands.size() == 1 && position && isWgslFile(position->file))
+    path = position->file.str();
+  else if (line.operands.size() == 1)
+    position.reset();
+  // A WGSL file stands for the map that `--source-map` puts beside it.
+  if (isWgslFile(path))
+    path += ".map";
+  const bool readsLog = !position;
   if (readsLog && path == "-") {
     errors.print({.message = "the map and the log cannot both come from standard input"});
     return kWrongCommandLine;

@@ -1,4 +1,4 @@
-// dawn_message.cjs WGSL: prints the error that Chrome would log for the shader.
+// dawn_message.cjs WGSL [info]: prints the error that Chrome would log for the shader, or its compilation info.
 const { readFileSync, writeSync } = require("node:fs");
 const { pathToFileURL } = require("node:url");
 
@@ -7,8 +7,12 @@ async function main() {
   globalThis.gpu = create(["backend=null"]);
   const device = await (await globalThis.gpu.requestAdapter()).requestDevice();
   device.pushErrorScope("validation");
-  device.createShaderModule({ code: readFileSync(process.argv[2], "utf8") });
-  writeSync(1, JSON.stringify((await device.popErrorScope())?.message ?? ""));
+  const module = device.createShaderModule({ code: readFileSync(process.argv[2], "utf8") });
+  const error = (await device.popErrorScope())?.message ?? "";
+  const info = (await module.getCompilationInfo()).messages.map(
+    ({ message, type, lineNum, linePos, offset, length }) => ({ message, type, lineNum, linePos, offset, length }),
+  );
+  writeSync(1, JSON.stringify(process.argv[3] === "info" ? info : error));
   process.exit(0);
 }
 

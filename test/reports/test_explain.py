@@ -104,6 +104,57 @@ def test_dawn_finds_a_planted_fault_and_we_its_line(tmp_path, marker):
     assert places(done.stdout)[0] == marker.place
 
 
+@pytest.mark.parametrize(
+    "arguments",
+    [["out.wgsl.map", "out.wgsl:{}"], ["out.wgsl.map", r"C:\a\out.wgsl:{}:"], ["out.wgsl", ":{}"], ["out.wgsl:{}"]],
+)
+def test_a_place_is_taken_as_compilers_write_it(tmp_path, arguments):
+    position = Shader(tmp_path).position(MARKERS[1])
+    done = weave("explain", *(each.format(position) for each in arguments), cwd=tmp_path)
+    assert places(done.stdout) == [MARKERS[1].place]
+
+
+def test_a_bare_place_in_a_log(tmp_path):
+    shader = Shader(tmp_path)
+    done = shader.explain(log=f"started at 12:30:45\n    at out.wgsl:{shader.position(MARKERS[1])}\n")
+    assert places(done.stdout) == [MARKERS[1].place]
+
+
+def test_compilation_info_as_json_and_as_a_console_prints_it(tmp_path):
+    shader = Shader(tmp_path)
+    info = node("dawn_message.cjs", shader.broken(MARKERS[1], "nope_"), "info")
+    members = ", ".join(f"{key}: {value!r}" for key, value in info[0].items())
+    for log in (
+        json.dumps(info),
+        json.dumps({"label": "{", "messages": [{"lineNum": 0, "message": "no place"}, *info]}, indent=2),
+        f"[INFO:CONSOLE(3)] {json.dumps(info[0], sort_keys=True)}, source: app.js\n",
+        f"app.js:3 GPUCompilationMessage {{{members}, …}}\n",
+    ):
+        done = shader.explain(log=log)
+        assert done.stdout.startswith("error: unresolved value 'nope_'\n"), log
+        assert places(done.stdout) == [MARKERS[1].place], log
+
+
+REDRAWINGS = {
+    "ascii": lambda log: log.replace("┌─", "-->").translate(str.maketrans("│·╭╰─", "|./\\-")),
+    "cp437": lambda log: log.encode().decode("cp437"),
+    "latin-1": lambda log: log.encode().decode("latin-1"),
+    "question marks": lambda log: log.encode("ascii", "replace").decode(),
+    "prefixed": lambda log: "".join(f"web | 12:30:45 {line}" for line in log.splitlines(keepends=True)),
+    "quoted": lambda log: "called `Result::unwrap()` on an `Err` value: " + json.dumps(log, ensure_ascii=False),
+}
+
+
+@pytest.mark.parametrize("redraw", REDRAWINGS.values(), ids=REDRAWINGS)
+def test_nagas_message_is_read_whatever_it_is_drawn_with(tmp_path, redraw):
+    shader = Shader(tmp_path)
+    for marker, fault in ((MARKERS[1], "nope_"), (MARKERS[3], "1004i")):
+        log = re.sub(r"\x1b\[[0-9;]*m", "", naga_message(shader.broken(marker, fault)))
+        done = shader.explain(log=redraw(log))
+        assert places(done.stdout)[0] == marker.place
+        assert done.stdout.splitlines()[0] == shader.explain(log=log).stdout.splitlines()[0]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_log_with_several_messages_among_other_lines(tmp_path, encoding):
     shader = Shader(tmp_path)
