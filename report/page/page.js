@@ -3,7 +3,7 @@
 
 const LINE_HEIGHT = 19;
 const GUTTER_WIDTH = 75;
-const CHUNK_LINES = 128;
+const CHUNK_ROWS = 128;
 const NONE = -1;
 
 const byId = (id) => document.getElementById(id);
@@ -108,6 +108,7 @@ function partnersOf(source, line) {
 
 // The two panes
 
+/** Text is laid out in rows. A row is a line, or stands for a run of lines that the page does not hold. */
 class Pane {
   constructor(id, choose) {
     this.id = id;
@@ -116,44 +117,80 @@ class Pane {
     this.current = 0;
     this.view.addEventListener("click", (event) => {
       if (!this.sheet.contains(event.target) || !getSelection().isCollapsed) return;
-      const line = Math.floor((event.clientY - this.sheet.getBoundingClientRect().top) / LINE_HEIGHT);
+      const line = this.rows[Math.floor((event.clientY - this.sheet.getBoundingClientRect().top) / LINE_HEIGHT)];
       choose(line, this.columnAt(line, event.clientX));
     });
     this.view.addEventListener("keydown", (event) => {
-      const line = this.current + { ArrowUp: -1, ArrowDown: 1 }[event.key];
-      if (!(line in this.lines)) return;
+      const line = this.rows[this.rowOf[this.current] + { ArrowUp: -1, ArrowDown: 1 }[event.key]];
+      if (line === undefined) return;
       event.preventDefault();
       choose(line, 0);
     });
+    // Elements for all the tokens of a large shader would take seconds to make.
+    this.observer = new IntersectionObserver((entries) => {
+      for (const { isIntersecting, target } of entries) if (isIntersecting) this.colour(this.chunks.indexOf(target));
+    }, { root: this.view, rootMargin: "100%" });
   }
 
-  show(lines, hasPartners, notice) {
+  show({ lines, syntax = C_LIKE, hasPartners = () => false, foldsGaps = false, notice = "" }) {
+    const isGap = (line) => foldsGaps && lines[line] === "" && !hasPartners(line);
     this.lines = lines;
-    this.texts = [];
+    this.tokens = tokenize(lines, syntax);
+    this.current = 0;
+    this.rows = [];
+    this.rowOf = lines.map((_, line) => (isGap(line) && isGap(line - 1) ? this.rows.length : this.rows.push(line)) - 1);
+    this.chunks = [];
+    this.observer.disconnect();
     this.marks = element("div", "marks");
     this.sheet = element("div", "sheet");
     this.sheet.append(this.marks);
     // Wide characters and tabs take more than one cell.
     const cells = (line) => line.length + 3 * (line.match(/[^ -~]/g)?.length ?? 0);
     this.sheet.style.width = `${12 + lines.reduce((most, line) => Math.max(most, cells(line)), 0)}ch`;
-    for (let first = 0; first < lines.length; first += CHUNK_LINES) {
-      const part = lines.slice(first, first + CHUNK_LINES);
-      const numbers = part.map((_, index) => `${first + index + 1} ${hasPartners(first + index) ? "\u2022" : " "}`);
+    const number = (line) => (isGap(line) && isGap(line + 1) ? "\u22ee  " : `${line + 1} ${hasPartners(line) ? "\u2022" : " "}`);
+    for (let first = 0; first < this.rows.length; first += CHUNK_ROWS) {
+      const part = this.rows.slice(first, first + CHUNK_ROWS);
       const chunk = element("div", "chunk");
       chunk.style.height = `${part.length * LINE_HEIGHT}px`;
-      chunk.append(element("pre", "numbers", numbers.join("\n")), element("pre", "text", part.join("\n") + "\n"));
-      this.texts.push(chunk.lastChild.firstChild);
-      this.sheet.append(chunk);
+      chunk.append(
+        element("pre", "numbers", part.map(number).join("\n")),
+        element("pre", "text", part.map((line) => `${lines[line]}\n`).join("")),
+      );
+      this.chunks.push(this.sheet.appendChild(chunk));
+      this.observer.observe(chunk);
     }
     this.view.replaceChildren(...(notice ? [element("p", "missing", notice)] : []), this.sheet);
   }
 
+  /** Gives a chunk an element for each row, with one for each token in it. Returns the rows. */
+  colour(index) {
+    const text = this.chunks[index]?.lastChild;
+    if (text?.childElementCount === 0) {
+      text.replaceChildren(...this.rows.slice(index * CHUNK_ROWS, (index + 1) * CHUNK_ROWS).map((line) => {
+        const row = element("span", "");
+        let at = 0;
+        for (const [start, end, kind] of this.tokens[line]) {
+          row.append(this.lines[line].slice(at, start), element("span", kind, this.lines[line].slice(start, end)));
+          at = end;
+        }
+        row.append(`${this.lines[line].slice(at)}\n`);
+        return row;
+      }));
+    }
+    return text?.children;
+  }
+
   range(line, start, end) {
-    const first = line - (line % CHUNK_LINES);
-    const offset = this.lines.slice(first, line).reduce((sum, text) => sum + text.length + 1, 0);
+    const row = this.colour(Math.floor(this.rowOf[line] / CHUNK_ROWS))[this.rowOf[line] % CHUNK_ROWS];
+    const point = (column) => {
+      let offset = Math.min(column, this.lines[line].length);
+      let node = row.firstChild;
+      for (; offset > node.textContent.length; node = node.nextSibling) offset -= node.textContent.length;
+      return [node.firstChild ?? node, offset];
+    };
     const range = new Range();
-    range.setStart(this.texts[first / CHUNK_LINES], offset + Math.min(start, this.lines[line].length));
-    range.setEnd(this.texts[first / CHUNK_LINES], offset + Math.min(end, this.lines[line].length));
+    range.setStart(...point(start));
+    range.setEnd(...point(end));
     return range;
   }
 
@@ -168,7 +205,7 @@ class Pane {
     const bar = (className, at) => {
       const mark = element("div", `mark ${className}`);
       mark.dataset.line = at + 1;
-      mark.style.top = `${at * LINE_HEIGHT}px`;
+      mark.style.top = `${this.rowOf[at] * LINE_HEIGHT}px`;
       return mark;
     };
     this.marks.replaceChildren();
@@ -209,7 +246,13 @@ function showSource(source) {
   // Text may be missing or cut short, and its lines can be chosen all the same.
   const mostLines = 100000;
   for (const line of used) while (lines.length <= Math.min(line, mostLines)) lines.push("");
-  sourcePane.show(lines, (line) => used.has(line), text ? "" : "The page does not hold the text of this file.");
+  sourcePane.show({
+    lines,
+    syntax: grammarOf(map.sources[source]),
+    hasPartners: (line) => used.has(line),
+    foldsGaps: !text || libraries.has(source),
+    notice: text ? "" : "The page does not hold the text of this file.",
+  });
 }
 
 function showFrame(frame) {
@@ -271,9 +314,10 @@ function showPartner(index, sourceLine) {
   };
 }
 
-function chooseSource(line) {
+/** Shows its first partner from `wgslLine` on. */
+function chooseSource(line, wgslLine = 0) {
   partners = partnersOf(shownSource, line);
-  if (partners.length > 0) return showPartner(0, line);
+  if (partners.length > 0) return showPartner(partners.findIndex((each) => each.line >= wgslLine), line);
   sourcePane.mark({ line });
   wgslPane.mark({});
   showNothing(`Line ${line + 1} gives no WGSL.`);
@@ -299,6 +343,19 @@ function chooseFromAddress() {
   if (line - 1 in wgslPane.lines) chooseWgsl(line - 1, column - 1);
 }
 
+/** The user's first statement in the first entry point. Libraries' functions stand before it in the WGSL. */
+function chooseOwnCode() {
+  const entryPoint = Math.max(wgslPane.lines.findIndex((line) => /^@(compute|vertex|fragment)\b/.test(line)), 0);
+  const lines = [...segments.keys()];
+  for (const line of [...lines.slice(entryPoint), ...lines.slice(0, entryPoint)]) {
+    const frame = segments[line].flatMap(stackOf).find(isOwn);
+    if (frame) {
+      showSource(frame.source);
+      return chooseSource(frame.line, line);
+    }
+  }
+}
+
 function start() {
   document.title = byId("name").textContent = visible(map.file ?? "WGSL");
   const order = [...map.sources.keys()].sort((a, b) => libraries.has(a) - libraries.has(b));
@@ -308,9 +365,9 @@ function start() {
     const folder = parts.length > 5 ? parts.splice(0, parts.length - 3).join("") : "";
     byId("files").append(new Option(parts.join("") + (folder && ` (in ${folder})`), source));
   }
-  wgslPane.show(splitLines(wgsl), (line) => segments[line].length > 0);
+  wgslPane.show({ lines: splitLines(wgsl), syntax: WGSL, hasPartners: (line) => segments[line].length > 0 });
   if (order.length > 0) showSource(order[0]);
-  else sourcePane.show([], () => false, "No line of the WGSL has a source location.");
+  else sourcePane.show({ lines: [], notice: "No line of the WGSL has a source location." });
 
   const move = (delta) => partners.length > 0 && step(delta);
   byId("files").addEventListener("change", (event) => showSource(Number(event.target.value)));
@@ -322,6 +379,7 @@ function start() {
     }
   });
   addEventListener("hashchange", chooseFromAddress);
+  chooseOwnCode();
   chooseFromAddress();
 }
 

@@ -19,6 +19,10 @@ function observe() {
     marked: [...(CSS.highlights.get("source") ?? [])].join(""),
     stack: texts("#stack li"),
     sourceText: texts("#source .text").join(""),
+    colours: Object.fromEntries(["source", "wgsl"].map((id) => [id, Object.fromEntries(
+      [...document.querySelectorAll(`#${id} .text span span`)].map((token) => [token.textContent, getComputedStyle(token).color]),
+    )])),
+    numbers: texts("#source .numbers").join("\n").split("\n").map((number) => number.trim()),
     attacked: globalThis.attacked ?? false,
   };
 }

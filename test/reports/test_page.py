@@ -38,3 +38,19 @@ def test_partners_and_stacks_and_hostile_text(tmp_path):
     assert (from_source["partners"], from_source["wgsl"]) == ([subtract, bitwise_or], [subtract])
     assert stepped["wgsl"] == [bitwise_or]
     assert (nothing["source"], nothing["wgsl"], nothing["stack"]) == ([7], [], [])
+
+
+def test_it_opens_on_the_users_code_in_colour_and_folds_gaps_in_libraries(tmp_path):
+    module = located_shader().replace(b"%library 3 ", b"%library 900 ")
+    (tmp_path / "in.spvasm").write_bytes(module)
+    assert weave("in.spvasm", "-o", "out.wgsl", "--html", cwd=tmp_path).returncode == 0
+    entry_point = wgsl_position((tmp_path / "out.wgsl").read_text(), "@compute")[0]
+
+    report = node("browse.cjs", find_tool("chromium"), tmp_path / "out.wgsl.html", json.dumps([["file", 1]]))
+    opened, library = report["views"]
+    assert report["errors"] == []
+    assert "demo/src/lib.rs" in opened["file"] and opened["source"]
+    assert opened["wgsl"][0] >= entry_point and opened["inView"]
+    assert len({opened["colours"]["source"][token] for token in ("fn", "u32", "step", "1001", "/* é */")}) == 5
+    assert len({opened["colours"]["wgsl"][token] for token in ("fn", "u32", "@compute", "1001u")}) == 4
+    assert library["numbers"][-2:] == ["⋮", "900 •"]
