@@ -30,34 +30,59 @@ constexpr ScalarCapability kScalarCapabilities[] = {
     {Capability::Float16, true, 16}, {Capability::Float64, true, 64},
 };
 
-/// Ordering acts only on the storage classes that are named with it, so either half alone means Relaxed. A barrier that
-/// names storage was surely meant to order it, and is made to.
-uint32_t repairedSemantics(uint32_t semantics, Op op, bool loadsOnly) {
+/// What an instruction can do for the order of memory accesses.
+struct Fence {
+  bool canAcquire = true;
+  bool canRelease = true;
+  bool isBarrier = false;
+};
+
+/// An ordering acts only on the storage classes that are named with it, and Vulkan wants both halves or neither. Rust's
+/// orderings cover all memory, so one that names no storage class gets them all. A barrier that names storage was
+/// surely meant to order it, and is made to. An atomic that names only storage is relaxed.
+uint32_t repairedSemantics(uint32_t semantics, Fence fence) {
   using Mask = spv::MemorySemanticsMask;
-  constexpr uint32_t kOrders =
-      word(Mask::Acquire) | word(Mask::Release) | word(Mask::AcquireRelease) | word(Mask::SequentiallyConsistent);
-  constexpr uint32_t kStorages =
-      word(Mask::UniformMemory) | word(Mask::WorkgroupMemory) | word(Mask::ImageMemory) | word(Mask::OutputMemory);
-  const Mask strongest = loadsOnly ? Mask::Acquire : op == Op::OpAtomicStore ? Mask::Release : Mask::AcquireRelease;
-  if (!(semantics & kStorages))
-    return op == Op::OpMemoryBarrier ? semantics : semantics & word(Mask::Volatile);
-  if (!(semantics & kOrders))
-    return isAtomic(op) ? semantics & word(Mask::Volatile) : semantics | word(strongest);
-  return semantics & word(Mask::SequentiallyConsistent) ? (semantics & ~kOrders) | word(strongest) : semantics;
+  constexpr uint32_t kBoth = word(Mask::AcquireRelease) | word(Mask::SequentiallyConsistent);
+  constexpr uint32_t kOrders = word(Mask::Acquire) | word(Mask::Release) | kBoth;
+  constexpr uint32_t kAllMemory = word(Mask::UniformMemory) | word(Mask::WorkgroupMemory) | word(Mask::ImageMemory);
+  const bool namesStorage = semantics & (kAllMemory | word(Mask::OutputMemory));
+  if (fence.isBarrier && namesStorage && !(semantics & kOrders))
+    semantics |= word(Mask::AcquireRelease);
+
+  const bool acquires = fence.canAcquire && (semantics & (word(Mask::Acquire) | kBoth));
+  const bool releases = fence.canRelease && (semantics & (word(Mask::Release) | kBoth));
+  if (!acquires && !releases)
+    return semantics & word(Mask::Volatile);
+  const Mask order = !releases ? Mask::Acquire : !acquires ? Mask::Release : Mask::AcquireRelease;
+  semantics &= ~(kOrders | (acquires ? 0 : word(Mask::MakeVisible)) | (releases ? 0 : word(Mask::MakeAvailable)));
+  return semantics | word(order) | (namesStorage ? 0 : kAllMemory);
 }
 
 void repairSemantics(Module& module, Inst& inst) {
-  const auto repair = [&](uint32_t index, bool loadsOnly) {
+  const auto repair = [&](uint32_t scope, uint32_t index, Fence fence) {
+    // An invocation's own accesses are in order already.
+    if (constantValue(module, inst[scope]) == word(spv::Scope::Invocation))
+      fence.canAcquire = fence.canRelease = false;
     if (const std::optional<uint64_t> given = constantValue(module, inst[index]))
-      if (const uint32_t repaired = repairedSemantics(*given, inst.op, loadsOnly); repaired != *given)
+      if (const uint32_t repaired = repairedSemantics(*given, fence); repaired != *given)
         inst.set(index, u32Constant(module, repaired));
   };
-  if (isAtomic(inst.op) || inst.is(Op::OpControlBarrier))
-    repair(2, inst.is(Op::OpAtomicLoad));
-  if (inst.is(Op::OpAtomicCompareExchange) || inst.is(Op::OpAtomicCompareExchangeWeak))
-    repair(3, true);
-  if (inst.is(Op::OpMemoryBarrier))
-    repair(1, false);
+  if (isAtomic(inst.op))
+    repair(1, 2, {.canAcquire = !inst.is(Op::OpAtomicStore), .canRelease = !inst.is(Op::OpAtomicLoad)});
+  if (inst.is(Op::OpAtomicCompareExchange) || inst.is(Op::OpAtomicCompareExchangeWeak)) {
+    repair(1, 3, {.canRelease = false});
+    // Rust lets failure be the stronger of the two, and SPIR-V does not.
+    const std::optional<uint64_t> success = constantValue(module, inst[2]);
+    if (const uint64_t failure = constantValue(module, inst[3]).value_or(0); success && (failure & ~*success))
+      inst.set(2, u32Constant(module, repairedSemantics(*success | failure, {})));
+  }
+  if (inst.is(Op::OpControlBarrier))
+    repair(1, 2, {.isBarrier = true});
+  if (inst.is(Op::OpMemoryBarrier)) {
+    repair(0, 1, {.isBarrier = true});
+    if (constantValue(module, inst[1]) == 0U)
+      module.erase(inst);
+  }
 }
 
 /// Whether each component is known to be zero, whether it is spelled as a constant or built from some.

@@ -6,7 +6,8 @@ namespace weave::passes {
 
 /// Repairs the small breaches of Vulkan's rules that rust-gpu commits, none of which bears on what the shader computes:
 ///
-/// - memory semantics that name storage classes and no ordering, or the reverse, or SequentiallyConsistent;
+/// - memory semantics that name storage classes and no ordering, or the reverse, or SequentiallyConsistent. No ordering
+///   is ever lost: one that names no storage class gets them all;
 /// - a missing Flat on an integer or f64 input of a fragment shader, and a missing Patch on the tessellation levels;
 /// - NonUniform without its capability, and scalar types without theirs;
 /// - entry-point interfaces that are incomplete, or list more than the version allows.
