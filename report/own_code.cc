@@ -2,7 +2,7 @@
 
 #include <llvm/ADT/SmallVector.h>
 
-#include <utility>
+#include <vector>
 
 namespace weave::report {
 
@@ -24,44 +24,51 @@ Loc OwnCode::frame(Loc loc) {
   return loc;
 }
 
-Loc OwnCode::near(Id function, Loc loc) {
-  survey();
-  const Loc own = near_.lookup({function, word(loc)});
-  return own != Loc::None ? own : caller(function);
+Loc OwnCode::call(Id function) {
+  if (!calls_)
+    calls_ = findCallers(false);
+  return calls_->lookup(function);
 }
 
 Loc OwnCode::caller(Id function) {
-  survey();
-  return callers_.lookup(function);
+  if (!guessedCalls_)
+    guessedCalls_ = findCallers(true);
+  return guessedCalls_->lookup(function);
 }
 
-void OwnCode::survey() {
-  if (std::exchange(surveyed_, true))
-    return;
+OwnCode::Callers OwnCode::findCallers(bool guessing) {
+  Callers callers;
   llvm::DenseMap<Id, llvm::SmallVector<Id, 2>> libraryCalls;
+  llvm::SmallVector<Id> ownFunctions;
   std::vector<Id> reached;
   for (const Function* function : module_.functions) {
-    Loc own = Loc::None;
-    function->forEachInst([&](const Inst& inst) { own = own == Loc::None ? frame(inst.loc) : own; });
+    Loc nearest = Loc::None;
+    function->forEachInst([&](const Inst& inst) { nearest = nearest == Loc::None ? frame(inst.loc) : nearest; });
+    const bool isOwn = nearest != Loc::None || (!guessing && frame(function->def().loc) != Loc::None);
+    if (isOwn)
+      ownFunctions.push_back(function->id());
     function->forEachInst([&](const Inst& inst) {
-      if (const Loc here = frame(inst.loc); here != Loc::None)
-        own = here;
-      else if (own != Loc::None)
-        near_.try_emplace({function->id(), word(inst.loc)}, own);
+      if (const Loc here = frame(inst.loc); here != Loc::None || !guessing)
+        nearest = here;
       if (!inst.is(Op::OpFunctionCall))
         return;
-      if (own == Loc::None)
+      if (!isOwn)
         libraryCalls[function->id()].push_back(inst[0]);
-      else if (callers_.try_emplace(inst[0], own).second)
+      else if (nearest != Loc::None && callers.try_emplace(inst[0], nearest).second)
         reached.push_back(inst[0]);
     });
   }
   for (size_t i = 0; i < reached.size(); ++i) {
-    const Loc own = callers_[reached[i]];
+    const Loc own = callers[reached[i]];
     for (const Id callee : libraryCalls[reached[i]])
-      if (callers_.try_emplace(callee, own).second)
+      if (callers.try_emplace(callee, own).second)
         reached.push_back(callee);
   }
+  // Library code in one of the user's functions was inlined at some line of that function, not at the call to it.
+  if (!guessing)
+    for (const Id function : ownFunctions)
+      callers.erase(function);
+  return callers;
 }
 
 } // namespace weave::report

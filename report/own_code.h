@@ -4,6 +4,8 @@
 
 #include <llvm/ADT/DenseMap.h>
 
+#include <optional>
+
 namespace weave::report {
 
 /// Finds the way from a location in a library to one in the user's own crate. Each answer is `Loc::None` if there is
@@ -14,20 +16,22 @@ public:
 
   /// The innermost of the frames of `loc` that is the user's.
   ir::Loc frame(ir::Loc loc);
-  /// A guess: the user's code that comes last before `loc` in `function`, or else first after it, or else `caller`.
-  ir::Loc near(ir::Id function, ir::Loc loc);
+  /// The user's own call that leads to `function`, if that lies wholly in a library. Of several, the first.
+  ir::Loc call(ir::Id function);
   /// A guess: the user's code near the first call that leads to `function`.
   ir::Loc caller(ir::Id function);
 
 private:
-  void survey();
+  /// For each function, the user's location that leads to it.
+  using Callers = llvm::DenseMap<ir::Id, ir::Loc>;
+
+  Callers findCallers(bool guessing);
 
   const ir::Module& module_;
   const Sources& sources_;
   llvm::DenseMap<uint32_t, ir::Loc> frames_;
-  bool surveyed_ = false;
-  llvm::DenseMap<std::pair<ir::Id, uint32_t>, ir::Loc> near_;
-  llvm::DenseMap<ir::Id, ir::Loc> callers_;
+  std::optional<Callers> calls_;
+  std::optional<Callers> guessedCalls_;
 };
 
 } // namespace weave::report

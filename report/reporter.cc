@@ -14,6 +14,19 @@ namespace weave::report {
 using ir::Id;
 using ir::Loc;
 
+namespace {
+
+constexpr std::string_view kHowToGetFrames =
+    "this is library code, and the module does not say which line of yours it was inlined into\n"
+    "rust-gpu's post-inline dump does: build with RUSTGPU_CODEGEN_ARGS=--dump-post-inline=DIR, and translate that";
+
+std::string describeLibraryPlace(const Place& place) {
+  return "it comes from " + (place.function.empty() ? "a library" : "`" + place.function + "`") + ", at " + place.file +
+         ":" + std::to_string(place.line) + (place.column ? ":" + std::to_string(place.column) : "");
+}
+
+} // namespace
+
 Diagnostic withoutPlace(ir::Diagnostic diagnostic) {
   return {.severity = static_cast<Severity>(diagnostic.severity),
           .message = std::move(diagnostic.message),
@@ -27,7 +40,14 @@ public:
   explicit Locator(const Reporter& reporter)
       : reporter_(reporter), module_(reporter.module_), frames_(module_), own_(module_, reporter.sources_) {}
 
-  Diagnostic locate(const ir::Diagnostic& about) {
+  struct Located {
+    Diagnostic diagnostic;
+    /// It is in a library, and the module does not say which line of the user's leads there.
+    bool isStray = false;
+  };
+
+  /// A place in a library gives way to the user's own line that leads there, since that is what they can change.
+  Located locate(const ir::Diagnostic& about) {
     Diagnostic diagnostic = withoutPlace(about);
     Loc loc = about.loc;
     Id function = about.function;
@@ -38,8 +58,22 @@ public:
       }
     }
     if (!counts(loc))
-      return diagnostic;
+      return {std::move(diagnostic)};
 
+    bool isStray = false;
+    if (reporter_.sources_.isLibrary(module_.locations[loc].span.file)) {
+      const Place inner = place(loc, function);
+      Loc own = own_.frame(loc);
+      if (own == Loc::None && (own = own_.call(function)) != Loc::None)
+        function = 0;
+      isStray = own == Loc::None;
+      if (!isStray) {
+        diagnostic.notes.insert(diagnostic.notes.begin(), describeLibraryPlace(inner));
+        loc = own;
+      } else if (module_.locations.scopeCount() == 1) {
+        diagnostic.notes.emplace_back(kHowToGetFrames);
+      }
+    }
     for (Loc at = loc; at != Loc::None; at = module_.locations[at].inlinedAt) {
       if (diagnostic.frames.size() == kMaxFrames) {
         diagnostic.notes.insert(diagnostic.notes.begin(), "more inlined calls are not shown");
@@ -47,14 +81,7 @@ public:
       }
       diagnostic.frames.push_back(place(at, function));
     }
-    if (reporter_.sources_.isLibrary(module_.locations[loc].span.file)) {
-      const Loc proven = own_.frame(loc);
-      const Loc own = proven != Loc::None ? proven : own_.near(function, loc);
-      if (own != Loc::None)
-        diagnostic.ownCode = place(own, 0);
-      diagnostic.ownCodeIsGuess = own != proven;
-    }
-    return diagnostic;
+    return {std::move(diagnostic), isStray};
   }
 
   /// Where it is in the SPIR-V, for want of a source location. Empty if that is not known either.
@@ -127,6 +154,7 @@ bool Reporter::add(llvm::Error outcome) {
 
   Locator locator(*this);
   std::vector<std::pair<Id, uint32_t>> refused;
+  std::vector<Diagnostic> strays;
   for (const ir::Diagnostic& about : news) {
     const bool isError = about.severity == ir::Severity::Error;
     if (isError && failedBefore && about.advice.empty())
@@ -136,18 +164,27 @@ bool Reporter::add(llvm::Error outcome) {
       if (refused_.contains(refused.back()))
         continue;
     }
-    Diagnostic diagnostic = locator.locate(about);
-    std::string key = diagnostic.message;
-    for (const Place& place : {diagnostic.frames.empty() ? Place() : diagnostic.frames.front(), diagnostic.ownCode})
-      key += '\0' + place.file + ":" + std::to_string(place.line) + ":" + std::to_string(place.column);
+    Locator::Located located = locator.locate(about);
+    Diagnostic& diagnostic = located.diagnostic;
+    std::string key = diagnostic.message + '\0';
     if (diagnostic.frames.empty()) {
-      key += " " + std::to_string(about.function);
+      key += std::to_string(about.function);
       if (std::string where = locator.describe(about); !where.empty())
         diagnostic.notes.insert(diagnostic.notes.begin(), std::move(where));
+    } else {
+      key += diagnostic.frames.front().file + ":" + std::to_string(diagnostic.frames.front().line);
     }
-    if (seen_.insert(key).second)
+    if (located.isStray) {
+      strays.push_back(std::move(diagnostic));
+    } else if (seen_.insert(key).second) {
+      seen_.insert(diagnostic.message);
       diagnostics_.push_back(std::move(diagnostic));
+    }
   }
+  // One line of Rust spreads over many in libraries, so these count only for a message that nothing else has.
+  for (Diagnostic& stray : strays)
+    if (seen_.insert(stray.message).second)
+      diagnostics_.push_back(std::move(stray));
   refused_.insert(refused.begin(), refused.end());
   return succeeded;
 }

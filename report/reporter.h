@@ -11,7 +11,7 @@ namespace weave::report {
 /// A diagnostic that is about no place in a module.
 Diagnostic withoutPlace(ir::Diagnostic diagnostic);
 
-/// Collects the diagnostics of one run, in terms of the source. Each is kept once for each place.
+/// Collects the diagnostics of one run, in terms of the source. Each is kept once for each line of the user's.
 class Reporter {
 public:
   Reporter(ir::Module& module, const Sources& sources) : module_(module), sources_(sources) {}
@@ -48,6 +48,7 @@ private:
   ir::Id inputBound_ = module_.bound();
   bool failed_ = false;
   std::vector<Diagnostic> diagnostics_;
+  /// Each message that was kept, alone and with its line.
   llvm::StringSet<> seen_;
   /// By id, or by location for an instruction that has no id.
   llvm::DenseSet<std::pair<ir::Id, uint32_t>> refused_;

@@ -79,9 +79,7 @@ private:
     if (!type)
       return;
     Diagnostic diagnostic = refusal(inst, module_.def(type));
-    const Span& span = module_.locations[diagnostic.loc].span;
-    const Id owner = inst.function() ? inst.function()->id() : inst.id;
-    if (!reported_.emplace(word(span.file), span.line, span.column, span.line ? 0 : owner).second)
+    if (!reported_.emplace(diagnostic.loc, inst.function() ? inst.function()->id() : inst.id).second)
       return;
     if (!inst.function())
       diagnostic.notes.push_back("in the type of " + describe(module_, inst.id));
@@ -91,7 +89,8 @@ private:
   const Module& module_;
   /// For each type, a number type in it that the target lacks.
   std::vector<Id> culprits_;
-  std::set<std::tuple<uint32_t, uint32_t, uint32_t, Id>> reported_;
+  /// Locations, each with its function or global.
+  std::set<std::pair<Loc, Id>> reported_;
   llvm::Error failure_ = llvm::Error::success();
 };
 

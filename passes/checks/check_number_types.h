@@ -7,8 +7,8 @@
 namespace weave::passes {
 
 /// Reports the uses of numbers that the target lacks and that no pass emulates: f64 on the web, floats of other widths
-/// or encodings than IEEE 754's, and 128-bit integers. Each place in the source is reported once, and so is each
-/// function whose uses have no location. Changes nothing.
+/// or encodings than IEEE 754's, and 128-bit integers. Each location is reported once, and so is each function whose
+/// uses have none. Changes nothing.
 llvm::Error checkNumberTypes(const ir::Module& module, target::Target target);
 
 /// Whether the result and the operands of `inst` are free of numbers that no target has, and of types that only
