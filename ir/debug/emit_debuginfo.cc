@@ -2,15 +2,20 @@
 #include "ir/debug/emit.h"
 #include "ir/debug/prune.h"
 #include "ir/debug/scope_records.h"
+#include "ir/debug/sources.h"
 
 #include <llvm/ADT/STLExtras.h>
 
+#include <array>
 #include <map>
 
 namespace weave::ir {
 namespace {
 
 /// Every block opens a scope first, since consumers ignore a line outside one and crash on a variable outside one.
+///
+/// spirv-opt's inliner reads the line of a call from the first marker before it, and writes the id 0 if that is an
+/// OpNoLine or a DebugNoLine. So a call that has no line keeps the one in force.
 class MarkerEmitter {
 public:
   MarkerEmitter(RecordBuilder& records, const ScopeRecords& scopes, DebugForm form, bool handles)
@@ -36,6 +41,7 @@ private:
     scope_ = {};
     span_ = {};
     Inst* inst = block.firstOrdinary();
+    prologueSpan_ = inst->previous() ? spanOf(inst->previous()->loc) : Span{};
     if (&block == &function_->entry())
       openFunction(*inst);
     // Nothing may stand between a merge instruction and its branch.
@@ -55,15 +61,19 @@ private:
       if (first.line == 0)
         first = locations_[inst.loc].span;
     });
-    if (!handles_)
-      setSpan(first, before);
+    setSpan(handles_ ? spanOf(function_->def().loc) : first, before);
     insert(DebugOp::FunctionDefinition, {scopes_.definedBy(*function_), function_->id()}, before);
   }
 
   void moveTo(Loc loc, Inst& before) {
     setScope(scopes_.scope(loc, *function_), inlinedAt(locations_[loc].inlinedAt), before);
-    setSpan(handles_ ? Span{.line = handleLine(loc)} : locations_[loc].span, before);
+    if (const Span span = spanOf(loc); span.line != 0 || !before.is(Op::OpFunctionCall))
+      setSpan(span, before);
+    else if (prologueSpan_.line != 0)
+      setSpan(prologueSpan_, before);
   }
+
+  Span spanOf(Loc loc) const { return handles_ ? Span{.line = handleLine(loc)} : locations_[loc].span; }
 
   void setScope(Id scope, Id call, Inst& before) {
     const std::array<Id, 2> arguments = {scope, call};
@@ -75,7 +85,8 @@ private:
     span = span.line ? frames_.inBytes(span) : Span{};
     if (std::pair(span.endLine, span.endColumn) < std::pair(span.line, span.column))
       span = {span.file, span.line, span.column, span.line, span.column};
-    if (std::exchange(span_, span) == span)
+    const bool endsOpLine = std::exchange(prologueSpan_, {}).line != 0;
+    if (std::exchange(span_, span) == span && !endsOpLine)
       return;
     if (span.line == 0)
       return insert(DebugOp::NoLine, {}, before);
@@ -124,7 +135,39 @@ private:
   /// What is in force.
   std::array<Id, 2> scope_{};
   Span span_;
+  /// Of the OpLine on the block's last phi or variable, until a DebugLine or a DebugNoLine has ended it.
+  Span prologueSpan_;
 };
+
+/// RenderDoc lists the files of OpSources and then those of DebugSources, but looks a line up in that list by the
+/// number of its DebugSource alone. So no OpSource may be left, unless one holds a text that no DebugSource can. Then
+/// the OpSources repeat all the DebugSources, in their order.
+void alignOpSources(Module& module) {
+  std::vector<FileId> files;
+  bool lacksText = false;
+  for (const Inst& inst : module.globals) {
+    if (debugOp(module, inst) != DebugOp::Source)
+      continue;
+    files.push_back(fileNamedBy(module, argument(inst, 0)));
+    lacksText |= argumentCount(inst) < 2 && !module.locations[files.back()].text.empty();
+  }
+  std::array<uint32_t, 2> languageAndVersion{};
+  for (Inst& inst : module.sources) {
+    if (inst.is(Op::OpSource) && languageAndVersion[0] == 0)
+      languageAndVersion = {inst[0], inst[1]};
+    if (inst.is(Op::OpSource) || inst.is(Op::OpSourceContinued))
+      module.erase(inst);
+  }
+  for (const FileId id : files) {
+    const SourceFile& file = module.locations[id];
+    if (!lacksText || !file.nameId)
+      continue;
+    Inst& source = module.create(Op::OpSource, 0, {languageAndVersion[0], languageAndVersion[1], file.nameId});
+    module.sources.append(source);
+    if (!file.text.empty())
+      addOpSourceText(module, source, file.text);
+  }
+}
 
 /// New records are made for .100 and converted afterwards, so beside records of .200 they need a set of their own.
 Id setForNewRecords(Module& module) {
@@ -163,6 +206,8 @@ void emitDebugInfo(Module& module, DebugForm form, bool handles) {
     convertRecords(module, form);
   RecordBuilder markers(module, mergeSets(module));
   MarkerEmitter(markers, scopes, form, handles).run();
+  if (form == DebugForm::DebugInfo100 && !handles)
+    alignOpSources(module);
 }
 
 } // namespace weave::ir

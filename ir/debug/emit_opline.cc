@@ -20,15 +20,7 @@ void addSource(Module& module, const SourceFile& file, uint32_t language, Inst* 
     opening = &module.create(Op::OpSource, 0, {language, 0, file.nameId});
     module.sources.append(*opening);
   }
-  Inst* next = opening->next();
-  for (const std::string_view piece : splitSourceText(file.text)) {
-    std::vector<uint32_t> words;
-    appendString(words, piece);
-    if (piece.data() == file.text.data())
-      module.addOperands(*opening, words);
-    else
-      module.sources.insert(next, module.create(Op::OpSourceContinued, 0, words));
-  }
+  addOpSourceText(module, *opening, file.text);
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "ir/debug/lift.h"
 
+#include "ir/debug/line_directives.h"
 #include "ir/debug/records.h"
 #include "ir/debug/sources.h"
 
@@ -29,11 +30,13 @@ llvm::Error liftLocations(Module& module) {
     if (*found)
       module.debugForm = DebugForm::RustGpu;
   }
-  const Inst* import = findDebugInfoImport(module);
-  if (!import)
-    return llvm::Error::success();
-  module.debugForm = formOfImport(*import);
-  return liftDebugInfo(module);
+  if (const Inst* import = findDebugInfoImport(module)) {
+    module.debugForm = formOfImport(*import);
+    if (llvm::Error failure = liftDebugInfo(module))
+      return failure;
+  }
+  followLineDirectives(module.locations);
+  return llvm::Error::success();
 }
 
 } // namespace weave::ir

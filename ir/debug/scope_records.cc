@@ -136,21 +136,25 @@ void ScopeRecords::addSources() {
   sources_.resize(locations_.fileCount());
   mainFile_ = mainFile();
   llvm::StringSet<> moved;
-  for (uint32_t index = 1; index < sources_.size(); ++index) {
-    const FileId file{index};
-    if (sources_[index] || (spans_[index].empty() && file != mainFile_))
-      continue;
+  const auto add = [&](FileId file) {
+    if (sources_[word(file)])
+      return;
     const Id name = records_.string(locations_[file].name);
-    if (brief_ || !textCoversLocations(file, spans_[index])) {
-      sources_[index] = records_.add(DebugOp::Source, {name});
-      continue;
+    if (brief_ || !textCoversLocations(file, spans_[word(file)])) {
+      sources_[word(file)] = records_.add(DebugOp::Source, {name});
+      return;
     }
     const std::vector<std::string_view> pieces = splitSourceText(locations_[file].text);
-    sources_[index] = records_.add(DebugOp::Source, {name, records_.string(pieces.front())});
+    sources_[word(file)] = records_.add(DebugOp::Source, {name, records_.string(pieces.front())});
     for (const std::string_view piece : llvm::drop_begin(pieces))
       records_.add(DebugOp::SourceContinued, {records_.string(piece)});
     moved.insert(locations_[file].name);
-  }
+  };
+  // A debugger opens the first.
+  add(mainFile_);
+  for (uint32_t index = 1; index < sources_.size(); ++index)
+    if (!spans_[index].empty() || (!brief_ && !locations_[FileId{index}].text.empty()))
+      add(FileId{index});
   removeOpSourceText(module_, [&](std::string_view name) { return moved.contains(name); });
 }
 

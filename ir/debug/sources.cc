@@ -51,6 +51,18 @@ std::vector<std::string_view> splitSourceText(std::string_view text) {
   return pieces;
 }
 
+void addOpSourceText(Module& module, Inst& source, std::string_view text) {
+  Inst* next = source.next();
+  for (const std::string_view piece : splitSourceText(text)) {
+    std::vector<uint32_t> words;
+    appendString(words, piece);
+    if (piece.data() == text.data())
+      module.addOperands(source, words);
+    else
+      module.sources.insert(next, module.create(Op::OpSourceContinued, 0, words));
+  }
+}
+
 void removeOpSourceText(Module& module, llvm::function_ref<bool(std::string_view)> matches) {
   constexpr uint32_t kText = 3;
   bool removing = false;

@@ -21,6 +21,9 @@ FileId fileNamedBy(Module& module, Id string);
 /// after a line break wherever there is one.
 std::vector<std::string_view> splitSourceText(std::string_view text);
 
+/// Gives the OpSource `source`, which has a file and no text, the `text`, with as many continuations as that takes.
+void addOpSourceText(Module& module, Inst& source, std::string_view text);
+
 /// Takes the text out of each OpSource whose file `matches`, along with its continuations.
 void removeOpSourceText(Module& module, llvm::function_ref<bool(std::string_view file)> matches);
 

@@ -26,11 +26,11 @@ public:
     words_ = {spv::MagicNumber, module_.version, module_.generator, bound, module_.schema};
     for (const InstList* section : module_.sections())
       for (const Inst& inst : *section)
-        section == &module_.globals ? writeLocated(inst, inst.loc) : writePlain(inst);
+        section == &module_.globals&& locatesDeclarations() ? writeLocated(inst, inst.loc) : writePlain(inst);
     for (const Function* function : module_.functions)
       writeFunction(*function);
     for (const Inst& inst : module_.trailer)
-      writeLocated(inst, inst.loc);
+      locatesDeclarations() ? writeLocated(inst, inst.loc) : writePlain(inst);
     if (tooLong_)
       return error(*tooLong_, llvm::Twine(opName(tooLong_->op)) + " has more operands than SPIR-V can encode");
     return std::move(words_);
@@ -41,25 +41,50 @@ private:
     function_ = function.id();
     for (const Inst& inst : function.header)
       writeLocated(inst, inst.loc);
+    if (options_.form == DebugForm::DebugInfo100 && !function.blocks.empty())
+      writeLine(Loc::None);
     for (const Block* block : function.blocks) {
       writeWords(Op::OpLabel, {block->id}, block->terminator().loc);
-      const Inst* merge = block->merge();
-      for (const Inst& inst : *block) {
-        // Nothing may stand between a merge instruction and its branch.
-        if (merge && &inst == block->last())
-          writePlain(inst);
-        else if (hasOwnMarkers(inst))
-          writeLocated(inst, Loc::None);
-        else
-          writeLocated(inst,
-                       &inst == merge && block->terminator().loc != Loc::None ? block->terminator().loc : inst.loc);
-      }
+      options_.form == DebugForm::DebugInfo100 ? writeBesideDebugInfo(*block) : writeBlock(*block);
       current_ = {};
     }
     writeWords(Op::OpFunctionEnd, {}, Loc::None);
     current_ = {};
     function_ = 0;
   }
+
+  void writeBlock(const Block& block) {
+    const Inst* merge = block.merge();
+    for (const Inst& inst : block) {
+      // Nothing may stand between a merge instruction and its branch.
+      if (merge && &inst == block.last())
+        writePlain(inst);
+      else if (hasOwnMarkers(inst))
+        writeLocated(inst, Loc::None);
+      else
+        writeLocated(inst, &inst == merge && block.terminator().loc != Loc::None ? block.terminator().loc : inst.loc);
+    }
+  }
+
+  /// No OpNoLine ends the line of the last phi, since spirv-opt would drop the DebugScope after it. The block's first
+  /// DebugLine or DebugNoLine does that.
+  void writeBesideDebugInfo(const Block& block) {
+    bool hadLine = false;
+    for (const Inst& inst : block) {
+      if (inst.is(Op::OpPhi) || (inst.is(Op::OpVariable) && locatesDeclarations())) {
+        // An OpNoLine goes when spirv-opt removes the instruction after it, so each has its own.
+        if (hadLine && !current_[0] && !lineOf(inst.loc)[0])
+          writeWords(Op::OpNoLine, {}, inst.loc);
+        writeLine(inst.loc);
+        hadLine |= current_[0] != 0;
+      }
+      writePlain(inst);
+    }
+  }
+
+  /// Where spirv-opt puts an instruction without a line after one with an OpLine, it writes a DebugNoLine between them
+  /// if the module has .100. That is invalid among globals and variables. We can read it back, and others cannot.
+  bool locatesDeclarations() const { return options_.form != DebugForm::DebugInfo100 || options_.handles; }
 
   bool hasOwnMarkers(const Inst& inst) const {
     if (options_.form == DebugForm::OpLine || inst.is(Op::OpPhi))
@@ -78,10 +103,14 @@ private:
             convertsColumns_ ? frames_.inBytes(span).column : span.column};
   }
 
-  void writeLocated(const Inst& inst, Loc loc) {
+  void writeLine(Loc loc) {
     const std::array<uint32_t, 3> line = lineOf(loc);
     if (std::exchange(current_, line) != line)
       line[0] ? writeWords(Op::OpLine, line, loc) : writeWords(Op::OpNoLine, {}, loc);
+  }
+
+  void writeLocated(const Inst& inst, Loc loc) {
+    writeLine(loc);
     writePlain(inst);
   }
 

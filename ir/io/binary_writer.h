@@ -21,7 +21,8 @@ struct WriteOptions {
 
 /// The module as a binary, with its locations in the form `Module::debugForm`. Every id keeps its number.
 ///
-/// Where that form's markers cannot stand (on globals, parameters, variables and phis), OpLine is used beside them.
+/// Where that form's markers cannot stand, OpLine is used beside them: on functions, parameters and phis, and except in
+/// .100 on globals and variables.
 llvm::Expected<std::vector<uint32_t>> writeBinary(const Module& module);
 llvm::Expected<std::vector<uint32_t>> writeBinary(const Module& module, const WriteOptions& options);
 
