@@ -4,6 +4,7 @@
 #   WEAVE_PACKAGES   conda or system: where dependencies come from (default: conda if a client is found)
 #   WEAVE_DEPS       where they are kept (default: .deps)
 #   WEAVE_BUILD      the build folder (default: build)
+#   WEAVE_RUST_GPU   where the rust-gpu compiler is kept (default: in the cache folder, for all checkouts)
 
 WEAVE_ROOT=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd -P)
 WEAVE_CONDA=$(type -P micromamba || type -P mamba || type -P conda || echo "${MAMBA_EXE:-${CONDA_EXE:-}}")
@@ -19,7 +20,8 @@ fi
 WEAVE_BUILD=${WEAVE_BUILD:-$WEAVE_ROOT/build}
 [[ $WEAVE_DEPS == /* ]] || WEAVE_DEPS=$PWD/$WEAVE_DEPS
 [[ $WEAVE_BUILD == /* ]] || WEAVE_BUILD=$PWD/$WEAVE_BUILD
-export WEAVE_PACKAGES WEAVE_DEPS WEAVE_BUILD
+WEAVE_RUST_GPU=${WEAVE_RUST_GPU:-${XDG_CACHE_HOME:-$HOME/.cache}/spirv-weave/rust-gpu}
+export WEAVE_PACKAGES WEAVE_DEPS WEAVE_BUILD WEAVE_RUST_GPU
 
 # A Python environment, with links to the chosen tools and no others: conda's gcc must not become cargo's linker.
 WEAVE_TOOLS=$WEAVE_DEPS/$WEAVE_PACKAGES/tools
