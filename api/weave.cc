@@ -45,11 +45,14 @@ Translator& Translator::operator=(Translator&&) noexcept = default;
 Translator::~Translator() = default;
 
 std::optional<Diagnostic> Translator::registerFlags(const std::vector<std::string>& flags) {
-  pipeline::Options options = state_->options;
-  if (llvm::Error failure = pipeline::parseFlags(flags, options))
-    return report::withoutPlace(ir::takeDiagnostics(std::move(failure)).front());
-  state_->options = std::move(options);
-  return std::nullopt;
+  Result result = guarded([&]() -> Result {
+    pipeline::Options options = state_->options;
+    if (llvm::Error failure = pipeline::parseFlags(flags, options))
+      return {.diagnostics = {report::withoutPlace(ir::takeDiagnostics(std::move(failure)).front())}};
+    state_->options = std::move(options);
+    return {.ok = true};
+  });
+  return result.ok ? std::nullopt : std::optional(std::move(result.diagnostics.front()));
 }
 
 Result Translator::run(std::string_view input, const Request& request) const {

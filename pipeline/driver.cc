@@ -1,5 +1,6 @@
 #include "pipeline/driver.h"
 
+#include "ir/analysis/entry_points.h"
 #include "ir/io/binary_writer.h"
 #include "ir/io/listing.h"
 #include "ir/io/load.h"
@@ -9,6 +10,7 @@
 #include "pipeline/pass_manager.h"
 #include "report/page.h"
 #include "report/source_map.h"
+#include "report/text.h"
 #include "wgsl/reflection.h"
 #include "wgsl/writer.h"
 
@@ -53,11 +55,42 @@ public:
 private:
   bool wantsMap() const { return request_.sourceMap || request_.html; }
 
+  void rewritePaths() {
+    // WGSL and its companions go on the web. SPIR-V goes to a debugger, which opens the files.
+    const bool hidesAccounts = request_.format == Format::Wgsl && !options_.sources.realPaths;
+    if (!hidesAccounts && options_.sources.remappings.empty())
+      return;
+    report::PathRewriter rewriter(options_.sources, hidesAccounts);
+    passes::rewritePaths(
+        module_, [&](std::string_view path) { return rewriter.path(path); },
+        [&](std::string_view text, bool isFormat) { return rewriter.text(text, isFormat); });
+    for (const llvm::StringRef prefix : rewriter.unusedPrefixes())
+      module_.warnings.push_back(
+          ir::warning("`--remap-path-prefix` changes nothing: no path starts with `" + prefix + "`"));
+  }
+
+  void warnAboutIdleFlags() {
+    const auto warn = [&](llvm::StringRef flag, llvm::StringRef reason) {
+      module_.warnings.push_back(ir::warning("`" + flag + "` changes nothing: " + reason));
+    };
+    // A step of the WGSL recipe that runs as `--pass=NAME` heeds them too.
+    const auto isInternal = [](const PassRequest& request) { return request.pass && !request.pass->stable; };
+    if (request_.format != Format::Wgsl && llvm::none_of(options_.passes, isInternal))
+      for (const std::string_view flag : options_.wgslFlags)
+        warn(flag, "the output is not WGSL");
+    // A fragment shader gets the flags of the vertex shader that it is drawn with.
+    const auto isCompute = [](ir::Inst& inst) {
+      return ir::EntryPoint{inst}.model() == spv::ExecutionModel::GLCompute;
+    };
+    if (options_.wgsl.flipY && llvm::all_of(module_.entryPoints, isCompute))
+      warn("--flip-y", "a compute shader has no Position");
+    reporter_.takeWarnings();
+  }
+
   void prepare() {
-    // Before the passes, since `--lower-abort=debug-printf` puts paths into its messages.
-    if (!options_.sources.remappings.empty())
-      passes::remapSourcePaths(module_,
-                               [&](std::string_view path) { return report::remapPath(options_.sources, path); });
+    // Before the passes, which put paths into messages and names.
+    rewritePaths();
+    warnAboutIdleFlags();
     if (!wantsMap() || hasLines(module_))
       return;
     const std::string input = llvm::sys::path::filename(request_.inputName).str();
@@ -155,7 +188,11 @@ Result translate(std::string_view input, const Options& options, const Request& 
 
 Result run(std::string_view input, const Options& options, const Request& request) {
   Timer timer(options.timeReport);
-  Result result = translate(input, options, request, timer);
+  // A name in the module may hold a terminal's escape codes.
+  Request traced = request;
+  if (request.trace)
+    traced.trace = [&](std::string_view text) { request.trace(report::printableLines(text)); };
+  Result result = translate(input, options, traced, timer);
   for (Diagnostic& diagnostic : result.diagnostics)
     diagnostic.input = request.inputName;
   if (options.timeReport && request.trace)

@@ -34,26 +34,26 @@ llvm::Expected<std::string> readBytes(const std::string& path) {
   return bytes;
 }
 
-std::vector<std::string> splitWords(llvm::StringRef text) {
-  std::vector<std::string> words;
-  while (!(text = text.ltrim()).empty()) {
-    if (text.front() == '#') {
-      text = text.split('\n').second;
-      continue;
-    }
+/// Adds the words of one line. False if a quote is left open.
+bool splitWords(llvm::StringRef line, std::vector<std::string>& words) {
+  while (!(line = line.ltrim()).empty() && line.front() != '#') {
     std::string& word = words.emplace_back();
-    while (!text.empty() && !llvm::isSpace(text.front())) {
-      const char first = text.front();
-      text = text.drop_front();
-      if (first == '"' || first == '\'') {
-        word += text.split(first).first;
-        text = text.split(first).second;
-      } else {
+    while (!line.empty() && !llvm::isSpace(line.front())) {
+      const char first = line.front();
+      line = line.drop_front();
+      if (first != '"' && first != '\'') {
         word += first;
+        continue;
       }
+      const auto [quoted, rest] = line.split(first);
+      // Two apostrophes in paths would take the flags between them for one word.
+      if (quoted.size() == line.size() || (!word.empty() && word.back() != '=' && quoted.contains(" -")))
+        return false;
+      word += quoted;
+      line = rest;
     }
   }
-  return words;
+  return true;
 }
 
 } // namespace
@@ -64,7 +64,16 @@ llvm::Expected<std::vector<std::string>> readFlagFile(const std::string& path) {
     return ir::error("cannot read `" + path + "`: " + llvm::toString(bytes.takeError()));
   if (bytes->size() > kMaxKibibytes << 10)
     return ir::error("the flag file `" + path + "` is larger than the limit of " + llvm::Twine(kMaxKibibytes) + " KiB");
-  return splitWords(ir::decodeText(*bytes));
+  const std::string text = ir::decodeText(*bytes);
+  if (text.find('\0') != std::string::npos)
+    return ir::error("the flag file `" + path + "` is not text").help(ir::kEncodingAdvice);
+  std::vector<std::string> words;
+  size_t number = 0;
+  for (const llvm::StringRef line : llvm::split(text, '\n'))
+    if (++number; !splitWords(line, words))
+      return ir::error("a quote is left open in line " + llvm::Twine(number) + " of the flag file `" + path + "`")
+          .help("to write one kind of quote, put it inside the other, as in \"/home/o'x\"");
+  return words;
 }
 
 } // namespace weave::pipeline

@@ -82,6 +82,11 @@ bool omitSourceText(Options& options, StringRef) {
   return true;
 }
 
+bool keepRealPaths(Options& options, StringRef) {
+  options.sources.realPaths = true;
+  return true;
+}
+
 bool setSourceRoot(Options& options, StringRef value) {
   options.sources.root = value.str();
   return llvm::sys::fs::is_directory(value);
@@ -136,6 +141,8 @@ constexpr OptionInfo kOptions[] = {
 
     {.help = "Sources"},
     {"--remap-path-prefix", "FROM=TO", "write source paths that start with FROM with TO in its place", addRemapping},
+    {"--real-paths", "", "keep the names of home folders in WGSL, maps and pages, which otherwise have ~",
+     keepRealPaths},
     {"--no-source-text", "", "leave the sources' text out of every output", omitSourceText},
     {"--source-root", "DIR", "read sources that the module does not embed, from below DIR alone", setSourceRoot},
 
@@ -151,6 +158,12 @@ constexpr OptionInfo kOptions[] = {
 const OptionInfo* findOption(std::string_view name) {
   const auto* found = std::ranges::find(kOptions, name, &OptionInfo::name);
   return found == std::end(kOptions) || !found->apply ? nullptr : found;
+}
+
+/// Whether the option is one under the heading WGSL that means nothing to SPIR-V output.
+bool isForWgslAlone(const OptionInfo& option) {
+  const auto isHeading = [](const OptionInfo& each) { return !each.apply; };
+  return std::none_of(kOptions + 1, &option, isHeading) && option.name != "--entry-point" && option.name != "--flip-y";
 }
 
 /// The pass that `--NAME` runs.
@@ -232,6 +245,8 @@ llvm::Error addFlag(const Flag& flag, Options& options) {
     const StringRef value = flag.value.value_or("");
     if ((takesOne ? value.empty() : flag.value.has_value()) || !option->apply(options, value))
       return wrongValue(flag, takesOne, usageOf(*option));
+    if (isForWgslAlone(*option))
+      options.wgslFlags.push_back(option->name);
     return llvm::Error::success();
   }
   if (flag.name == "--pass") {

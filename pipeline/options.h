@@ -23,6 +23,8 @@ struct PassRequest {
 struct Options {
   std::vector<PassRequest> passes;
   target::WgslOptions wgsl;
+  /// The names of the flags that were given and that only WGSL output heeds.
+  std::vector<std::string_view> wgslFlags;
   report::SourceOptions sources;
   SpirvToolsOptions spirvTools;
   bool validate = false;

@@ -79,11 +79,19 @@ bool PassManager::runPassesFromFlags() {
   const auto isSpirvOpts = [](const PassRequest& request) { return !request.pass; };
   for (llvm::ArrayRef<PassRequest> rest = options_.passes; !rest.empty();) {
     const llvm::ArrayRef<PassRequest> group = rest.take_while(isSpirvOpts);
-    if (!(group.empty() ? runPass(*rest.front().pass, rest.front().argument) : runSpirvOptPasses(group)))
+    if (!(group.empty() ? runRequested(rest.front()) : runSpirvOptPasses(group)))
       return false;
     rest = rest.drop_front(std::max<size_t>(group.size(), 1));
   }
   return true;
+}
+
+bool PassManager::runRequested(const PassRequest& request) {
+  const PassInfo& pass = *request.pass;
+  if (!pass.idleReason.empty() && !pass.needed(invocation(request.argument)))
+    module_.warnings.push_back(
+        ir::warning("`--" + llvm::StringRef(pass.name) + "` changes nothing: " + pass.idleReason));
+  return runPass(pass, request.argument);
 }
 
 bool PassManager::runPass(const PassInfo& pass, std::string_view argument) {

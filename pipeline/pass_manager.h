@@ -27,6 +27,7 @@ private:
   bool runRecipe(Recipe recipe);
   bool runRecipeOfPass(const PassInfo& pass);
   bool runPassesFromFlags();
+  bool runRequested(const PassRequest& request);
   bool runPass(const PassInfo& pass, std::string_view argument = {});
   bool runSpirvOptPasses(llvm::ArrayRef<PassRequest> requests);
   bool recoverFrom(const PassInfo& failed);

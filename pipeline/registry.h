@@ -31,6 +31,8 @@ struct PassInfo {
   std::span<const RecipeStep> (*recipe)() = nullptr;
   /// False only if the pass would change nothing, so that a recipe may skip it. Null means true.
   bool (*needed)(const Invocation&) = nullptr;
+  /// If set, a flag that names the pass warns where it is not needed, and this says why it is not.
+  std::string_view idleReason;
   /// It leaves the module as it is. A recipe reports the errors of neighbouring such passes together.
   bool readOnly = false;
   passes::PreservedAnalyses preserves;

@@ -134,16 +134,9 @@ private:
       if (module_.locations[start.file].columns != ir::ColumnUnit::Bytes)
         start = frames_.inBytes(start);
       position = {start.line ? sourceIndex(start.file) : kNone, start.line ? start.line - 1 : 0,
-                  start.column <= 1 ? 0 : utf16Column(start.file, start.line, start.column)};
+                  frames_.utf16Column(start.file, start.line, start.column)};
     }
     return position;
-  }
-
-  uint32_t utf16Column(ir::FileId file, uint32_t line, uint32_t byteColumn) {
-    if (byteColumn <= 1)
-      return 0;
-    const std::string_view before = frames_.lineText(file, line).value_or("").substr(0, byteColumn - 1);
-    return byteColumn - 1 - before.size() + utf16Length(before);
   }
 
   /// Adds the frame after those of its callers.
@@ -158,7 +151,7 @@ private:
       const bool hasEnd = span.endLine && span.endColumn;
       appendNumbers(frameTable_,
                     {position.source, position.line, position.column, hasEnd ? span.endLine - 1 : position.line,
-                     hasEnd ? utf16Column(span.file, span.endLine, span.endColumn) : position.column,
+                     hasEnd ? frames_.utf16Column(span.file, span.endLine, span.endColumn) : position.column,
                      nameIndex(function), caller});
       caller = position.frame = frameCount_++;
     }
@@ -190,14 +183,15 @@ private:
     return entry->second;
   }
 
-  std::string assemble(std::string_view fileName) const {
+  std::string assemble(std::string_view fileName) {
     std::string paths, libraries, segments;
     size_t textBytes = 0;
     for (const ir::FileId& file : files_) {
-      appendJsonString(nextElement(paths), sources_.path(file));
+      appendJsonString(nextElement(paths), module_.locations[file].name);
       if (sources_.isLibrary(file))
         appendNumbers(libraries, {&file - files_.data()});
-      textBytes += module_.locations[file].text.size();
+      else
+        textBytes += module_.locations[file].text.size();
     }
     if (llvm::any_of(segmentFrames_, [](int32_t frame) { return frame != kNone; }))
       for (const int32_t frame : segmentFrames_)
@@ -227,13 +221,36 @@ private:
     return json;
   }
 
-  void appendTexts(std::string& json) const {
+  /// The text of `file` with all but `lines` left empty. Lines count from 0.
+  std::string excerpt(ir::FileId file, llvm::MutableArrayRef<uint32_t> lines) {
+    llvm::sort(lines);
+    std::string text;
+    uint32_t next = 0;
+    for (const uint32_t line : lines) {
+      if (const std::optional<std::string_view> content =
+              line < next ? std::nullopt : frames_.lineText(file, line + 1)) {
+        text.append(line - next, '\n').append(*content) += '\n';
+        next = line + 1;
+      }
+    }
+    return text;
+  }
+
+  void appendTexts(std::string& json) {
+    // Libraries are large and not the user's to publish, so only their mapped lines are embedded.
+    std::vector<std::vector<uint32_t>> mappedLines(files_.size());
+    if (sources_.anyLibrary())
+      for (const Position& position : resolved_)
+        if (position.source >= 0)
+          mappedLines[position.source].push_back(position.line);
     json += ",\n\"sourcesContent\":[";
     for (const ir::FileId file : files_) {
       if (file != files_.front())
         json += ",\n";
       if (const std::string_view text = module_.locations[file].text; text.empty())
         json += "null";
+      else if (sources_.isLibrary(file))
+        appendJsonString(json, excerpt(file, mappedLines[sourceIndex(file)]));
       else
         appendJsonString(json, text);
     }

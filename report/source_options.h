@@ -12,6 +12,8 @@ struct SourceOptions {
   std::vector<std::pair<std::string, std::string>> remappings;
   /// Whether source text is written to outputs. Diagnostics show it in any case.
   bool text = true;
+  /// Whether WGSL and its companions name home folders, which otherwise become `~`.
+  bool realPaths = false;
   /// The only folder in which a file that a module or a map names may be opened. Empty means none.
   std::string root;
 };

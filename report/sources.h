@@ -1,15 +1,9 @@
 #pragma once
 
 #include "ir/module.h"
-#include "report/source_options.h"
+#include "report/paths.h"
 
 namespace weave::report {
-
-/// `path` after `--remap-path-prefix`.
-std::string remapPath(const SourceOptions& options, std::string_view path);
-
-/// Whether `path` lies in Rust's standard library, in a crate that cargo fetched, or in spirv-std.
-bool isLibraryPath(std::string_view path);
 
 /// The text of the regular file that `path` names, before or after remapping. None unless it lies below `options.root`
 /// once links are followed.
@@ -21,7 +15,7 @@ public:
   /// Also gives `module` the texts that it lacks, if there is a source root.
   Sources(ir::Module& module, const SourceOptions& options);
 
-  /// Remapped.
+  /// Remapped, and otherwise as the module had it. For messages: an output takes the name from the module.
   std::string_view path(ir::FileId file) const;
   bool isLibrary(ir::FileId file) const { return ir::word(file) < files_.size() && files_[ir::word(file)].isLibrary; }
   bool anyLibrary() const { return anyLibrary_; }

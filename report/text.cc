@@ -5,14 +5,6 @@
 #include <llvm/Support/Unicode.h>
 
 #include <algorithm>
-#include <array>
-#include <bit>
-#include <cstring>
-#include <span>
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
 
 namespace weave::report {
 namespace {
@@ -34,70 +26,15 @@ bool isUnsafe(char32_t c) {
 
 bool isPlain(char c) { return llvm::isPrint(c) && c != '"' && c != '\\'; }
 
-constexpr size_t kBlockBytes = 32;
-
-/// How many of the `kBlockBytes` at `text` come before the first that JSON does not take as it is.
-size_t plainPrefix(const char* text) {
-#ifdef __SSE2__
-  // NOLINTBEGIN(portability-simd-intrinsics): the portable form follows.
-  uint32_t found = 0;
-  for (size_t at = 0; at < kBlockBytes; at += sizeof(__m128i)) {
-    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(text + at));
-    const auto is = [&](char character) { return _mm_cmpeq_epi8(bytes, _mm_set1_epi8(character)); };
-    // The comparison is signed, so it also finds what is not ASCII.
-    const __m128i unprintable = _mm_or_si128(_mm_cmplt_epi8(bytes, _mm_set1_epi8(' ')), is('\x7f'));
-    found |= static_cast<uint32_t>(_mm_movemask_epi8(_mm_or_si128(unprintable, _mm_or_si128(is('"'), is('\\'))))) << at;
-  }
-  // NOLINTEND(portability-simd-intrinsics)
-  return std::countr_zero(found);
-#else
-  return std::find_if_not(text, text + kBlockBytes, isPlain) - text;
-#endif
-}
-
-/// Moves the first character of `text` to `out`, where it takes at most 6 bytes. Returns the end of what it wrote.
-char* writeJsonCharacter(char* out, std::string_view& text) {
-  const char32_t c = takeCharacter(text);
-  if (c == '\n' || c == '\r' || c == '\t' || c == '"' || c == '\\') {
-    *out++ = '\\';
-    *out++ = c == '\n' ? 'n' : c == '\r' ? 'r' : c == '\t' ? 't' : static_cast<char>(c);
-  } else if (c < ' ' || isUnsafe(c)) {
-    *out++ = '\\';
-    *out++ = 'u';
-    for (int shift = 12; shift >= 0; shift -= 4)
-      *out++ = llvm::hexdigit((c >> shift) & 15, true);
-  } else {
-    llvm::ConvertCodePointToUTF8(c, out);
-  }
-  return out;
-}
-
-/// Moves as much of `text` to `buffer` as surely fits. Returns how many bytes it wrote.
-size_t writeJsonText(std::span<char> buffer, std::string_view& text) {
-  char* out = buffer.data();
-  const char* in = text.begin();
-  const char* const end = text.end();
-  for (const char* const last = out + buffer.size() - 2 * kBlockBytes; in != end && out <= last;) {
-    if (end - in > static_cast<ptrdiff_t>(kBlockBytes)) {
-      std::memcpy(out, in, kBlockBytes);
-      const size_t plain = plainPrefix(in);
-      in += plain;
-      out += plain;
-    }
-    // A line break is by far the most frequent. Whether the block ended at one is not worth a branch.
-    if (const bool breaks = *in == '\n'; breaks || isPlain(*in)) {
-      out[0] = breaks ? '\\' : *in;
-      out[1] = 'n';
-      out += breaks ? 2 : 1;
-      ++in;
-    } else {
-      std::string_view rest(in, end);
-      out = writeJsonCharacter(out, rest);
-      in = rest.begin();
-    }
-  }
-  text = {in, end};
-  return out - buffer.data();
+void appendJsonCharacter(std::string& out, char32_t c) {
+  if (c == '\n' || c == '\r' || c == '\t')
+    out += c == '\n' ? "\\n" : c == '\r' ? "\\r" : "\\t";
+  else if (c == '"' || c == '\\')
+    out += {'\\', static_cast<char>(c)};
+  else if (c < ' ' || isUnsafe(c))
+    out += "\\u" + llvm::utohexstr(0x10000 | c, true).substr(1);
+  else
+    appendUtf8(out, c);
 }
 
 } // namespace
@@ -150,6 +87,14 @@ std::string printable(std::string_view text) {
   return out;
 }
 
+std::string printableLines(std::string_view text) {
+  std::string out;
+  for (const llvm::StringRef line : llvm::split(text, '\n'))
+    out.append(printable(line)) += '\n';
+  out.pop_back();
+  return out;
+}
+
 size_t displayWidth(std::string_view text) {
   const std::string shown = printable(text);
   size_t width = 0;
@@ -165,8 +110,12 @@ size_t displayWidth(std::string_view text) {
 void appendJsonString(std::string& out, std::string_view text) {
   out += '"';
   while (!text.empty()) {
-    std::array<char, 4096> buffer;
-    out.append(buffer.data(), writeJsonText(buffer, text));
+    const llvm::StringRef plain =
+        llvm::StringRef(text).take_front(std::ranges::find_if_not(text, isPlain) - text.begin());
+    out += plain;
+    text.remove_prefix(plain.size());
+    if (!text.empty())
+      appendJsonCharacter(out, takeCharacter(text));
   }
   out += '"';
 }

@@ -17,10 +17,13 @@ size_t bytesOfUtf16(std::string_view text, size_t units);
 
 /// Valid UTF-8 on one line: a tab becomes four spaces, and any other control character a visible stand-in.
 std::string printable(std::string_view text);
+/// `printable` of each line of `text`, with the line feeds between them.
+std::string printableLines(std::string_view text);
 /// How many terminal cells `printable(text)` takes.
 size_t displayWidth(std::string_view text);
 
-/// Appends `text` as a JSON string. Several times as fast as llvm::json, which matters for embedded sources.
+/// Appends `text` as a JSON string. Unlike llvm::json, it also escapes what a terminal would obey, takes bytes that are
+/// not UTF-8, and copies plain text in runs, which matters for embedded sources.
 void appendJsonString(std::string& out, std::string_view text);
 
 } // namespace weave::report

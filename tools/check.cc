@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "files.h"
+#include "signals.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallString.h>
@@ -55,6 +56,7 @@ std::optional<Diagnostic> runIn(const std::string& folder, const std::string& pr
 /// Runs `program` on the WGSL, and returns what it says in terms of the source.
 std::vector<Diagnostic> consult(const std::string& program, const CommandLine& line, const Result& translation,
                                 const std::string& fileName) {
+  const DeferredSignals deferred;
   llvm::SmallString<128> folder;
   if (const std::error_code error = fs::createUniqueDirectory("spirv-weave", folder))
     return {{.message = "cannot create a temporary folder: " + error.message()}};

@@ -167,6 +167,8 @@ private:
     if (name == flag && takesValue(flag) && !rest_.empty())
       words.push_back(take());
     std::optional<Diagnostic> problem = line_.translator.registerFlags(words);
+    if (!problem && name == "-Oconfig")
+      line_.flagFiles.push_back(name == flag ? words.back() : flag.substr(name.size() + 1));
     if (!problem && line_.mode == Mode::Explain && name != "--source-root" && name != "--remap-path-prefix")
       return notInThisMode(name);
     if (!problem)
@@ -241,6 +243,9 @@ std::optional<Diagnostic> parse(std::span<const std::string> arguments, CommandL
     return wrong(line.mode == Mode::Explain ? "no source map is named" : "no input is named");
   if (line.mode == Mode::Translate)
     return completeTranslation(line);
+  // Its source map is never published, and only leads a validator's messages back to the terminal.
+  if (line.mode == Mode::Check)
+    std::ignore = line.translator.registerFlags({"--real-paths"});
   if (const size_t most = line.mode == Mode::Explain ? 2 : 1; line.operands.size() > most)
     return wrong("unexpected argument `" + line.operands[most] + "`");
   return std::nullopt;

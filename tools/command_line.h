@@ -19,6 +19,8 @@ struct CommandLine {
   Translator translator;
   /// The arguments that are not flags.
   std::vector<std::string> operands;
+  /// What `-Oconfig` has named.
+  std::vector<std::string> flagFiles;
   /// For `check`: what follows `--`.
   std::vector<std::string> validator;
   std::string output;

@@ -22,7 +22,8 @@ struct OutputFile {
   std::string_view bytes;
 };
 
-/// Replaces each file atomically, and none until all have been written in full. Devices and pipes are written in place.
+/// Replaces each file atomically, and none until all have been written in full. Devices, pipes and descriptors such as
+/// `/dev/stdout` are written in place. Of two runs with the same last file, one replaces all before the other starts.
 std::optional<Diagnostic> writeFiles(std::span<const OutputFile> files);
 
 std::error_code writeAll(int descriptor, std::string_view bytes);

@@ -1,7 +1,9 @@
 #include "commands.h"
 #include "files.h"
+#include "signals.h"
 
-#include <csignal>
+#include <new>
+#include <unistd.h>
 
 namespace weave::tool {
 namespace {
@@ -35,8 +37,12 @@ ExitStatus run(std::span<const std::string> arguments) {
 } // namespace weave::tool
 
 int main(int argc, char** argv) {
-  // A closed pipe and a file size limit become errors of `write`, after which temporary files are removed.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-  return weave::tool::run(std::vector<std::string>(argv + 1, argv + argc));
+  using namespace weave::tool;
+  installSignalHandlers();
+  try {
+    return run(std::vector<std::string>(argv + 1, argv + argc));
+  } catch (const std::bad_alloc&) {
+    std::ignore = writeAll(STDERR_FILENO, "error: out of memory\n");
+    return kFailed;
+  }
 }

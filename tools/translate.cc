@@ -44,17 +44,20 @@ Job jobFor(const CommandLine& line, const std::string& input) {
 }
 
 /// Finds an output that would replace an input or another output.
-std::optional<Diagnostic> findClash(std::span<const Job> jobs) {
-  llvm::StringMap<const Job*> readers, writers;
+std::optional<Diagnostic> findClash(const CommandLine& line, std::span<const Job> jobs) {
+  llvm::StringMap<const std::string*> inputs;
+  llvm::StringMap<const Job*> writers;
+  for (const std::string& flagFile : line.flagFiles)
+    inputs[examineFile(flagFile).identity] = &flagFile;
   for (const Job& job : jobs)
-    readers[job.inputFile.identity] = &job;
+    inputs[job.inputFile.identity] = &job.input;
   for (const Job& job : jobs) {
     for (const std::string* path : {&job.output, &job.sourceMap, &job.reflection, &job.html}) {
       const std::string identity = path->empty() || *path == "-" ? *path : examineFile(*path).identity;
       if (identity.empty())
         continue;
-      if (const Job* reader = readers.lookup(identity))
-        return Diagnostic{.message = "the output `" + *path + "` would replace the input `" + reader->input + "`",
+      if (const std::string* input = inputs.lookup(identity))
+        return Diagnostic{.message = "the output `" + *path + "` would replace the input `" + *input + "`",
                           .help = "write to another file or folder"};
       const auto [entry, isNew] = writers.try_emplace(identity, &job);
       if (isNew)
@@ -187,7 +190,7 @@ ExitStatus translate(const CommandLine& line, Console& errors) {
   jobs.reserve(line.operands.size());
   for (const std::string& input : line.operands)
     jobs.push_back(jobFor(line, input));
-  if (const std::optional<Diagnostic> clash = findClash(jobs)) {
+  if (const std::optional<Diagnostic> clash = findClash(line, jobs)) {
     errors.print(*clash);
     return kWrongCommandLine;
   }

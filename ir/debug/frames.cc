@@ -57,21 +57,43 @@ Span Frames::inBytes(Span span) {
   return span;
 }
 
+Frames::Column Frames::next(std::string_view line, Column at) {
+  const auto* start = reinterpret_cast<const llvm::UTF8*>(line.data()) + at.bytes;
+  if (*start >= ' ' && *start < 0x80)
+    return {at.bytes + 1, at.cells + 1, at.utf16 + 1};
+  // A byte that is not UTF-8 is one U+FFFD.
+  const bool isLegal = llvm::isLegalUTF8Sequence(start, start + (line.size() - at.bytes));
+  const uint32_t bytes = isLegal ? llvm::getNumBytesForUTF8(*start) : 1;
+  return {at.bytes + bytes, at.cells + cellsOf(line.substr(at.bytes, bytes)), at.utf16 + (bytes == 4 ? 2 : 1)};
+}
+
+Frames::Column Frames::seek(std::string_view line, uint32_t Column::* unit, uint32_t value) {
+  constexpr uint32_t kCheckpointBytes = 128;
+  Column at;
+  if (value > kCheckpointBytes && !line.empty()) {
+    std::vector<Column>& checkpoints = checkpoints_[line.data()];
+    if (checkpoints.empty())
+      for (Column each; each.bytes < line.size(); each = next(line, each))
+        if (each.bytes >= checkpoints.size() * kCheckpointBytes)
+          checkpoints.push_back(each);
+    at = std::ranges::upper_bound(checkpoints, value, {}, unit)[-1];
+  }
+  // A combining mark has no cell, and so goes with the character before it.
+  for (Column after; at.bytes < line.size() && (after = next(line, at)).*unit <= value;)
+    at = after;
+  return at;
+}
+
 uint32_t Frames::byteColumn(FileId file, uint32_t line, uint32_t cell) {
   const std::optional<std::string_view> text = lineText(file, line);
-  if (!text)
-    return cell + 1;
-  size_t at = 0;
-  for (uint32_t cells = 0; at < text->size();) {
-    const auto lead = static_cast<unsigned char>((*text)[at]);
-    const size_t bytes = lead < 0x80 ? 1 : std::min<size_t>(llvm::getNumBytesForUTF8(lead), text->size() - at);
-    // A combining mark has no cell, and belongs to the character before it.
-    cells += lead >= ' ' && lead < 0x80 ? 1 : cellsOf(text->substr(at, bytes));
-    if (cells > cell)
-      break;
-    at += bytes;
-  }
-  return at + 1;
+  return (text ? seek(*text, &Column::cells, cell).bytes : cell) + 1;
+}
+
+uint32_t Frames::utf16Column(FileId file, uint32_t line, uint32_t byteColumn) {
+  if (byteColumn <= 1)
+    return 0;
+  const Column at = seek(lineText(file, line).value_or(""), &Column::bytes, byteColumn - 1);
+  return at.utf16 + (byteColumn - 1 - at.bytes);
 }
 
 std::optional<std::string_view> Frames::lineText(FileId file, uint32_t line) {

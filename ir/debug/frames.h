@@ -30,6 +30,9 @@ public:
   /// Converts rust-gpu's columns. A span in bytes stays as it is.
   Span inBytes(Span span);
 
+  /// A column in bytes from 1, as UTF-16 code units from 0. Where there is no text, each byte is one unit.
+  uint32_t utf16Column(FileId file, uint32_t line, uint32_t byteColumn);
+
   /// Without its line break. None if the file's text is missing, or ends before that line.
   std::optional<std::string_view> lineText(FileId file, uint32_t line);
 
@@ -37,11 +40,23 @@ public:
   std::string_view functionName(Id function);
 
 private:
+  /// A position in a line, from 0, in each unit that columns are counted in.
+  struct Column {
+    uint32_t bytes = 0;
+    uint32_t cells = 0;
+    uint32_t utf16 = 0;
+  };
+
+  static Column next(std::string_view line, Column at);
+  /// The last character boundary of `line` that is not past `value`, in `unit`.
+  Column seek(std::string_view line, uint32_t Column::* unit, uint32_t value);
   uint32_t byteColumn(FileId file, uint32_t line, uint32_t cell);
 
   const Module& module_;
   /// For each file, the offset of each line.
   std::vector<std::vector<uint32_t>> lineStarts_;
+  /// For each long line, by its start, positions from which to seek. Generated code may have all its places on one.
+  llvm::DenseMap<const char*, std::vector<Column>> checkpoints_;
   llvm::DenseMap<Id, std::string_view> entryNames_;
 };
 

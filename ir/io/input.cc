@@ -41,46 +41,13 @@ bool contains(std::string_view text, std::string_view part) {
   return !part.empty() && text.find(part) != std::string_view::npos;
 }
 
-/// A surrogate without its partner becomes U+FFFD.
-std::string fromUtf16(std::string_view bytes, bool bigEndian) {
-  const auto unit = [&](size_t at) -> uint32_t {
-    return at + 1 < bytes.size()
-               ? static_cast<uint8_t>(bytes[at + bigEndian]) | static_cast<uint8_t>(bytes[at + !bigEndian]) << 8
-               : 0;
-  };
-  std::string text;
-  for (size_t at = 0; at + 1 < bytes.size(); at += 2) {
-    uint32_t point = unit(at);
-    if (point >> 10 == 0x36 && unit(at + 2) >> 10 == 0x37) {
-      at += 2;
-      point = 0x10000 + ((point & 0x3ff) << 10 | (unit(at) & 0x3ff));
-    }
-    char encoded[UNI_MAX_UTF8_BYTES_PER_CODE_POINT];
-    char* end = encoded;
-    llvm::ConvertCodePointToUTF8(point >> 11 == 0x1b ? 0xfffd : point, end);
-    text.append(encoded, end);
-  }
-  return text;
-}
-
-std::string toUtf8(std::string_view bytes) {
-  // Without a byte order mark, UTF-16 shows in the zeros beside its first two characters.
-  const auto zerosAt = [&](size_t first) {
-    return bytes.size() >= 4 && !bytes[first] && !bytes[first + 2] && bytes[1 - first] && bytes[3 - first];
-  };
-  if (bytes.starts_with("\xff\xfe") || zerosAt(1))
-    return fromUtf16(bytes, false);
-  if (bytes.starts_with("\xfe\xff") || zerosAt(0))
-    return fromUtf16(bytes, true);
-  return std::string(bytes);
-}
-
 llvm::Expected<std::vector<uint32_t>> decodeAssembly(std::string_view bytes) {
   const std::string text = decodeText(bytes);
   if (text.find_first_not_of(" \t\r\n") == std::string::npos)
     return error("the input is empty");
   if (text.find('\0') != std::string::npos)
-    return error("the input is not SPIR-V: it is binary, and does not start with SPIR-V's magic number");
+    return error("the input is not SPIR-V: it is binary, and does not start with SPIR-V's magic number")
+        .help(kEncodingAdvice);
   llvm::Expected<std::vector<uint32_t>> words = assemble(text);
   if (words || contains(text, "OpCapability") || contains(text, "OpMemoryModel"))
     return words;
@@ -97,7 +64,10 @@ llvm::Expected<std::vector<uint32_t>> decodeAssembly(std::string_view bytes) {
 
 std::string decodeText(std::string_view bytes) {
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  std::string text = toUtf8(bytes);
+  std::string text(bytes);
+  if (std::string utf8; llvm::hasUTF16ByteOrderMark({text.data(), text.size()}) &&
+                        llvm::convertUTF16ToUTF8String(llvm::ArrayRef<char>(text.data(), text.size()), utf8))
+    text = std::move(utf8);
   if (text.starts_with(kByteOrderMark))
     text.erase(0, kByteOrderMark.size());
   const size_t first = text.find('\n');

@@ -12,11 +12,20 @@ EXAMPLE = ROOT / "examples/gradient.spvasm"
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"], ids=["lf", "crlf"])
-@pytest.mark.parametrize("mark", ["", "\ufeff"], ids=["plain", "bom"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize(
+    ("encoding", "mark"), [("utf-8", ""), ("utf-8", "\ufeff"), ("utf-16-le", "\ufeff"), ("utf-16-be", "\ufeff")]
+)
 def test_encodings_of_assembly(encoding: str, mark: str, line_end: str) -> None:
     text = EXAMPLE.read_text(encoding="utf-8").replace('OpString "', 'OpString "é🦀/', 1)
     assert transform((mark + text.replace("\n", line_end)).encode(encoding)) == transform(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["OpCapability Shader", "\ufeffOpCapability \ud800 Shader"], ids=["unmarked", "damaged"]
+)
+def test_utf_16_that_cannot_be_read_is_named(text: str) -> None:
+    with pytest.raises(Rejected, match="UTF-16, it is damaged or lacks its byte order mark"):
+        transform(text.encode("utf-16-le", errors="surrogatepass"))
 
 
 def test_either_byte_order() -> None:

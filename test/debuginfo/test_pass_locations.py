@@ -19,6 +19,8 @@ _TYPES = range(19, 40)
 _TERMINATOR = re.compile(r"Op(Branch|Switch|Kill|Return|Unreachable|TerminateInvocation)")
 
 MAKE_NO_INSTRUCTIONS = {
+    "legalize-rust-gpu",  # Its steps are passes of their own.
+    "lower-custom-debuginfo",
     "lower-debuginfo",
     "plan-bindings",
     "remove-nonsemantic-instructions",

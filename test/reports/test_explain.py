@@ -46,7 +46,7 @@ def places(text):
 
 
 def test_a_position_shows_its_snippet_its_frames_and_the_users_code(tmp_path):
-    shader = Shader(tmp_path, "--remap-path-prefix=/home/alice/demo=", frames=True)
+    shader = Shader(tmp_path, "--remap-path-prefix=/build/alice/demo=", frames=True)
     marker = MARKERS[3]
     done = shader.explain(shader.position(marker))
     assert (done.returncode, done.stderr) == (0, "")
@@ -183,7 +183,7 @@ def test_a_log_without_a_position_is_an_error(tmp_path):
 
 
 def test_a_map_without_text_takes_it_from_the_source_root(tmp_path):
-    shader = Shader(tmp_path, "--no-source-text", "--remap-path-prefix=/home/alice/demo/src=")
+    shader = Shader(tmp_path, "--no-source-text", "--remap-path-prefix=/build/alice/demo/src=")
     (tmp_path / "lib.rs").write_text("\nthe second line\n")
     assert "second" not in shader.explain(shader.position(MARKERS[0])).stdout
     assert "2 | the second line" in shader.explain(shader.position(MARKERS[0]), "--source-root=.").stdout

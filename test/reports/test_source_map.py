@@ -19,6 +19,10 @@ def translate(folder, module, *flags):
     return (folder / "out.wgsl").read_text(), json.loads((folder / "out.wgsl.map").read_bytes().decode())
 
 
+def mapped_lines(library):
+    return library.removeprefix("fn mix() {").removesuffix("}\n")
+
+
 def segment_at(segments, position):
     line, column = position
     return [s for s in segments if s["generatedLine"] == line and s["generatedColumn"] < column][-1]
@@ -74,7 +78,7 @@ def test_the_extension_holds_the_inlined_calls(tmp_path):
 def test_the_map_has_the_texts_and_marks_libraries(tmp_path):
     _, source_map = translate(tmp_path, located_shader())
     assert source_map["file"] == "out.wgsl"
-    assert source_map["sourcesContent"] == [source_text(file) for file in source_map["sources"]]
+    assert source_map["sourcesContent"] == [source_text(OWN), mapped_lines(source_text(LIBRARY))]
     assert [source_map["sources"][index] for index in source_map["ignoreList"]] == [LIBRARY]
 
 
@@ -110,10 +114,10 @@ def test_a_batch_gives_the_advice_on_lines_once(tmp_path):
 
 
 def test_remapping_and_no_source_text_leave_no_trace_in_any_output(tmp_path):
-    flags = ["--remap-path-prefix=/home/al=WRONG", "--remap-path-prefix", "/home/alice=~", "--no-source-text"]
-    flags.append("--remap-path-prefix=/home/alice/demo=")
+    flags = ["--remap-path-prefix", "/build/alice=~", "--no-source-text"]
+    flags.append("--remap-path-prefix=/build/alice/demo=")
     _, source_map = translate(tmp_path, located_shader(frames=True), "--html", "--reflect", *flags)
-    assert sorted(source_map["sources"]) == ["src/lib.rs", LIBRARY.replace("/home/alice", "~")]
+    assert sorted(source_map["sources"]) == ["src/lib.rs", LIBRARY.replace("/build/alice", "~")]
     for form in ("opline", "100"):
         assert (
             weave("in.spvasm", "-o", f"out.{form}.spv", f"--lower-debuginfo={form}", *flags, cwd=tmp_path).returncode
@@ -144,7 +148,7 @@ def test_a_named_file_is_read_only_below_the_source_root(tmp_path):
     assert text_of(str(root / "lib.rs")) is None
     for name in ("lib.rs", str(root / "lib.rs")):
         assert text_of(name, "--source-root=root") == source_text(OWN)
-    assert text_of(OWN, "--source-root=root", "--remap-path-prefix=/home/alice/demo/src=") == source_text(OWN)
+    assert text_of(OWN, "--source-root=root", "--remap-path-prefix=/build/alice/demo/src=") == source_text(OWN)
     for name in ("../secret.rs", str(tmp_path / "secret.rs"), "link.rs"):
         assert text_of(name, "--source-root=root") is None
 
@@ -153,5 +157,5 @@ def test_hostile_text_stays_text_in_the_map(tmp_path):
     wgsl, source_map = translate(tmp_path, located_shader(comment=HOSTILE))
     assert wgsl.isascii()
     expected = HOSTILE.replace("\udcff", "\ufffd").replace("\udcc3", "\ufffd")
-    assert source_map["sourcesContent"] == [source_text(file, expected) for file in source_map["sources"]]
+    assert source_map["sourcesContent"] == [source_text(OWN, expected), mapped_lines(source_text(LIBRARY, expected))]
     assert node("trace.cjs", tmp_path / "out.wgsl.map")

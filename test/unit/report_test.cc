@@ -1,7 +1,7 @@
 #include "ir/io/listing.h"
 #include "ir/io/load.h"
 #include "report/log_reader.h"
-#include "report/sources.h"
+#include "report/paths.h"
 #include "report/text.h"
 #include "weave/weave.hpp"
 

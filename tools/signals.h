@@ -1,0 +1,21 @@
+/// Ctrl-C and its kin end the command, but not while it has temporary files.
+#pragma once
+
+namespace weave::tool {
+
+/// Call once, before any thread starts.
+void installSignalHandlers();
+
+/// While one of these exists on any thread, a signal that would end the process waits. A second one does not.
+class DeferredSignals {
+public:
+  DeferredSignals();
+  DeferredSignals(const DeferredSignals&) = delete;
+  DeferredSignals& operator=(const DeferredSignals&) = delete;
+  ~DeferredSignals();
+};
+
+/// Whether a signal is waiting, so that no more work should be started.
+bool isInterrupted();
+
+} // namespace weave::tool
