@@ -31,13 +31,18 @@ public:
   explicit Stripper(Module& module)
       : module_(module), values_(module), stagesHaveLayouts_(module.hasCapability(spv::Capability::TransformFeedback) ||
                                                              module.hasCapability(spv::Capability::MeshShadingNV)),
-        workgroupHasLayout_(module.hasCapability(spv::Capability::WorkgroupMemoryExplicitLayoutKHR)) {}
+        workgroupHasLayout_(module.hasCapability(spv::Capability::WorkgroupMemoryExplicitLayoutKHR)),
+        resultsArePlain_(!toleratesLayout(spv::StorageClass::Function) &&
+                         !module.hasCapability(spv::Capability::Linkage)) {}
 
   llvm::Error run() {
     std::vector<Inst*> pointers;
+    std::vector<Inst*> signatures;
     for (Inst& inst : module_.globals) {
       if (inst.is(Op::OpVariable) && isBufferStorage(inst.as<spv::StorageClass>(0)))
         stripBindingArrays(inst);
+      if (inst.is(Op::OpTypeFunction) && resultsArePlain_)
+        signatures.push_back(&inst);
       if (!inst.is(Op::OpTypePointer))
         continue;
       const auto storage = inst.as<spv::StorageClass>(0);
@@ -47,11 +52,15 @@ public:
         pointers.push_back(&inst);
     }
     bool split = false;
-    for (Inst* pointer : pointers) {
-      const Id type = plain((*pointer)[1]);
-      split |= type != (*pointer)[1];
-      pointer->set(1, type);
-    }
+    const auto makePlain = [&](Inst& user, uint32_t index) {
+      const Id type = plain(user[index]);
+      split |= type != user[index];
+      user.set(index, type);
+    };
+    for (Inst* pointer : pointers)
+      makePlain(*pointer, 1);
+    for (Inst* signature : signatures)
+      makePlain(*signature, 0);
     module_.forgetInterned();
     return split ? convertValues() : llvm::Error::success();
   }
@@ -124,17 +133,22 @@ private:
   }
 
   Id pointeeOf(Id pointer) const { return pointee(module_, module_.typeOf(pointer)); }
+  Id resultOf(const Function& function) const { return module_.def(function.def()[1])[0]; }
 
   llvm::Error convertValues() {
     std::vector<Inst*> work;
     const auto collect = [&](Inst& inst) {
-      if (inst.is(Op::OpVariable) || isBetween(inst.op, Op::OpLoad, Op::OpCopyMemory))
+      if (inst.is(Op::OpVariable) || isBetween(inst.op, Op::OpLoad, Op::OpCopyMemory) || passesResult(inst))
         work.push_back(&inst);
     };
+    for (const Function* function : module_.functions)
+      function->def().type = resultOf(*function);
     llvm::for_each(module_.globals, collect);
     module_.forEachBodyInst(collect);
     for (Inst* inst : work) {
-      if (!inst->is(Op::OpVariable))
+      if (passesResult(*inst))
+        convertResult(*inst);
+      else if (!inst->is(Op::OpVariable))
         convertAccess(*inst);
       else if ((*inst)[1])
         inst->set(1, plainConstant((*inst)[1], pointeeOf(inst->id)));
@@ -157,6 +171,18 @@ private:
       inst.set(1, convert(b, inst[1], memory));
     else if (inst.is(Op::OpCopyMemory) && differ(memory, pointeeOf(inst[1])))
       module_.rewrite(inst, Op::OpStore, {inst[0], convert(b, b.load(inst[1]), memory)});
+  }
+
+  static bool passesResult(const Inst& inst) { return inst.is(Op::OpFunctionCall) || inst.is(Op::OpReturnValue); }
+
+  void convertResult(Inst& inst) {
+    Builder b(module_, inst);
+    if (inst.is(Op::OpReturnValue)) {
+      if (const Id result = resultOf(*inst.function()); differ(result, module_.typeOf(inst[0])))
+        inst.set(0, convert(b, inst[0], result));
+    } else if (const Id result = resultOf(module_.function(inst[0])); differ(result, inst.type)) {
+      values_.replace(inst, convert(b, b.emit(Op::OpFunctionCall, result, inst.operands()), inst.type));
+    }
   }
 
   Id convert(Builder& b, Id value, Id type) {
@@ -184,6 +210,8 @@ private:
   Composites values_;
   bool stagesHaveLayouts_;
   bool workgroupHasLayout_;
+  /// An inliner keeps a function's result in a Function variable.
+  bool resultsArePlain_;
   llvm::DenseSet<Id> laidOut_;
   /// For types and for constants.
   llvm::DenseMap<Id, Id> plain_;
