@@ -167,9 +167,9 @@ class DebugView:
         elif number == Debug.SourceContinued:
             self._pieces.append(self.strings[arguments[0]])
         elif number == Debug.Line:
-            self._place = self._range(self._file(arguments[0]), arguments)
+            self._place, self._line = self._range(self._file(arguments[0]), arguments), None
         elif number == Debug.NoLine:
-            self._place = None
+            self._place = self._line = None
         elif number == Debug.Scope:
             self._scope, self._calls = arguments[0], self._unwind(arguments, is_200)
         elif number == Debug.NoScope:

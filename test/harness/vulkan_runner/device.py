@@ -15,8 +15,9 @@ class Device:
         self._instance = vk.vkCreateInstance(vk.VkInstanceCreateInfo(pApplicationInfo=application), None)
         physical = vk.vkEnumeratePhysicalDevices(self._instance)[0]
         properties = vk.vkGetPhysicalDeviceProperties(physical)
-        # Debian 12's computes OpSMod as OpSRem, for one.
-        if properties.deviceName.startswith("llvmpipe") and properties.apiVersion <= vk.VK_MAKE_VERSION(1, 3, 230):
+        # Debian 12's computes OpSMod as OpSRem, for one. A layer may lower the API's version, but not the driver's.
+        is_old = properties.apiVersion <= vk.VK_MAKE_VERSION(1, 3, 230) and properties.driverVersion >> 22 < 23
+        if properties.deviceName.startswith("llvmpipe") and is_old:
             raise RuntimeError("the lavapipe of Mesa 22 gives wrong values")
 
         features13 = vk.VkPhysicalDeviceVulkan13Features()
