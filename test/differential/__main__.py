@@ -24,7 +24,10 @@ _Task = TypeVar("_Task")
 
 
 def _converter(arguments: argparse.Namespace) -> Converter:
-    return partial(to_spirv if arguments.spirv else to_wgsl, flags=shlex.split(arguments.flags))
+    flags = shlex.split(arguments.flags)
+    if arguments.spirv:
+        return partial(to_spirv, flags=flags)
+    return partial(to_wgsl, flags=flags, emulate_discard=arguments.emulate_discard)
 
 
 def _map(function: Callable[[_Task], list[Verdict]], tasks: Iterable[_Task], processes: int) -> Iterator[Verdict]:
@@ -118,6 +121,7 @@ def _parser() -> argparse.ArgumentParser:
     for command in (modules, programs):
         command.add_argument("--flags", default="", help="for spirv-weave, as in --flags='--structurize -O'")
         command.add_argument("--spirv", action="store_true", help="compare with our SPIR-V on Vulkan, not our WGSL")
+        command.add_argument("--emulate-discard", action="store_true", help="as Tint does where a driver cannot demote")
         command.add_argument("-j", "--jobs", type=_positive, default=1, help="processes (default: 1)")
         command.add_argument("-v", "--verbose", action="store_true", help="print every verdict, not only the faults")
     return parser

@@ -1,6 +1,5 @@
 """What is compared with the input: its WGSL on Dawn, or the SPIR-V that some passes make of it, on Vulkan."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -17,8 +16,8 @@ class Hints:
     depth_textures: frozenset[Slot] = frozenset()
     comparison_samplers: frozenset[Slot] = frozenset()
     nearest_samplers: frozenset[Slot] = frozenset()
-    fixed_constants: frozenset[int] = frozenset()
-    """SpecIds that cannot be overrides, of which spirv-weave has warned."""
+    overridable: frozenset[int] | None = None
+    """The SpecIds that have an override. None means all."""
 
 
 class Subject(Protocol):
@@ -34,6 +33,7 @@ Converter = Callable[[bytes], Subject]
 @dataclass(frozen=True)
 class OnDawn:
     shader: Translation
+    emulate_discard: bool = False
 
     def hints(self, name: str, stage: str) -> Hints:
         reflection = self.shader.reflection
@@ -46,11 +46,11 @@ class OnDawn:
             depth_textures=slots("texture", "sampleType", "depth"),
             comparison_samplers=slots("sampler", "type", "comparison"),
             nearest_samplers=slots("sampler", "type", "non-filtering"),
-            fixed_constants=frozenset(map(int, re.findall(r"SpecId (\d+)\)? is fixed", self.shader.warnings))),
+            overridable=frozenset(override["id"] for override in reflection["overrides"]),
         )
 
     def run(self, jobs: Sequence[Job], timeout: float) -> list[Outputs]:
-        return run_on_dawn(self.shader, jobs, timeout)
+        return run_on_dawn(self.shader, jobs, timeout, emulate_discard=self.emulate_discard)
 
 
 @dataclass(frozen=True)
@@ -66,8 +66,8 @@ class OnVulkan:
         return run_on_vulkan(self.binary, jobs, timeout)
 
 
-def to_wgsl(binary: bytes, flags: Sequence[str] = ()) -> Subject:
-    return OnDawn(translate(binary, flags))
+def to_wgsl(binary: bytes, flags: Sequence[str] = (), emulate_discard: bool = False) -> Subject:
+    return OnDawn(translate(binary, flags), emulate_discard)
 
 
 def to_spirv(binary: bytes, flags: Sequence[str] = ()) -> Subject:

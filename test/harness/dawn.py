@@ -19,6 +19,7 @@ from .job import (
     Texture,
     level_size,
     texel_size,
+    unpack,
 )
 from .tools import Translation, find_tool
 from .vulkan import DRIVER_ENVIRONMENT
@@ -26,15 +27,15 @@ from .worker import Worker
 
 Json = dict[str, Any]
 _Resource = TypeVar("_Resource", Buffer, Texture, Sampler)
+_NATIVE_DISCARD = "vulkan_use_demote_to_helper_invocation_extension"
 _VERTEX_FORMATS = {"f32": "float32x4", "u32": "uint32x4", "i32": "sint32x4"}
 
 
 @cache
-def dawn_worker(backend: str) -> Worker:
+def dawn_worker(backend: str, *disabled_toggles: str) -> Worker:
     script = Path(__file__).with_name("dawn_runner") / "main.cjs"
-    return Worker(
-        "Tint" if backend == "null" else "Dawn", [find_tool("node"), str(script), backend], DRIVER_ENVIRONMENT
-    )
+    command = [find_tool("node"), str(script), backend, ",".join(disabled_toggles)]
+    return Worker("Tint" if backend == "null" else "Dawn", command, DRIVER_ENVIRONMENT)
 
 
 def reflected_entry_point(reflection: Json, name: str, stage: str) -> Json:
@@ -117,18 +118,31 @@ def _render_state(draw: Draw, entry: Json) -> Json:
     }
 
 
+def _constants(reflection: Json, job: Job) -> dict[int, float]:
+    """The job's values for the overrides that the shader has. A 64-bit integer has one for each word."""
+    constants: dict[int, float] = {}
+    for override in reflection["overrides"]:
+        value = job.overrides.get(override.get("highWordOf", override["id"]))
+        if value is None:
+            continue
+        if value.type in ("u64", "i64"):
+            constants[override["id"]] = unpack(override["type"], value.to_bytes())["highWordOf" in override]
+        elif "highWordOf" not in override:
+            constants[override["id"]] = value.value
+    return constants
+
+
 def job_request(reflection: Json, job: Job) -> Json:
     """The job in WebGPU's terms, as dawn_runner/ and wgpu_runner/ take it."""
     entry = reflected_entry_point(reflection, job.entry, job.draw.stage if job.draw else "compute")
     bindings = [reflection["bindings"][index] for index in entry["bindings"]]
     groups = range(max((binding["group"] + 1 for binding in bindings), default=0))
-    offered = {override["id"] for override in reflection["overrides"]}
     push_constants = reflection["pushConstants"]
     immediate_size = push_constants["size"] if push_constants and push_constants["mode"] == "immediate" else 0
     return {
         "pipeline": {
             "entryPoint": entry["name"],
-            "constants": {spec_id: value.value for spec_id, value in job.overrides.items() if spec_id in offered},
+            "constants": _constants(reflection, job),
             "groups": [[binding["layout"] for binding in bindings if binding["group"] == group] for group in groups],
             "immediateSize": immediate_size,
             "render": job.draw and _render_state(job.draw, entry),
@@ -151,8 +165,15 @@ def job_outputs(job: Job, written: Iterable[tuple[Slot, bytes]]) -> Outputs:
     return outputs
 
 
-def run_on_dawn(shader: Translation, jobs: Sequence[Job], timeout: float = 120) -> list[Outputs]:
-    """Runs each job on fresh resources. Results are keyed by the SPIR-V's slots, wherever the bindings moved."""
-    request = {"wgsl": shader.wgsl, "jobs": [job_request(shader.reflection, job) for job in jobs]}
-    results = dawn_worker("vulkan").call(request, timeout)
+def run_on_dawn(
+    shader: Translation, jobs: Sequence[Job], timeout: float = 120, *, emulate_discard: bool = False, samples: int = 1
+) -> list[Outputs]:
+    """Runs each job on fresh resources. Results are keyed by the SPIR-V's slots, wherever the bindings moved.
+
+    With `emulate_discard`, Tint makes `discard` a flag that masks writes, as it does on drivers that cannot demote an
+    invocation. With more than one of `samples`, a draw's attachments are not read back.
+    """
+    requests = [{**job_request(shader.reflection, job), "samples": samples} for job in jobs]
+    worker = dawn_worker("vulkan", _NATIVE_DISCARD) if emulate_discard else dawn_worker("vulkan")
+    results = worker.call({"wgsl": shader.wgsl, "jobs": requests}, timeout)
     return [job_outputs(job, written) for job, written in zip(jobs, results, strict=True)]

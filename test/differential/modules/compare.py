@@ -35,7 +35,8 @@ class _EntryPointComparison:
         self._subject = subject
         self._hints = subject.hints(entry.name, entry.stage)
         self.counts: Counter[str] = Counter()
-        self.counts["constants kept at their default, as a warning says"] = len(self._hints.fixed_constants)
+        if self._hints.overridable is not None:
+            self.counts["constants kept at their default"] = len(entry.overrides.keys() - self._hints.overridable)
 
     def _jobs(self, seed: int, nudge: int = 0) -> list[Job]:
         return Inputs(self._entry, self._hints, seed, nudge).jobs()

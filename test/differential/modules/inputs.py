@@ -159,7 +159,7 @@ class Inputs:
         return {
             spec_id: Scalar(of.name, values[of.kind][spec_id % len(values[of.kind])])
             for spec_id, of in self._entry.overrides.items()
-            if spec_id not in self._hints.fixed_constants
+            if self._hints.overridable is None or spec_id in self._hints.overridable
         }
 
     def _vertices(self, attributes: list[Varying], count: int) -> NDArray[np.uint32]:

@@ -1,4 +1,4 @@
-// The Dawn worker: `node main.cjs BACKEND REPLY_FD`. ../worker.py describes the protocol.
+// The Dawn worker: `node main.cjs BACKEND DISABLED_TOGGLES REPLY_FD`. ../worker.py describes the protocol.
 // A request with only `wgsl` is compiled; one with `jobs` is run too.
 "use strict";
 
@@ -7,7 +7,7 @@ const readline = require("node:readline");
 const { pathToFileURL } = require("node:url");
 const { runJobs } = require("./run.cjs");
 
-const [backend, replyFd] = process.argv.slice(2);
+const [backend, disabledToggles, replyFd] = process.argv.slice(2);
 
 // Dawn's instance and adapter must outlive their devices, so they are kept here.
 let gpu;
@@ -18,7 +18,7 @@ async function openDevice() {
   // require.resolve honours NODE_PATH, which import() does not.
   const webgpu = await import(pathToFileURL(require.resolve("webgpu")));
   Object.assign(globalThis, webgpu.globals);
-  gpu ??= webgpu.create([`backend=${backend}`]);
+  gpu ??= webgpu.create([`backend=${backend}`, ...(disabledToggles && [`disable-dawn-features=${disabledToggles}`])]);
   adapter = await gpu.requestAdapter();
   if (!adapter) throw new Error(`no ${backend} adapter`);
   const requiredLimits = {};

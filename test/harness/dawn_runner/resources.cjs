@@ -26,10 +26,11 @@ class Resources {
   }
 
   // `levels` holds the `data` and `size` of each mip level that has contents.
-  texture({ format, size, dimension = "2d", levels = [] }, usage) {
+  texture({ format, size, dimension = "2d", levels = [], sampleCount = 1 }, usage) {
     const texture = this.#device.createTexture({
       format,
       size,
+      sampleCount,
       dimension: dimension === "1d" || dimension === "3d" ? dimension : "2d",
       mipLevelCount: Math.max(1, levels.length),
       usage: usage | GPUTextureUsage.COPY_SRC | GPUTextureUsage.COPY_DST,

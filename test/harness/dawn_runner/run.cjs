@@ -5,24 +5,25 @@ const { Resources } = require("./resources.cjs");
 
 const NAP_MILLISECONDS = 2;
 
-function createRenderPipeline(device, layout, own, { stage, partner, vertexLayout, targets }) {
+function createRenderPipeline(device, layout, own, { stage, partner, vertexLayout, targets }, count) {
   const other = { module: device.createShaderModule({ code: partner }), entryPoint: "main" };
   const [vertex, fragment] = stage === "vertex" ? [own, other] : [other, own];
   return device.createRenderPipeline({
     layout,
     vertex: { ...vertex, buffers: [vertexLayout] },
     fragment: { ...fragment, targets: targets.map((target) => target && { format: target.format }) },
+    multisample: { count },
     primitive: { unclippedDepth: true },
     depthStencil: { format: "depth32float", depthWriteEnabled: true, depthCompare: "always" },
   });
 }
 
-function createPipeline(device, module, { entryPoint, constants, groups, immediateSize, render }) {
+function createPipeline(device, module, { entryPoint, constants, groups, immediateSize, render }, samples) {
   const bindGroupLayouts = groups.map((entries) => device.createBindGroupLayout({ entries }));
   const layout = device.createPipelineLayout({ bindGroupLayouts, immediateSize });
   const own = { module, entryPoint, constants };
   const pipeline = render
-    ? createRenderPipeline(device, layout, own, render)
+    ? createRenderPipeline(device, layout, own, render, samples)
     : device.createComputePipeline({ layout, compute: own });
   return { pipeline, bindGroupLayouts };
 }
@@ -41,10 +42,10 @@ function createBinding(resources, { slot, writable, buffer, texture, sampler }) 
   };
 }
 
-function beginRenderPass(encoder, resources, { targets, depth, size, clearValue }, reads) {
+function beginRenderPass(encoder, resources, { targets, depth, size, clearValue }, sampleCount, reads) {
   const attach = ({ slot, format, texelSize }) => {
-    const texture = resources.texture({ format, size: [size, size, 1] }, GPUTextureUsage.RENDER_ATTACHMENT);
-    reads.push(() => resources.readTexture(encoder, slot, texture, texelSize));
+    const texture = resources.texture({ format, size: [size, size, 1], sampleCount }, GPUTextureUsage.RENDER_ATTACHMENT);
+    if (sampleCount === 1) reads.push(() => resources.readTexture(encoder, slot, texture, texelSize));
     return texture.createView();
   };
   const clear = { loadOp: "clear", storeOp: "store", clearValue: Array(4).fill(clearValue) };
@@ -58,7 +59,7 @@ function submit(device, job, { pipeline, bindGroupLayouts }, resources) {
   const encoder = device.createCommandEncoder();
   const { render } = job.pipeline;
   const reads = [];
-  const pass = render ? beginRenderPass(encoder, resources, render, reads) : encoder.beginComputePass();
+  const pass = render ? beginRenderPass(encoder, resources, render, job.samples, reads) : encoder.beginComputePass();
   pass.setPipeline(pipeline);
   bindGroupLayouts.forEach((layout, group) => {
     const entries = job.bindings
@@ -106,7 +107,7 @@ async function runJobs(device, module, jobs) {
     try {
       jobs.forEach((job, index) => {
         const key = JSON.stringify(job.pipeline);
-        if (!pipelines.has(key)) pipelines.set(key, createPipeline(device, module, job.pipeline));
+        if (!pipelines.has(key)) pipelines.set(key, createPipeline(device, module, job.pipeline, job.samples));
         submit(device, job, pipelines.get(key), resources[index]);
       });
     } finally {
