@@ -4,6 +4,7 @@
 #include "pipeline/registry.h"
 #include "pipeline/spirv_opt.h"
 #include "pipeline/spirv_opt_flags.h"
+#include "target/differences.h"
 #include "target/texel_formats.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -70,6 +71,8 @@ bool addStorageFormat(Options& options, StringRef value) {
     entry.format = format->format;
   return format != nullptr;
 }
+
+bool allowDifference(Options& options, StringRef value) { return target::allow(options.wgsl, value); }
 
 bool addRemapping(Options& options, StringRef value) {
   const auto [from, to] = value.rsplit('=');
@@ -138,6 +141,8 @@ constexpr OptionInfo kOptions[] = {
     {"--flip-y", "", "negate the y of Position", enable<&target::WgslOptions::flipY>},
     {"--ignore-point-size", "", "accept that WebGPU draws each point as one pixel",
      enable<&target::WgslOptions::ignorePointSize>},
+    {"--allow", "KIND", "accept one of the differences below, which is otherwise an error; may repeat",
+     allowDifference},
 
     {.help = "Sources"},
     {"--remap-path-prefix", "FROM=TO", "write source paths that start with FROM with TO in its place", addRemapping},
@@ -231,6 +236,14 @@ llvm::Error wrongValue(const Flag& flag, bool takesOne, const std::string& usage
       .help("write `" + usage + "`");
 }
 
+llvm::Error unknownDifference(StringRef name) {
+  std::string kinds;
+  llvm::ListSeparator comma;
+  for (const target::DifferenceInfo& info : target::differences())
+    kinds.append(StringRef(comma)).append(info.name);
+  return ir::error("`" + name + "` is not a value for `--allow`").help("the kinds are " + kinds);
+}
+
 llvm::Error addPass(const PassInfo& pass, const Flag& flag, Options& options) {
   if (flag.value ? flag.value->empty() || !llvm::is_contained(llvm::split(pass.values, '|'), *flag.value)
                  : pass.valueRequired)
@@ -244,7 +257,8 @@ llvm::Error addFlag(const Flag& flag, Options& options) {
     const bool takesOne = !option->value.empty();
     const StringRef value = flag.value.value_or("");
     if ((takesOne ? value.empty() : flag.value.has_value()) || !option->apply(options, value))
-      return wrongValue(flag, takesOne, usageOf(*option));
+      return option->apply == allowDifference && !value.empty() ? unknownDifference(value)
+                                                                : wrongValue(flag, takesOne, usageOf(*option));
     if (isForWgslAlone(*option))
       options.wgslFlags.push_back(option->name);
     return llvm::Error::success();
@@ -336,6 +350,9 @@ std::string describeFlags() {
     else if (!option.help.empty())
       describe(out, usageOf(option), option.help);
   }
+  out += "\nDifferences that --allow accepts:\n";
+  for (const target::DifferenceInfo& info : target::differences())
+    describe(out, std::string(info.name), info.consequence);
   for (const bool stable : {true, false}) {
     out += stable ? "\nPasses, which run in the order given:\n" : "\nOther passes, whose names may change:\n";
     for (const PassInfo& pass : registry())

@@ -27,6 +27,7 @@ Recipe wgslRecipe() {
       "remove-nonsemantic-instructions",
       // From here on, every function has valid merge instructions.
       "structurize",
+      "end-panic-loops",
 
       // These four come before the checks, which are to see only what is really used and cannot be rewritten.
       "split-wide-stage-variables",
@@ -45,7 +46,12 @@ Recipe wgslRecipe() {
       // Afterwards, a pointer is a variable, an access chain or a parameter, and a handle is loaded from a global.
       "flatten-pointer-structs",
 
+      // These two read decorations that other passes do not carry over to the instructions that they make.
+      "round-conversions",
+      "isolate-precise-floats",
+
       // Afterwards, stage variables, images and samplers are ones that WGSL has.
+      "keep-sample-rate",
       "lower-built-ins",
       {"place-push-constants", lacksImmediates},
       // Before the image types: what it leaves decides whether a 1D image can stay one.
@@ -60,7 +66,10 @@ Recipe wgslRecipe() {
 
       // Afterwards, WGSL's layout rules give the SPIR-V's offsets, which the writer checks.
       "upgrade-buffer-blocks",
+      // Before the layouts, since it makes volatile reads atomic.
+      "lower-synchronization",
       "legalize-buffer-layouts",
+      "separate-components",
       // After the layouts, which make narrow stores atomic.
       "separate-atomics",
       // After both, to take apart what they put together.
@@ -73,6 +82,8 @@ Recipe wgslRecipe() {
       {"split-wide-integers", lacksInt64},
 
       // Control flow comes last, since any pass above may add branches.
+      "guard-compare-exchanges",
+      "unwind-kills",
       "simplify-exits",
       // Its limit leaves room for the levels that the next two add.
       "limit-nesting",

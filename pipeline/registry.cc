@@ -2,7 +2,9 @@
 
 #include "ir/normalize.h"
 #include "passes/arithmetic/expand_arithmetic.h"
+#include "passes/arithmetic/isolate_precise_floats.h"
 #include "passes/arithmetic/lower_subgroups.h"
+#include "passes/arithmetic/round_conversions.h"
 #include "passes/arithmetic/split_wide_integers.h"
 #include "passes/arithmetic/widen_narrow_integers.h"
 #include "passes/bindings/place_push_constants.h"
@@ -17,11 +19,14 @@
 #include "passes/constants/freeze_spec_constants.h"
 #include "passes/constants/lower_spec_constant_ops.h"
 #include "passes/constants/make_overrides.h"
+#include "passes/control/end_panic_loops.h"
 #include "passes/control/group_exits.h"
+#include "passes/control/guard_compare_exchanges.h"
 #include "passes/control/limit_nesting.h"
 #include "passes/control/simplify_exits.h"
 #include "passes/control/structurize.h"
 #include "passes/control/uniform_barriers.h"
+#include "passes/control/unwind_kills.h"
 #include "passes/debug/lower_debuginfo.h"
 #include "passes/debug/strip_debug.h"
 #include "passes/images/infer_depth_textures.h"
@@ -40,11 +45,13 @@
 #include "passes/rust_gpu/lower_abort.h"
 #include "passes/rust_gpu/meet_vulkan_rules.h"
 #include "passes/stages/flip_y.h"
+#include "passes/stages/keep_sample_rate.h"
 #include "passes/stages/lower_built_ins.h"
 #include "passes/stages/match_interpolation.h"
 #include "passes/stages/select_entry_points.h"
 #include "passes/stages/split_built_in_blocks.h"
 #include "passes/stages/split_wide_stage_variables.h"
+#include "passes/synchronization/lower_synchronization.h"
 #include "pipeline/bind.h"
 #include "pipeline/recipes.h"
 
@@ -97,6 +104,11 @@ constexpr PassInfo kPasses[] = {
      .help = "report the stages, built-ins and resources that the WGSL target lacks",
      .run = bind<checkSupport>,
      .readOnly = true},
+    {.name = "end-panic-loops",
+     .help = "return from the entry point in place of an endless loop that does nothing",
+     .run = bind<endPanicLoops>,
+     .needed = bind<hasPanicLoops>,
+     .failureIsFatal = true},
     {.name = "expand-arithmetic",
      .help = "replace the operations on values that WGSL lacks or defines differently",
      .run = bind<expandArithmetic>,
@@ -125,10 +137,22 @@ constexpr PassInfo kPasses[] = {
      .run = bind<groupExits>,
      .needed = bind<hasExitsToGroup>,
      .failureIsFatal = true},
+    {.name = "guard-compare-exchanges",
+     .help = "keep helper invocations out of compare-exchange loops",
+     .run = bind<guardCompareExchanges>,
+     .needed = bind<mayCompareExchangeInHelper>},
     {.name = "infer-depth-textures",
      .help = "tell depth textures and comparison samplers from the others",
      .run = bind<inferDepthTextures>,
      .needed = bind<mayHaveDepthTextures>},
+    {.name = "isolate-precise-floats",
+     .help = "keep drivers from fusing or reassociating the operations that forbid it",
+     .run = bind<isolatePreciseFloats>,
+     .needed = bind<hasPreciseFloats>},
+    {.name = "keep-sample-rate",
+     .help = "keep a fragment shader at sample rate when the input that asks for that is unused",
+     .run = bind<keepSampleRate>,
+     .needed = bind<declaresSampleRateInput>},
     {.name = "legalize-buffer-layouts",
      .help = "give buffers types that WGSL allows, with the same bytes",
      .run = bind<legalizeBufferLayouts>,
@@ -185,6 +209,10 @@ constexpr PassInfo kPasses[] = {
      .help = "express subgroup operations by those that WGSL has",
      .run = bind<lowerSubgroups>,
      .needed = bind<hasSubgroupOperations>},
+    {.name = "lower-synchronization",
+     .help = "leave only relaxed atomics and workgroup barriers, and report any order that is lost",
+     .run = bind<lowerSynchronization>,
+     .needed = bind<hasSynchronizationToLower>},
     {.name = "make-overrides",
      .help = "leave one constant for each SpecId, of a type that a WGSL override can have",
      .run = bind<makeOverrides>,
@@ -217,6 +245,10 @@ constexpr PassInfo kPasses[] = {
      .help = "remove debug records and DebugPrintf, and keep the locations",
      .run = bind<removeNonSemanticInstructions>,
      .needed = bind<importsDispensableSet>},
+    {.name = "round-conversions",
+     .help = "give each conversion between floats its FPRoundingMode",
+     .run = bind<roundConversions>,
+     .needed = bind<hasRoundingModes>},
     {.name = "select-entry-points",
      .help = "keep the entry points that --entry-point names",
      .run = runSelectEntryPoints,
@@ -229,6 +261,10 @@ constexpr PassInfo kPasses[] = {
      .help = "reach each atomic variable or member by atomic instructions alone",
      .run = bind<separateAtomics>,
      .needed = bind<hasAtomics>},
+    {.name = "separate-components",
+     .help = "make an array of each workgroup vector whose components several invocations store to",
+     .run = bind<separateComponents>,
+     .needed = bind<hasComponentsToSeparate>},
     {.name = "separate-vertex-resources",
      .help = "give vertex shaders read-only variables for what other stages write",
      .run = bind<separateVertexResources>,
@@ -285,6 +321,11 @@ constexpr PassInfo kPasses[] = {
      .help = "make every invocation reach each barrier, as WGSL requires",
      .run = bind<makeBarriersUniform>,
      .needed = bind<hasBarriers>,
+     .failureIsFatal = true},
+    {.name = "unwind-kills",
+     .help = "return from the callers of a function that has killed the invocation",
+     .run = bind<unwindKills>,
+     .needed = bind<mayKillInCallee>,
      .failureIsFatal = true},
     {.name = "upgrade-buffer-blocks",
      .help = "turn Uniform variables of a BufferBlock into StorageBuffer ones",

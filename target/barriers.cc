@@ -16,6 +16,19 @@ bool isWorkgroupBarrier(const Module& module, const Inst* inst) {
 
 } // namespace
 
+bool isPartOfControlBarrier(const Inst& inst) {
+  // GLSL has five kinds of fence. The limit keeps a long run from taking quadratic time.
+  constexpr int kMaxFences = 8;
+  for (const auto step : {&Inst::next, &Inst::previous}) {
+    const Inst* at = &inst;
+    for (int count = 0; count < kMaxFences && at && at->is(Op::OpMemoryBarrier); ++count)
+      at = (at->*step)();
+    if (at && at->is(Op::OpControlBarrier))
+      return true;
+  }
+  return false;
+}
+
 bool isUniformLoad(const Module& module, const Inst& inst) {
   if (!inst.is(Op::OpLoad) || !isWorkgroupBarrier(module, inst.previous()) || !isWorkgroupBarrier(module, inst.next()))
     return false;

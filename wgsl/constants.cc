@@ -31,7 +31,10 @@ double floatValue(uint32_t width, uint64_t bits) {
   return width == 16 ? halfToDouble(bits) : std::bit_cast<float>(llvm::Lo_32(bits));
 }
 
-void printNonFinite(Printer& p, Id type, uint64_t bits) {
+/// WGSL has no literal for an infinity or a NaN, and Tint takes `-0.0` for `0.0`.
+bool hasLiteral(double value) { return std::isfinite(value) && (value != 0 || !std::signbit(value)); }
+
+void printFromBits(Printer& p, Id type, uint64_t bits) {
   const uint32_t width = ir::bitWidth(p.module, type);
   if (width != 32) {
     p << Type{type} << '(';
@@ -57,8 +60,8 @@ char* shortestDigits(char* start, char* end, uint32_t width, double value) {
 void printFloat(Printer& p, Id type, uint64_t bits) {
   const uint32_t width = ir::bitWidth(p.module, type);
   const double value = floatValue(width, bits);
-  if (!std::isfinite(value))
-    return printNonFinite(p, type, bits);
+  if (!hasLiteral(value))
+    return printFromBits(p, type, bits);
   std::optional<Parentheses> parentheses;
   if (std::signbit(value))
     parentheses.emplace(p);
@@ -136,7 +139,7 @@ bool isConstExpression(Printer& p, Id constant) {
   const Inst& inst = p.module.def(constant);
   if (inst.is(Op::OpConstant))
     return !ir::isFloat(p.module, inst.type) ||
-           std::isfinite(floatValue(ir::bitWidth(p.module, inst.type), ir::literalBits(p.module, inst)));
+           hasLiteral(floatValue(ir::bitWidth(p.module, inst.type), ir::literalBits(p.module, inst)));
   if (!inst.is(Op::OpConstantComposite))
     return p.isConstant(constant);
   auto& known = p.globals().constExpressions;

@@ -3,12 +3,16 @@
 /// WGSL refuses to create a pipeline if an override-expression divides by zero or shifts bits out, where SPIR-V goes
 /// on. So each operation on the way to a size is an override of its own, of type `u32` or `bool`, in a form that cannot
 /// fail.
+#include "target/overrides.h"
+
 #include "ir/analysis/fold.h"
 #include "ir/analysis/workgroup_size.h"
 #include "ir/constants.h"
 #include "ir/decorations.h"
 #include "ir/types.h"
 #include "wgsl/declarations.h"
+
+#include <llvm/ADT/DenseMap.h>
 
 namespace weave::wgsl {
 namespace {
@@ -94,13 +98,40 @@ void printOperation(Printer& p, const Inst& inst) {
   p << ';';
 }
 
-void printOverride(Printer& p, const Inst& inst, Output& output) {
-  if (const auto specId = ir::decorationValue(p.module, inst.id, spv::Decoration::SpecId))
-    p << "@id(" << *specId << ") ";
+/// Unless it is set, a high word extends the low word, so that a value of 32 bits needs only one override.
+void printHighWordDefault(Printer& p, const Inst& high, const Inst& low) {
+  const uint32_t lowBits = ir::defaultValue(p.module, low.id).value_or(0);
+  const uint32_t highBits = ir::defaultValue(p.module, high.id).value_or(0);
+  const bool isSigned = ir::isSigned(p.module, high.type);
+  const bool defaultFits = highBits == (isSigned && lowBits > INT32_MAX ? UINT32_MAX : 0);
+  p << (defaultFits ? "" : "select(");
+  if (isSigned)
+    p << "i32(" << p.globalName(low.id) << ") >> 31u";
+  else
+    p << "0u";
+  if (defaultFits)
+    return;
+  (p << ", ").literal({high.type}, highBits);
+  (p << ", " << p.globalName(low.id) << " == ").literal({low.type}, lowBits);
+  p << ')';
+}
+
+/// `earlier` has the overrides that were printed, by SpecId.
+void printOverride(Printer& p, const Inst& inst, llvm::DenseMap<uint64_t, const Inst*>& earlier, Output& output) {
+  const Inst* low = nullptr;
+  if (const auto specId = ir::decorationValue(p.module, inst.id, spv::Decoration::SpecId)) {
+    p << "@id(" << target::overrideId(*specId) << ") ";
+    earlier[*specId] = &inst;
+    if (const auto lowId = target::lowWordOf(*specId))
+      low = earlier.lookup(*lowId);
+  }
   p << "override ";
   p.mark(inst.loc, inst.id);
   p << p.globalName(inst.id) << ": " << Type{inst.type} << " = ";
-  p.literal({inst.type}, ir::defaultValue(p.module, inst.id).value_or(0));
+  if (low)
+    printHighWordDefault(p, inst, *low);
+  else
+    p.literal({inst.type}, ir::defaultValue(p.module, inst.id).value_or(0));
   p << ';';
   output.globals.emplace_back(inst.id, p.globalName(inst.id));
 }
@@ -110,6 +141,7 @@ void printOverride(Printer& p, const Inst& inst, Output& output) {
 void printOverrides(Printer& p, Output& output) {
   // The only operations that the passes leave are those that sizes need.
   bool isFirst = true;
+  llvm::DenseMap<uint64_t, const Inst*> printed;
   for (const Inst& inst : p.module.globals) {
     if (!isOverride(inst) && !inst.is(Op::OpSpecConstantOp))
       continue;
@@ -119,7 +151,7 @@ void printOverrides(Printer& p, Output& output) {
     else
       p.line(loc);
     if (isOverride(inst))
-      printOverride(p, inst, output);
+      printOverride(p, inst, printed, output);
     else
       printOperation(p, inst);
   }

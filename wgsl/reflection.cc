@@ -6,6 +6,7 @@
 #include "ir/analysis/workgroup_size.h"
 #include "ir/decorations.h"
 #include "ir/types.h"
+#include "target/overrides.h"
 #include "wgsl/binding_layouts.h"
 #include "wgsl/resources.h"
 
@@ -233,8 +234,11 @@ private:
   }
 
   void writeOverride(llvm::json::OStream& json, const Inst& constant, std::string_view name) {
-    if (const std::optional<uint32_t> id = ir::decorationValue(module_, constant.id, spv::Decoration::SpecId))
-      json.attribute("id", *id);
+    if (const std::optional<uint32_t> id = ir::decorationValue(module_, constant.id, spv::Decoration::SpecId)) {
+      json.attribute("id", target::overrideId(*id));
+      if (const std::optional<uint32_t> low = target::lowWordOf(*id))
+        json.attribute("highWordOf", *low);
+    }
     json.attribute("name", text(name));
     json.attribute("originalName", text(ir::nameOf(module_, constant.id)));
     json.attribute("type", ir::describeType(module_, constant.type));

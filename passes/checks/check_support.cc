@@ -2,6 +2,7 @@
 
 #include "ir/constants.h"
 #include "ir/decorations.h"
+#include "passes/checks/check_promises.h"
 #include "passes/checks/support_check.h"
 #include "target/resources.h"
 #include "target/stage_interface.h"
@@ -52,14 +53,6 @@ constexpr Mode kHarmlessModes[] = {
     Mode::OriginUpperLeft, Mode::DepthReplacing, Mode::DepthGreater,  Mode::DepthLess,       Mode::DepthUnchanged,
     Mode::LocalSize,       Mode::LocalSizeId,    Mode::LocalSizeHint, Mode::LocalSizeHintId,
 };
-/// Modes that ask for a behaviour that WGSL allows but does not promise. They go by name, since some are newer than the
-/// oldest headers that we build with.
-constexpr std::string_view kUnpromisedModes[] = {
-    "DenormPreserve",           "DenormFlushToZero",
-    "SignedZeroInfNanPreserve", "RoundingModeRTE",
-    "FPFastMathDefault",        "SubgroupUniformControlFlowKHR",
-    "MaximallyReconvergesKHR",  "EarlyAndLateFragmentTestsAMD",
-};
 
 bool discards(Op op) {
   return op == Op::OpKill || op == Op::OpTerminateInvocation || op == Op::OpDemoteToHelperInvocation;
@@ -77,7 +70,7 @@ public:
     for (const StageSlot& slot : interface_.inputs)
       checkInput(slot);
     for (const Inst* mode : modes)
-      checkMode(mode->as<Mode>(1));
+      checkMode(*mode);
     checkBindings();
   }
 
@@ -141,17 +134,15 @@ private:
                         .help("make it a variable of its own"));
   }
 
-  void checkMode(Mode mode) {
-    if (llvm::is_contained(kHarmlessModes, mode))
+  void checkMode(const Inst& inst) {
+    const auto mode = inst.as<Mode>(1);
+    if (llvm::is_contained(kHarmlessModes, mode) || checkPromise(check_, function_, inst))
       return;
     if (mode == Mode::EarlyFragmentTests)
       return checkEarlyTests();
-    const std::string name = enumName("ExecutionMode", word(mode));
-    if (llvm::is_contained(kUnpromisedModes, name))
-      module_.warnings.push_back(warning(function_.def(), "WGSL cannot promise the execution mode " + name));
-    else
-      check_.report(error(function_.def(), "WGSL has nothing like the execution mode " + name)
-                        .help("leave it out of the shader for this target"));
+    check_.report(
+        error(function_.def(), "WGSL has nothing like the execution mode " + enumName("ExecutionMode", word(mode)))
+            .help("leave it out of the shader for this target"));
   }
 
   /// Late tests give the same picture unless the shader has side effects or changes what is tested.

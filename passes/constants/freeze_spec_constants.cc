@@ -9,6 +9,8 @@
 #include "ir/types.h"
 #include "passes/constants/simplify_spec_constants.h"
 #include "passes/constants/spec_ops.h"
+#include "target/differences.h"
+#include "target/overrides.h"
 
 #include <llvm/ADT/APFloat.h>
 #include <llvm/ADT/DenseMap.h>
@@ -22,8 +24,6 @@ namespace {
 
 using namespace ir;
 using namespace target;
-
-constexpr uint32_t kLargestOverrideId = 65535;
 
 llvm::APFloat floatValue(uint32_t width, uint64_t bits) {
   if (width == 16)
@@ -47,7 +47,7 @@ std::string describeDefault(const Module& module, const Inst& constant) {
 
 class Fixer {
 public:
-  Fixer(Module& module, Target target) : module_(module), target_(target) {}
+  Fixer(Module& module, const WgslOptions& options) : module_(module), options_(options) {}
 
   llvm::Error run() {
     if (llvm::Error failure = simplifySpecConstants(module_))
@@ -66,12 +66,15 @@ public:
     if (reasons_.empty())
       return llvm::Error::success();
     const Uses uses(module_);
+    const llvm::DenseSet<Id> used = usedSpecConstants(module_);
+    llvm::Error failures = llvm::Error::success();
     for (const auto& [specId, reason] : reasons_) {
-      warn(uses, specId, reason);
+      if (llvm::any_of(bySpecId_[specId], [&](const Inst* constant) { return used.contains(constant->id); }))
+        failures = llvm::joinErrors(std::move(failures), refuse(uses, specId, reason));
       for (const Inst* constant : bySpecId_[specId])
         removeDecoration(module_, constant->id, spv::Decoration::SpecId);
     }
-    return simplifySpecConstants(module_);
+    return llvm::joinErrors(std::move(failures), simplifySpecConstants(module_));
   }
 
 private:
@@ -94,20 +97,28 @@ private:
         reasons_.try_emplace(*specId, Reason{inst, &site, why.str()});
   }
 
+  bool hasIdForHighWord(uint32_t specId) const {
+    return specId < kHighWordDistance && !bySpecId_.contains(specId + kHighWordDistance);
+  }
+
   void checkDeclarations() {
     for (const auto& [specId, constants] : bySpecId_) {
       for (const Inst* constant : constants) {
         const Id type = constant->type;
         const uint32_t width = bitWidth(module_, type);
         const uint64_t bits = defaultValue(module_, constant->id).value_or(0);
-        const bool fits = isSigned(module_, type) ? llvm::isInt<32>(bits) : llvm::isUInt<32>(bits);
         if (specId > kLargestOverrideId)
           fix(constant->id, *constant, "the `@id` of a WGSL override is at most " + llvm::Twine(kLargestOverrideId));
-        else if (isInt(module_, type) && width == 64 && !fits)
-          fix(constant->id, *constant, "a WGSL override has 32 bits, and this default needs more");
+        else if (isInt(module_, type) && width == 64 && !hasIdForHighWord(specId))
+          fix(constant->id, *constant,
+              "its high word needs an override with the `@id` " + llvm::Twine(specId + kHighWordDistance) +
+                  ", which is not free");
         else if (isFloat(module_, type) && width >= 16 && !floatValue(width, bits).isFinite())
           fix(constant->id, *constant, "a WGSL override must be finite");
-        else if (isFloat(module_, type) && width == 64 && (!target_.has(Capability::Float64) || constants.size() > 1))
+        else if (isFloat(module_, type) && width >= 16 && floatValue(width, bits).isNegZero())
+          fix(constant->id, *constant, "a WGSL override does not keep the sign of a zero");
+        else if (isFloat(module_, type) && width == 64 &&
+                 (!options_.target.has(Capability::Float64) || constants.size() > 1))
           fix(constant->id, *constant, "a WGSL override cannot be a 64-bit float");
       }
     }
@@ -185,17 +196,19 @@ private:
     return reason.site->block() ? *reason.site : *reason.constant;
   }
 
-  void warn(const Uses& uses, uint32_t specId, const Reason& reason) {
-    module_.warnings.push_back(
-        warning(bestPlace(uses, reason), "specialization constant " + describe(module_, reason.constant->id) +
-                                             " (SpecId " + llvm::Twine(specId) + ") is fixed at its default, " +
-                                             describeDefault(module_, *reason.constant))
+  llvm::Error refuse(const Uses& uses, uint32_t specId, const Reason& reason) const {
+    return refuseUnlessAllowed(
+        options_, Difference::FixedSpecConstant,
+        error(bestPlace(uses, reason), "specialization constant " + describe(module_, reason.constant->id) +
+                                           " (SpecId " + llvm::Twine(specId) + ") cannot be a WGSL override")
             .note(reason.text)
-            .help("for another value, pass --set-spec-const-default-value=" + llvm::Twine(specId) + ":VALUE"));
+            .note("its default is " + describeDefault(module_, *reason.constant) +
+                  ", which --set-spec-const-default-value=" + llvm::Twine(specId) + ":VALUE changes")
+            .help("make it an ordinary constant"));
   }
 
   Module& module_;
-  Target target_;
+  const WgslOptions& options_;
   /// The array types whose length can be specialized.
   llvm::DenseSet<Id> arrays_;
   llvm::DenseSet<Id> fixed_;
@@ -205,7 +218,9 @@ private:
 
 } // namespace
 
-llvm::Error freezeSpecConstants(ir::Module& module, target::Target target) { return Fixer(module, target).run(); }
+llvm::Error freezeSpecConstants(ir::Module& module, const target::WgslOptions& options) {
+  return Fixer(module, options).run();
+}
 
 bool hasSpecConstants(const ir::Features& features) {
   return features.hasBetween(ir::Op::OpSpecConstantTrue, ir::Op::OpSpecConstantOp);

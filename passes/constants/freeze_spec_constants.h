@@ -6,13 +6,14 @@
 
 namespace weave::passes {
 
-/// Gives its default value for good to each SpecId that WGSL cannot leave to the application, with a warning: one that
+/// Gives its default value for good to each SpecId that WGSL cannot leave to the application: one that
 /// reaches a texel offset, a scope, the length of any array but a workgroup variable's own, or the like. The whole
-/// module then sees that value, so no override is half obeyed.
+/// module then sees that value, so no override is half obeyed. For a constant that is used, this is an error without
+/// `Difference::FixedSpecConstant`.
 ///
 ///   %n = OpSpecConstant %uint 4                   ->   %n = OpConstant %uint 4
 ///   %local = OpVariable %ptr_array_n Function
-llvm::Error freezeSpecConstants(ir::Module& module, target::Target target);
+llvm::Error freezeSpecConstants(ir::Module& module, const target::WgslOptions& options);
 
 /// Whether there is any specialization constant.
 bool hasSpecConstants(const ir::Features& features);

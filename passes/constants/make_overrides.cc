@@ -4,39 +4,73 @@
 #include "ir/analysis/workgroup_size.h"
 #include "ir/constants.h"
 #include "ir/decorations.h"
+#include "ir/operands.h"
 #include "ir/types.h"
 #include "passes/constants/spec_ops.h"
 #include "passes/support/initializers.h"
+#include "target/differences.h"
+#include "target/overrides.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/Support/MathExtras.h>
 
+#include <functional>
 #include <map>
 
 namespace weave::passes {
 namespace {
 
 using namespace ir;
+using namespace target;
 
 /// Makes the constants that share one SpecId into one override.
 class SharedId {
 public:
-  SharedId(Module& module, uint32_t specId, llvm::ArrayRef<Inst*> constants)
-      : module_(module), specId_(specId), constants_(constants) {}
+  /// `constants` are in module order. Those that are not in `used` have no say in the default, unless none is.
+  SharedId(Module& module, uint32_t specId, llvm::ArrayRef<Inst*> constants, const llvm::DenseSet<Id>& used)
+      : module_(module), specId_(specId), start_(*constants.front()), constants_(constants.begin(), constants.end()) {
+    const auto isUsed = [&](const Inst* inst) { return used.contains(inst->id); };
+    if (llvm::any_of(constants_, isUsed)) {
+      llvm::copy_if(constants_, std::back_inserter(unused_), std::not_fn(isUsed));
+      llvm::erase_if(constants_, std::not_fn(isUsed));
+    }
+    isUsed_ = isUsed(constants_.front());
+  }
 
-  void run() {
+  llvm::Error run(const WgslOptions& options) {
     const Id type = overrideType();
     const auto* ready = llvm::find_if(constants_, [&](const Inst* inst) { return inst->type == type; });
     override_ = ready == constants_.end() ? &declare(type) : *ready;
-    if (override_ != constants_.front())
-      module_.globals.insert(constants_.front(), *override_);
+    if (override_ != &start_)
+      module_.globals.insert(&start_, *override_);
+    for (Inst* constant : unused_)
+      module_.erase(*constant);
+    const Inst* odd = nullptr;
     for (Inst* constant : constants_)
-      if (constant != override_)
-        derive(*constant);
+      if (constant != override_ && !derive(*constant) && !odd)
+        odd = constant;
+    if (!odd || !isUsed_)
+      return llvm::Error::success();
+    return refuseUnlessAllowed(options, Difference::SharedSpecId,
+                               error(locatedUse(*odd), "specialization constants " + describe(module_, override_->id) +
+                                                           " and " + describe(module_, odd->id) + " share SpecId " +
+                                                           llvm::Twine(specId_) + " but not their default")
+                                   .note("they become one override, and a shader cannot tell whether that was set")
+                                   .help("give them the same default or different ids"));
   }
 
 private:
+  /// `constant`, unless it has no location and a use of it has.
+  const Inst& locatedUse(const Inst& constant) const {
+    const Inst* found = &constant;
+    module_.forEachBodyInst([&](const Inst& inst) {
+      if (found->loc == Loc::None && inst.loc != Loc::None)
+        forEachId(module_, inst, [&](Id id) { found = id == constant.id ? &inst : found; });
+    });
+    return *found;
+  }
+
   /// Constants of different types see the same bits, which only an integer can carry.
   Id overrideType() const {
     const Id first = constants_.front()->type;
@@ -61,6 +95,22 @@ private:
     return inst;
   }
 
+  /// The override and its high word as 64 unsigned bits. The first `wide` constant gives the high word its default.
+  Id joinWords(Inst& wide) {
+    if (joined_)
+      return joined_;
+    Inst& high = module_.create(Op::OpSpecConstant, intType(module_, 32, isSigned(module_, wide.type)),
+                                {llvm::Hi_32(defaultOf(wide))}, wide.loc);
+    module_.globals.insert(&wide, high);
+    decorate(module_, high.id, spv::Decoration::SpecId, {highWordSpecId(specId_)});
+    if (const std::string_view name = nameOf(module_, wide.id); !name.empty())
+      setName(module_, high.id, std::string(name) + "_high");
+    const Id type = intType(module_, 64);
+    const auto emit = [&](Op op, Words operands) { return insertSpecOp(module_, wide, op, type, operands); };
+    const Id shifted = emit(Op::OpShiftLeftLogical, {emit(Op::OpUConvert, {high.id}), u32Constant(module_, 32)});
+    return joined_ = emit(Op::OpBitwiseOr, {shifted, emit(Op::OpUConvert, {override_->id})});
+  }
+
   /// The override's value as a `type`.
   Id convert(Inst& at, Id type) {
     const Id from = override_->type;
@@ -69,7 +119,9 @@ private:
     if (isBool(module_, type))
       return insertSpecOp(module_, at, Op::OpINotEqual, type, {override_->id, constant(module_, from, 0)});
     Id value = override_->id;
-    if (const uint32_t width = bitWidth(module_, type); width != 32) {
+    if (const uint32_t width = bitWidth(module_, type); width == 64) {
+      value = joinWords(at);
+    } else if (width != 32) {
       const bool signs = isSigned(module_, type);
       value =
           insertSpecOp(module_, at, signs ? Op::OpSConvert : Op::OpUConvert, intType(module_, width, signs), {value});
@@ -80,7 +132,8 @@ private:
                                   : insertSpecOp(module_, at, Op::OpIAdd, type, {value, constant(module_, type, 0)});
   }
 
-  void derive(Inst& inst) {
+  /// False if `inst` has another default than the override gives it.
+  bool derive(Inst& inst) {
     const uint64_t own = defaultOf(inst);
     const Id value = convert(inst, inst.type);
     removeDecoration(module_, inst.id, spv::Decoration::SpecId);
@@ -89,20 +142,17 @@ private:
     if (defaultValue(module_, value) == own) {
       const Inst& conversion = module_.def(value);
       if (&conversion == override_)
-        return rewriteAsSpecOp(module_, inst, Op::OpSelect, {boolConstant(module_, true), value, value});
-      return module_.rewrite(inst, conversion.op, conversion.operands());
+        rewriteAsSpecOp(module_, inst, Op::OpSelect, {boolConstant(module_, true), value, value});
+      else
+        module_.rewrite(inst, conversion.op, conversion.operands());
+      return true;
     }
     // A shader cannot tell whether an override was set. Taking its default to mean "not set" is the closest it gets.
-    module_.warnings.push_back(
-        warning(inst, "specialization constants " + describe(module_, override_->id) + " and " +
-                          describe(module_, inst.id) + " share SpecId " + llvm::Twine(specId_) +
-                          " but not their default")
-            .note("they are one override, and while it equals the first one's default, each has its own default")
-            .help("give them the same default"));
     const Id type = override_->type;
     const Id unset = insertSpecOp(module_, inst, equality(type), boolType(module_),
                                   {asComparable(inst, override_->id), comparableDefault()});
     rewriteAsSpecOp(module_, inst, Op::OpSelect, {unset, constant(module_, inst.type, own), value});
+    return false;
   }
 
   Op equality(Id type) const { return isBool(module_, type) ? Op::OpLogicalEqual : Op::OpIEqual; }
@@ -120,7 +170,12 @@ private:
 
   Module& module_;
   uint32_t specId_;
-  llvm::ArrayRef<Inst*> constants_;
+  /// The first constant with the SpecId, used or not.
+  Inst& start_;
+  llvm::SmallVector<Inst*, 1> constants_;
+  llvm::SmallVector<Inst*, 1> unused_;
+  bool isUsed_ = false;
+  Id joined_ = 0;
   Inst* override_ = nullptr;
 };
 
@@ -208,16 +263,20 @@ private:
 
 } // namespace
 
-llvm::Error makeOverrides(ir::Module& module) {
+llvm::Error makeOverrides(ir::Module& module, const target::WgslOptions& options) {
   std::map<uint32_t, llvm::SmallVector<Inst*, 1>> bySpecId;
   for (Inst& inst : module.globals)
     if (isBetween(inst.op, Op::OpSpecConstantTrue, Op::OpSpecConstant))
       if (const auto specId = decorationValue(module, inst.id, spv::Decoration::SpecId))
         bySpecId[*specId].push_back(&inst);
+  const bool sharesIds = llvm::any_of(bySpecId, [](const auto& entry) { return entry.second.size() > 1; });
+  const llvm::DenseSet<Id> used = sharesIds ? usedSpecConstants(module) : llvm::DenseSet<Id>();
+  llvm::Error failures = llvm::Error::success();
   for (const auto& [specId, constants] : bySpecId)
-    SharedId(module, specId, constants).run();
+    failures = llvm::joinErrors(std::move(failures), SharedId(module, specId, constants, used).run(options));
   SizeWidener(module).run();
-  return storeInitializers(module, [&](const Inst& variable) { return isSpecConstant(module.def(variable[1]).op); });
+  const auto isSpecialized = [&](const Inst& variable) { return isSpecConstant(module.def(variable[1]).op); };
+  return llvm::joinErrors(std::move(failures), storeInitializers(module, isSpecialized));
 }
 
 } // namespace weave::passes

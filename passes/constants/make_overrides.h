@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ir/module.h"
+#include "target/options.h"
 
 namespace weave::passes {
 
@@ -10,6 +11,9 @@ namespace weave::passes {
 ///
 ///   %a = OpSpecConstant %uchar 7   ; SpecId 3     ->   %o = OpSpecConstant %uint 7   ; SpecId 3
 ///                                                      %a = OpSpecConstantOp %uchar UConvert %o
-llvm::Error makeOverrides(ir::Module& module);
+///
+/// A 64-bit integer gets a second constant for its high word, as `target/overrides.h` numbers it. Constants in use that
+/// share a SpecId but not their default are an error without `Difference::SharedSpecId`.
+llvm::Error makeOverrides(ir::Module& module, const target::WgslOptions& options);
 
 } // namespace weave::passes

@@ -2,6 +2,7 @@
 
 #include "ir/operands.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallVector.h>
 
 #include <bit>
@@ -110,6 +111,20 @@ std::vector<Inst*> specDependencies(const Module& module, Id root, llvm::DenseSe
     }
   }
   return order;
+}
+
+llvm::DenseSet<Id> usedSpecConstants(const Module& module) {
+  llvm::DenseSet<Id> used;
+  const auto visit = [&](const Inst& user) {
+    forEachId(module, user, [&](Id id) {
+      if (isSpecConstant(module.def(id).op) && !module.isDebugRecord(user))
+        used.insert(id);
+    });
+  };
+  llvm::for_each(module.executionModes, visit);
+  llvm::for_each(module.globals, visit);
+  module.forEachBodyInst(visit);
+  return used;
 }
 
 Id insertSpecOp(Module& module, Inst& before, Op op, Id type, Words operands) {

@@ -17,6 +17,9 @@ bool needsConstant(const ir::Module& module, const ir::Inst& inst, uint32_t inde
 /// `seen`, and adds the rest to it.
 std::vector<ir::Inst*> specDependencies(const ir::Module& module, ir::Id root, llvm::DenseSet<ir::Id>& seen);
 
+/// The specialization constants that an instruction, a global or an execution mode has as an operand.
+llvm::DenseSet<ir::Id> usedSpecConstants(const ir::Module& module);
+
 /// A new OpSpecConstantOp just before the global `before`, with its location.
 ir::Id insertSpecOp(ir::Module& module, ir::Inst& before, ir::Op op, ir::Id type, ir::Words operands);
 

@@ -2,7 +2,6 @@
 
 #include "ir/constants.h"
 #include "ir/types.h"
-#include "passes/control/workgroup_vote.h"
 #include "target/barriers.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -164,11 +163,11 @@ private:
     llvm::SmallVector<Id, 8> operands(call.operands().begin(), call.operands().end());
     // A vote has such an argument already, and so has a call that was pinned before.
     const size_t parameters = module_.def(module_.def(call[0])[1]).size() - 1;
-    if (call[0] == shared_.vote || operands.size() - 1 > parameters)
+    if (call[0] == shared_.vote.function || operands.size() - 1 > parameters)
       active = tree_.insert(sequence, before, Op::OpLogicalAnd, boolType(module_), {active, operands.pop_back_val()},
                             call.loc);
     operands.push_back(active);
-    needsFence_ = call[0] == shared_.vote;
+    needsFence_ = call[0] == shared_.vote.function;
 
     // An invocation that passes by must keep the result of the last call that it really made.
     const Id result = tree_.insert(sequence, before, Op::OpFunctionCall, call.type, operands, call.loc);
@@ -197,12 +196,12 @@ private:
     const Id next = tree_.insert(body, end, Op::OpSelect, number, {active, u32Constant(module_, 0), awaited}, loc);
     tree_.insert(body, end, Op::OpStore, 0, {tree_.resumeVariable(loc), next}, loc);
 
-    if (!shared_.vote) {
+    if (!shared_.vote.function) {
       shared_.vote = addWorkgroupVote(module_, loc);
-      shared_.functions.insert(shared_.vote);
+      shared_.functions.insert(shared_.vote.function);
     }
     addFence(body, end, loc);
-    const Id any = tree_.insert(body, end, Op::OpFunctionCall, boolType(module_), {shared_.vote, active}, loc);
+    const Id any = tree_.insert(body, end, Op::OpFunctionCall, boolType(module_), {shared_.vote.function, active}, loc);
     Statement& done = *sequence.children.insert(loop.after(), tree_.guardedLabel(loc));
     body.children.insert(end, tree_.selection(any, loc))->children.back().children.push_back(tree_.jump(done, loc));
   }

@@ -2,6 +2,7 @@
 
 #include "passes/control/tree/tree.h"
 #include "passes/control/uniformity.h"
+#include "passes/control/workgroup_vote.h"
 
 namespace weave::passes::control {
 
@@ -9,8 +10,8 @@ namespace weave::passes::control {
 struct Synchronization {
   /// The functions that have a barrier, or call one that has.
   llvm::DenseSet<ir::Id> functions;
-  /// The function from `addWorkgroupVote`, once a loop needs it.
-  ir::Id vote = 0;
+  /// Added once a loop needs it.
+  WorkgroupVote vote;
 
   bool isSynchronizing(const ir::Inst& inst) const;
 };

@@ -63,8 +63,10 @@ public:
 
     if (!activated_.empty())
       module_.forEachBodyInst([&](Inst& inst) { completeCall(inst); });
-    if (shared_.vote)
+    if (shared_.vote.function) {
+      clearVoteAtStart(module_, shared_.vote, kernels);
       completeInterfaces(module_);
+    }
     return llvm::Error::success();
   }
 
@@ -124,7 +126,7 @@ private:
         return failure;
       pinBarriers(tree, divergence, shared_);
       tree.finish();
-      uniformity_.markBroadcast(shared_.vote);
+      uniformity_.markBroadcast(shared_.vote.function);
     }
   }
 

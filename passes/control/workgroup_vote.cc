@@ -1,9 +1,14 @@
 #include "passes/control/workgroup_vote.h"
 
+#include "ir/analysis/entry_points.h"
 #include "ir/builder.h"
 #include "ir/constants.h"
 #include "ir/decorations.h"
 #include "ir/types.h"
+#include "passes/stages/lower_built_ins.h"
+
+#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/STLExtras.h>
 
 namespace weave::passes::control {
 namespace {
@@ -12,7 +17,6 @@ using namespace ir;
 
 Id addCell(Module& module, std::string_view name, Loc loc) {
   Inst& variable = addGlobalVariable(module, spv::StorageClass::Workgroup, intType(module), loc);
-  module.addOperands(variable, {nullConstant(module, intType(module))});
   setName(module, variable.id, name);
   return variable.id;
 }
@@ -35,6 +39,27 @@ std::pair<Builder, Id> addIf(Builder b, Id condition, Fill fill) {
   return {addBlock(b.module, function, b.loc, merge), last.block().id};
 }
 
+Id addClearing(Module& module, const WorkgroupVote& vote) {
+  const Loc loc = module.def(vote.function).loc;
+  const Id none = voidType(module);
+  const Id zero = u32Constant(module, 0);
+  const std::array<Id, 3> barrier = workgroupBarrierOperands(module);
+  const Id index = builtInInput(module, spv::BuiltIn::LocalInvocationIndex, intType(module), "local_invocation_index");
+  Function& function =
+      module.createFunction(module.create(Op::OpFunction, none, {0, functionType(module, none, {})}, loc));
+  setName(module, function.id(), "clear_vote");
+  Builder start = addBlock(module, function, loc);
+  const auto clear = [&](Builder first) {
+    first.store(vote.result, zero);
+    first.emit(Op::OpAtomicStore, {vote.claim, barrier[0], zero, zero});
+    return first;
+  };
+  Builder last = addIf(start, start.compare(Op::OpIEqual, start.load(index), zero), clear).first;
+  last.emit(Op::OpControlBarrier, barrier);
+  last.emit(Op::OpReturn, {});
+  return function.id();
+}
+
 } // namespace
 
 std::array<Id, 3> workgroupBarrierOperands(Module& module) {
@@ -45,7 +70,7 @@ std::array<Id, 3> workgroupBarrierOperands(Module& module) {
 
 // Only the winner of the exchange writes the result, because plain stores by several invocations would be a data race.
 // An atomic will not do for it: not every WGSL compiler allows `workgroupUniformLoad` of one.
-Id addWorkgroupVote(Module& module, Loc loc) {
+WorkgroupVote addWorkgroupVote(Module& module, Loc loc) {
   const Id boolean = boolType(module);
   const Id zero = u32Constant(module, 0);
   const Id one = u32Constant(module, 1);
@@ -82,7 +107,20 @@ Id addWorkgroupVote(Module& module, Loc loc) {
   };
   Builder last = addIf(middle, won, reset).first;
   last.emit(Op::OpReturnValue, {last.compare(Op::OpINotEqual, outcome, zero)});
-  return function.id();
+  return {function.id(), claim, result};
+}
+
+void clearVoteAtStart(Module& module, const WorkgroupVote& vote, llvm::ArrayRef<Function*> kernels) {
+  llvm::DenseSet<Id> voting{vote.function};
+  const CallGraph calls(module);
+  for (const Function* function : calls.reachable(kernels))
+    if (llvm::any_of(calls.callees(*function), [&](const Function* callee) { return voting.contains(callee->id()); }))
+      voting.insert(function->id());
+  const Id clear = addClearing(module, vote);
+  for (const Function* kernel : kernels)
+    if (voting.erase(kernel->id()))
+      Builder(module, kernel->entry(), kernel->entry().firstOrdinary(), module.def(clear).loc)
+          .emit(Op::OpFunctionCall, voidType(module), {clear});
 }
 
 } // namespace weave::passes::control

@@ -7,6 +7,13 @@ namespace weave::passes::control {
 /// The operands of an OpControlBarrier on workgroup memory.
 std::array<ir::Id, 3> workgroupBarrierOperands(ir::Module& module);
 
+struct WorkgroupVote {
+  ir::Id function = 0;
+  /// Its two workgroup variables.
+  ir::Id claim = 0;
+  ir::Id result = 0;
+};
+
 /// Adds a function that tells whether any invocation of the workgroup passed true, in a way that WGSL counts as
 /// uniform. All of them must call it together. After it returns true, they must pass a workgroup barrier before the
 /// next call.
@@ -18,6 +25,10 @@ std::array<ir::Id, 3> workgroupBarrierOperands(ir::Module& module);
 ///     if won { vote_result = 0; atomicStore(&vote_claim, 0); }
 ///     return result != 0;
 ///   }
-ir::Id addWorkgroupVote(ir::Module& module, ir::Loc loc);
+WorkgroupVote addWorkgroupVote(ir::Module& module, ir::Loc loc);
+
+/// Makes each of `kernels` that reaches `vote` start by clearing its variables. wgpu lets an application turn off the
+/// zeroing of workgroup memory.
+void clearVoteAtStart(ir::Module& module, const WorkgroupVote& vote, llvm::ArrayRef<ir::Function*> kernels);
 
 } // namespace weave::passes::control

@@ -4,16 +4,19 @@
 #include "ir/images.h"
 #include "ir/operands.h"
 #include "passes/images/components.h"
+#include "target/differences.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <spirv/unified1/GLSL.std.450.h>
 
+#include <array>
 #include <bit>
 
 namespace weave::passes {
 namespace {
 
 using namespace ir;
+using namespace target;
 using Kind = ImageAccess::Kind;
 
 /// The component of a gather that holds the texel with the lowest coordinates.
@@ -35,6 +38,23 @@ bool hasOnly32BitOperands(const Module& module, const Inst& inst) {
   bool all = !inst.is(Op::OpImageQueryLod) || fits(inst.type);
   forEachId(module, inst, [&](Id operand) { all &= fits(module.typeOf(operand)); });
   return all;
+}
+
+llvm::Error checkExact(const Module& module, const Inst& inst, const ImageType& image, const WgslOptions& options) {
+  if (inst.is(Op::OpImageQueryLod) && image.dim != spv::Dim::Cube)
+    return refuseUnlessAllowed(
+        options, Difference::QueryLod,
+        error(inst, "WGSL cannot ask a sampler for the level of detail")
+            .note("derivatives give that of a sampler that filters between levels, without anisotropy or limits")
+            .help("compute it from the coordinate's derivatives"));
+  if (!ImageAccess::describes(inst.op) || !isInt(module, inst.type) || image.dim != spv::Dim::Dim2D)
+    return llvm::Error::success();
+  if (const ImageAccess access(inst); access.kind != Kind::Sample || isZero(module, access.lod))
+    return llvm::Error::success();
+  return refuseUnlessAllowed(options, Difference::IntegerTextureLevel,
+                             error(inst, "WGSL can apply a sampler to an integer texture at level 0 only")
+                                 .note("that makes no difference if the texture has one level")
+                                 .help("sample at the constant level 0, or fetch the texel"));
 }
 
 class ImageLowering {
@@ -132,9 +152,6 @@ private:
   /// An integer image is never filtered. A gather, unlike a fetch, applies the sampler's address mode. It is made
   /// at the far corner of the nearest texel, where rounding cannot pick another.
   void sampleIntegers(const ImageAccess& access) {
-    if (!isZero(module_, access.lod))
-      module_.warnings.push_back(warning(inst_, "WGSL samples an integer texture at level 0 only")
-                                     .help("if it has more levels, fetch from it instead"));
     const Id extent = size();
     const Id texel = b_.glsl(GLSLstd450Floor, position_, {b_.binary(Op::OpFMul, position(access.coordinate), extent)});
     const Id corner = b_.binary(Op::OpFAdd, texel, constant(module_, position_, std::bit_cast<uint32_t>(1.0F)));
@@ -150,39 +167,63 @@ private:
     module_.rewrite(inst_, Op::OpCompositeConstruct, channels);
   }
 
-  /// Vulkan's formula, without anisotropy. The gradients are those of `coordinate` if they are 0.
-  Id levelOfDetail(Id coordinate, Id gradientX, Id gradientY) {
+  /// How a coordinate changes from one pixel to the next.
+  struct Footprint {
+    std::array<Id, 2> gradients;
+    /// Their lengths, in texels of level 0. WGSL may assume that no result is infinite, so they are kept away from 0.
+    std::array<Id, 2> lengths = {};
+  };
+
+  /// The gradients are those of `coordinate` if they are 0.
+  Footprint footprint(Id coordinate, Id gradientX, Id gradientY) {
+    Footprint result{{gradientX, gradientY}};
     if (!gradientX) {
       const Id point = position(coordinate);
-      gradientX = b_.emit(Op::OpDPdx, position_, {point});
-      gradientY = b_.emit(Op::OpDPdy, position_, {point});
+      result.gradients = {b_.emit(Op::OpDPdx, position_, {point}), b_.emit(Op::OpDPdy, position_, {point})};
     }
     const Id extent = size();
-    const auto texels = [&](Id gradient) {
-      return b_.glsl(GLSLstd450Length, float_, {b_.binary(Op::OpFMul, gradient, extent)});
-    };
-    // WGSL may assume that no result is infinite, so the logarithm is kept away from 0.
-    const Id scale = b_.glsl(GLSLstd450FMax, float_, {texels(gradientX), texels(gradientY)});
-    return b_.glsl(GLSLstd450Log2, float_, {b_.glsl(GLSLstd450FMax, float_, {scale, f32Constant(module_, 1e-30F)})});
+    for (size_t axis = 0; axis < 2; ++axis) {
+      const Id length = b_.glsl(GLSLstd450Length, float_, {b_.binary(Op::OpFMul, result.gradients[axis], extent)});
+      result.lengths[axis] = b_.glsl(GLSLstd450FMax, float_, {length, f32Constant(module_, 1e-18F)});
+    }
+    return result;
   }
 
+  /// Vulkan's formula, without anisotropy.
+  Id levelOfDetail(const Footprint& area) {
+    return b_.glsl(GLSLstd450Log2, float_, {b_.glsl(GLSLstd450FMax, float_, {area.lengths[0], area.lengths[1]})});
+  }
+
+  /// An anisotropic sampler picks the level by the shorter gradient. So where only that one is below the limit, it is
+  /// lengthened, which an isotropic sampler does not notice.
   void clampLod(ImageAccess& access) {
     const Id minimum = std::exchange(access.minLod, 0);
-    Id lod = levelOfDetail(access.coordinate, access.gradientX, access.gradientY);
-    if (access.bias)
-      lod = b_.binary(Op::OpFAdd, lod, access.bias);
-    const Id isClamped = b_.compare(Op::OpFOrdLessThan, lod, minimum);
+    const Footprint area = footprint(access.coordinate, access.gradientX, access.gradientY);
+    const Id gain = access.bias ? b_.glsl(GLSLstd450Exp2, float_, {access.bias}) : f32Constant(module_, 1);
+    const Id shortest = b_.glsl(GLSLstd450Exp2, float_, {minimum});
     const Id unclamped = emit(access);
-    access.bias = access.gradientX = access.gradientY = 0;
+    std::array<Id, 2> isShort{};
+    std::array<Id, 2> lengthened{};
+    for (size_t axis = 0; axis < 2; ++axis) {
+      const Id needed = b_.binary(Op::OpFDiv, shortest, area.lengths[axis]);
+      isShort[axis] = b_.compare(Op::OpFOrdLessThan, gain, needed);
+      const Id factor = b_.glsl(GLSLstd450FMax, float_, {gain, needed});
+      lengthened[axis] =
+          b_.binary(Op::OpFMul, area.gradients[axis], vectorOf(b_, Components(image_.coordinates(), factor)));
+    }
+    access.bias = 0;
+    access.gradientX = lengthened[0];
+    access.gradientY = lengthened[1];
+    const Id partly = emit(access);
+    access.gradientX = access.gradientY = 0;
     access.lod = minimum;
-    module_.rewrite(inst_, Op::OpCopyObject, {b_.select(isClamped, emit(access), unclamped)});
+    const Id clamped = b_.select(b_.binary(Op::OpLogicalAnd, isShort[0], isShort[1]), emit(access), partly);
+    module_.rewrite(inst_, Op::OpCopyObject,
+                    {b_.select(b_.binary(Op::OpLogicalOr, isShort[0], isShort[1]), clamped, unclamped)});
   }
 
   void queryLod() {
-    module_.warnings.push_back(
-        warning(inst_, "WGSL cannot ask a sampler for the level of detail, so it is computed in the shader")
-            .note("the result is that of a sampler that filters between levels, without anisotropy or limits"));
-    const Id lod = levelOfDetail(inst_[1], 0, 0);
+    const Id lod = levelOfDetail(footprint(inst_[1], 0, 0));
     const Id one = b_.u32(1);
     const Id last = b_.binary(Op::OpISub, query(Op::OpImageQueryLevels, intType(module_), {}), one);
     const Id level =
@@ -201,21 +242,24 @@ private:
 
 } // namespace
 
-llvm::Error lowerImageOperations(Module& module) {
+llvm::Error lowerImageOperations(Module& module, const WgslOptions& options) {
+  llvm::Error failures = llvm::Error::success();
   const Inst* unfit = nullptr;
   module.forEachBodyInst([&](Inst& inst) {
     if (!needsLowering(module, inst))
       return;
-    if (!hasOnly32BitOperands(module, inst))
+    if (!hasOnly32BitOperands(module, inst)) {
       unfit = &inst;
-    else if (const std::optional<ImageType> image = imageIn(module, module.typeOf(inst[0])))
+    } else if (const std::optional<ImageType> image = imageIn(module, module.typeOf(inst[0]))) {
+      failures = llvm::joinErrors(std::move(failures), checkExact(module, inst, *image, options));
       ImageLowering(module, inst, *image).run();
+    }
   });
-  if (unfit)
-    return error(*unfit,
-                 "this " + llvm::Twine(opName(unfit->op)) + " can be rewritten for WGSL only with 32-bit numbers")
-        .help("convert its operands to 32 bits");
-  return llvm::Error::success();
+  if (!unfit)
+    return failures;
+  return llvm::joinErrors(std::move(failures), error(*unfit, "this " + llvm::Twine(opName(unfit->op)) +
+                                                                 " can be rewritten for WGSL only with 32-bit numbers")
+                                                   .help("convert its operands to 32 bits"));
 }
 
 bool hasImageOperationsToLower(const ir::Module& module, const ir::Features& features) {

@@ -2,6 +2,7 @@
 
 #include "ir/analysis/features.h"
 #include "ir/module.h"
+#include "target/options.h"
 
 namespace weave::passes {
 
@@ -13,8 +14,9 @@ namespace weave::passes {
 ///   a sample of an integer image             ->   gathers from level 0
 ///   MinLod, OpImageQueryLod                  ->   the level of detail, from the coordinate's derivatives
 ///
-/// It warns where the result can differ: it cannot see a sampler's settings.
-llvm::Error lowerImageOperations(ir::Module& module);
+/// A shader cannot see a sampler's settings. So OpImageQueryLod is an error without `Difference::QueryLod`, and an
+/// integer sample that may read another level than 0 is one without `Difference::IntegerTextureLevel`.
+llvm::Error lowerImageOperations(ir::Module& module, const target::WgslOptions& options);
 
 /// Whether the module has such an instruction.
 bool hasImageOperationsToLower(const ir::Module& module, const ir::Features& features);

@@ -4,6 +4,7 @@
 #include "ir/constants.h"
 #include "ir/decorations.h"
 #include "ir/types.h"
+#include "passes/memory/shared_vectors.h"
 
 #include <llvm/ADT/IntEqClasses.h>
 
@@ -52,6 +53,8 @@ BufferPlan::BufferPlan(const Module& module, Target target) : module_(module), t
                                       hasDecoration(module, pointee(module, inst.type), spv::Decoration::Block))))
       variables_.push_back(inst.id);
   }
+  for (const PointerPath& store : findSharedComponentStores(module, spv::StorageClass::StorageBuffer))
+    sharedComponents_.insert(store.variable);
 }
 
 const BufferPlan::Usage& BufferPlan::usage() {
@@ -130,9 +133,10 @@ BufferRules BufferPlan::rulesFor(const PlannedBuffer& buffer) {
     return BufferRules::Uniform;
   if (storage == spv::StorageClass::PushConstant)
     return BufferRules::Immediate;
-  const auto hasAtomicComponents = [&](Id variable) { return usage().atomicComponents.contains(variable); };
-  return hasAtomics_ && llvm::any_of(buffer.variables, hasAtomicComponents) ? BufferRules::StorageScalars
-                                                                            : BufferRules::Storage;
+  const auto needsScalars = [&](Id variable) {
+    return sharedComponents_.contains(variable) || (hasAtomics_ && usage().atomicComponents.contains(variable));
+  };
+  return llvm::any_of(buffer.variables, needsScalars) ? BufferRules::StorageScalars : BufferRules::Storage;
 }
 
 llvm::Error BufferPlan::plan(PlannedBuffer& buffer) {

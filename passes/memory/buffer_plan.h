@@ -48,6 +48,8 @@ private:
   bool hasAtomics_ = false;
   target::Target target_;
   std::vector<ir::Id> variables_;
+  /// Those in which several invocations may store to the components of one vector.
+  llvm::DenseSet<ir::Id> sharedComponents_;
   target::BufferTypes bufferTypes_;
   std::map<BufferRules, BufferPlanner> planners_;
   std::optional<Usage> usage_;

@@ -7,6 +7,7 @@
 #include "passes/memory/buffer_access.h"
 #include "passes/memory/buffer_plan.h"
 #include "passes/memory/plain_layouts.h"
+#include "passes/memory/shared_vectors.h"
 
 namespace weave::passes {
 namespace {
@@ -120,7 +121,8 @@ llvm::Error legalizeBufferLayouts(ir::Module& module, target::Target target) {
 }
 
 bool hasBufferLayoutsToLegalize(const ir::Module& module, const ir::Features& features) {
-  return !hasOnlyPlainLayouts(module, features);
+  return !hasOnlyPlainLayouts(module, features) ||
+         !findSharedComponentStores(module, spv::StorageClass::StorageBuffer).empty();
 }
 
 } // namespace weave::passes

@@ -6,6 +6,7 @@
 #include "ir/types.h"
 #include "passes/memory/atomic_ops.h"
 #include "passes/memory/composites.h"
+#include "passes/memory/shared_vectors.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/MapVector.h>
@@ -30,12 +31,13 @@ bool isAlone(const Module& module, const Inst& atomic) {
   return storage == spv::StorageClass::Function || storage == spv::StorageClass::Private;
 }
 
-/// A part of a variable that is an atomic place, or holds some.
+/// A part of a variable that must be a scalar of its own, or that holds some.
 struct Part {
   /// As the module declared it.
   Id type = 0;
   /// By member. The elements of any other composite are all number 0.
   std::map<uint32_t, Part*> inner;
+  bool isAtomic = false;
   bool needsSigned = false;
   bool needsUnsigned = false;
 };
@@ -44,9 +46,20 @@ class Separator {
 public:
   Separator(Module& module, Target target) : module_(module), target_(target), values_(module), mover_(module) {}
 
-  llvm::Error run() {
+  llvm::Error separateAtomics() {
     if (llvm::Error failure = findPlaces())
       return failure;
+    return rebuild();
+  }
+
+  llvm::Error separateComponents() {
+    for (const PointerPath& path : findSharedComponentStores(module_, spv::StorageClass::Workgroup))
+      addPart(path);
+    return rebuild();
+  }
+
+private:
+  llvm::Error rebuild() {
     llvm::SmallVector<Id> variables;
     for (const auto& [variable, root] : roots_)
       variables.push_back(variable);
@@ -65,7 +78,6 @@ public:
     return llvm::Error::success();
   }
 
-private:
   llvm::Error findPlaces() {
     llvm::SmallVector<Id> shared;
     for (const Inst& inst : module_.globals)
@@ -106,24 +118,33 @@ private:
     return module_.def(part.type).is(Op::OpTypeStruct) ? constantValue(module_, index).value_or(0) : 0;
   }
 
+  /// Null if `path` leads into a matrix in a buffer.
+  Part* addPart(const PointerPath& path) {
+    const auto partOf = [&](Part*& slot, Id type) {
+      return slot ? slot : slot = &parts_.emplace_back(Part{.type = type});
+    };
+    const Id variableType = module_.typeOf(path.variable);
+    Part* part = partOf(roots_[path.variable], pointee(module_, variableType));
+    for (const Id index : path.indices) {
+      if (module_.def(part->type).is(Op::OpTypeMatrix) &&
+          storageClass(module_, variableType) == spv::StorageClass::StorageBuffer)
+        return nullptr;
+      part = partOf(part->inner[keyOf(*part, index)], indexedType(module_, part->type, index));
+    }
+    return part;
+  }
+
   llvm::Error addPlace(const Inst& atomic, const PointerPath* path) {
     if (!path) {
       if (storageClass(module_, module_.typeOf(atomic[0])) == spv::StorageClass::Image)
         return llvm::Error::success();
       return error(atomic, "an atomic operation must reach a storage buffer or workgroup memory by an access chain");
     }
-    const auto partOf = [&](Part*& slot, Id type) {
-      return slot ? slot : slot = &parts_.emplace_back(Part{.type = type});
-    };
-    const Id variableType = module_.typeOf(path->variable);
-    Part* part = partOf(roots_[path->variable], pointee(module_, variableType));
-    for (const Id index : path->indices) {
-      if (module_.def(part->type).is(Op::OpTypeMatrix) &&
-          storageClass(module_, variableType) == spv::StorageClass::StorageBuffer)
-        return error(atomic, "an atomic operation reaches into a matrix")
-            .help("run --pass=legalize-buffer-layouts first");
-      part = partOf(part->inner[keyOf(*part, index)], indexedType(module_, part->type, index));
-    }
+    Part* part = addPart(*path);
+    if (!part)
+      return error(atomic, "an atomic operation reaches into a matrix")
+          .help("run --pass=legalize-buffer-layouts first");
+    part->isAtomic = isScalar(module_, part->type);
     const uint32_t width = isScalar(module_, part->type) ? bitWidth(module_, part->type) : 0;
     if (width != 32 && (width != 64 || !target_.has(Capability::Int64Atomics)))
       return unsupportedAtomic(module_, atomic);
@@ -144,7 +165,9 @@ private:
   /// The new type keeps the buffer type of the old, so that the same indices reach the same bytes.
   Id retype(const Part& part, bool isBuffer) {
     const Inst& old = module_.def(part.type);
-    if (isScalar(module_, part.type))
+    if (part.inner.empty() && !part.isAtomic)
+      return part.type;
+    if (part.isAtomic)
       return intType(module_, old[0],
                      part.needsSigned == part.needsUnsigned ? isSigned(module_, part.type) : part.needsSigned);
     llvm::SmallVector<Id, 8> operands(old.operands().begin(), old.operands().end());
@@ -169,7 +192,7 @@ private:
     return type;
   }
 
-  /// Null once the path has left everything atomic.
+  /// Null once the path has left everything that changes.
   const Part* partAt(const PointerPath& path) const {
     const Part* part = roots_.lookup(path.variable);
     for (const Id index : path.indices) {
@@ -182,10 +205,11 @@ private:
   }
 
   void rewrite(Inst& user, const PointerPath& path) {
-    if (isAtomic(user.op))
+    const Part* part = partAt(path);
+    if (isAtomic(user.op) && part && part->isAtomic)
       return mover_.move(user, path);
     Builder b(module_, user);
-    if (user.is(Op::OpArrayLength) || !partAt(path)) {
+    if (user.is(Op::OpArrayLength) || !part || (part->inner.empty() && !part->isAtomic)) {
       user.set(0, b.accessChain(path.variable, path.indices));
     } else if (user.is(Op::OpLoad)) {
       values_.replace(user, load(b, path));
@@ -218,7 +242,8 @@ private:
         return load(at, extend(path, captured, index));
       });
     const Id pointer = b.accessChain(path.variable, path.indices);
-    return part ? b.bitcast(part->type, emitRelaxed(b, Op::OpAtomicLoad, pointer, {})) : b.load(pointer);
+    return part && part->isAtomic ? b.bitcast(part->type, emitRelaxed(b, Op::OpAtomicLoad, pointer, {}))
+                                  : b.load(pointer);
   }
 
   void store(Builder& b, const PointerPath& path, Id value) {
@@ -228,7 +253,7 @@ private:
         store(at, extend(path, captured, index), inner);
       });
     const Id pointer = b.accessChain(path.variable, path.indices);
-    if (part)
+    if (part && part->isAtomic)
       emitRelaxed(b, Op::OpAtomicStore, pointer, {castBits(b, pointee(module_, module_.typeOf(pointer)), value)});
     else
       b.store(pointer, value);
@@ -246,6 +271,16 @@ private:
 
 } // namespace
 
-llvm::Error separateAtomics(ir::Module& module, target::Target target) { return Separator(module, target).run(); }
+llvm::Error separateAtomics(ir::Module& module, target::Target target) {
+  return Separator(module, target).separateAtomics();
+}
+
+llvm::Error separateComponents(ir::Module& module, target::Target target) {
+  return Separator(module, target).separateComponents();
+}
+
+bool hasComponentsToSeparate(const ir::Module& module) {
+  return !findSharedComponentStores(module, spv::StorageClass::Workgroup).empty();
+}
 
 } // namespace weave::passes

@@ -17,4 +17,13 @@ namespace weave::passes {
 /// first.
 llvm::Error separateAtomics(ir::Module& module, target::Target target);
 
+/// Makes an array of each vector in workgroup memory that `findSharedComponentStores` names, in the same way.
+/// `legalizeBufferLayouts` does that for buffers.
+///
+///   %tile = OpVariable %ptr_vec4 Workgroup   ->   %tile = OpVariable %ptr_array_4 Workgroup
+llvm::Error separateComponents(ir::Module& module, target::Target target);
+
+/// Whether there is such a vector.
+bool hasComponentsToSeparate(const ir::Module& module);
+
 } // namespace weave::passes

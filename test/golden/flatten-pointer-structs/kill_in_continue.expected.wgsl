@@ -6,7 +6,10 @@ struct global2_block {
 
 @group(0) @binding(0) var<storage, read> global2: global2_block;
 
+var<private> killed: bool = false;
+
 fn kill() {
+  killed = true;
   discard;
 }
 
@@ -15,20 +18,22 @@ fn main() {
   var result_index: u32;
   var v24 = 1u;
   loop {
-    if v24 == 0u {
-      break;
+    let v27 = v24 != 0u;
+    if !v27 {
+      return;
     }
-    continuing {
-      loop {
-        if v24 > 7u {
-          kill();
-          break;
-        }
-        result_index = v24;
+    if v24 > 7u {
+      kill();
+      if killed {
         break;
       }
-      let v57 = result_index;
-      v24 = global2.member0[v57];
+    } else {
+      result_index = v24;
+    }
+    let v57 = result_index;
+    let v25 = global2.member0[v57];
+    continuing {
+      v24 = v25;
     }
   }
 }

@@ -10,7 +10,7 @@ var<private> floats: array<f32, 7>;
 
 fn runtime_u32(value: u32) -> u32 { return value; }
 
-fn composite30() -> array<f32, 7> { return array<f32, 7>(0.1f, -0.0f, 3.4028234663852886e+38f, 1e-45f, 7.038530691851209e-26f, bitcast<f32>(runtime_u32(0x7f800000u)), 16777216.0f); }
+fn composite30() -> array<f32, 7> { return array<f32, 7>(0.1f, bitcast<f32>(runtime_u32(0x80000000u)), 3.4028234663852886e+38f, 1e-45f, 7.038530691851209e-26f, bitcast<f32>(runtime_u32(0x7f800000u)), 16777216.0f); }
 
 @compute @workgroup_size(1)
 fn main() {

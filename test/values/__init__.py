@@ -1,0 +1,1 @@
+"""Tests that run shaders and compare their values."""
