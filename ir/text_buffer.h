@@ -1,11 +1,20 @@
 #pragma once
 
+#include <charconv>
+#include <cstdint>
 #include <cstring>
 #include <memory>
 #include <string_view>
 #include <utility>
 
 namespace weave::ir {
+
+constexpr size_t kMaxDecimalDigits = 10;
+
+/// Writes `number` at `out`, which has room for `kMaxDecimalDigits`, and returns its end.
+inline char* writeDecimal(char* out, uint32_t number) {
+  return std::to_chars(out, out + kMaxDecimalDigits, number).ptr;
+}
 
 /// Text that is written in many small pieces. Unlike a string, it lends its spare room, so that a piece can be written
 /// in place and without a call.

@@ -64,7 +64,7 @@ Recipe wgslRecipe() {
       "match-interpolation",
       {"flip-y", flipsY},
 
-      // Afterwards, WGSL's layout rules give the SPIR-V's offsets, which the writer checks.
+      // Afterwards, WGSL's layout rules give the SPIR-V's offsets.
       "upgrade-buffer-blocks",
       // Before the layouts, since it makes volatile reads atomic.
       "lower-synchronization",
@@ -93,6 +93,7 @@ Recipe wgslRecipe() {
       "group-exits",
 
       "remove-dead-code",
+      "check-buffer-layouts",
   };
   return steps;
 }

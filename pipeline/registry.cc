@@ -12,6 +12,7 @@
 #include "passes/bindings/separate_aliased_images.h"
 #include "passes/bindings/separate_vertex_resources.h"
 #include "passes/bindings/split_samplers.h"
+#include "passes/checks/check_buffer_layouts.h"
 #include "passes/checks/check_number_types.h"
 #include "passes/checks/check_support.h"
 #include "passes/cleanup/remove_dead_code.h"
@@ -95,6 +96,10 @@ llvm::Error runSelectEntryPoints(const Invocation& call) {
 
 /// Sorted by name.
 constexpr PassInfo kPasses[] = {
+    {.name = "check-buffer-layouts",
+     .help = "check that WGSL's layout rules give each buffer the offsets that it declares",
+     .run = bind<checkBufferLayouts>,
+     .readOnly = true},
     {.name = "check-number-types",
      .help = "report the uses of numbers that the WGSL target lacks",
      .run = bind<checkNumberTypes>,

@@ -236,8 +236,8 @@ const BufferType& BufferTypes::structure(std::vector<Field> fields, std::string 
     laidOut.layout.align = std::max(laidOut.layout.align, field.laidOut->layout.align);
   const Field& last = laidOut.fields.back();
   laidOut.extent = std::min(BufferType::kUnbounded, last.offset + last.laidOut->extent);
-  const uint64_t needed = llvm::alignTo(uint64_t{last.offset} + last.laidOut->layout.size, laidOut.layout.align);
-  laidOut.layout.size = std::clamp<uint64_t>(needed, size, UINT32_MAX);
+  const Layout needed = structLayout(uint64_t{last.offset} + last.laidOut->layout.size, laidOut.layout.align);
+  laidOut.layout.size = std::max(needed.size, size);
   return bufferTypes_.emplace_back(std::move(laidOut));
 }
 

@@ -1,7 +1,7 @@
 #include "wgsl/names.h"
 
-#include "ir/decimal.h"
 #include "ir/decorations.h"
+#include "ir/text_buffer.h"
 #include "ir/types.h"
 #include "wgsl/reserved_words.h"
 

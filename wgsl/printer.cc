@@ -1,7 +1,7 @@
 #include "wgsl/printer.h"
 
 #include "ir/analysis/variable_uses.h"
-#include "ir/decimal.h"
+#include "ir/text_buffer.h"
 #include "target/atomics.h"
 #include "target/layout.h"
 #include "wgsl/globals.h"

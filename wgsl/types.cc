@@ -129,17 +129,15 @@ void Types::printStructs() {
 void Types::printStruct(Id type, ir::Loc use) {
   const Inst& inst = p_.module.def(type);
   const ir::Loc loc = inst.loc != ir::Loc::None ? inst.loc : use;
-  const target::StructAttributes attributes = p_.layouts().attributes(type);
+  const target::MemberSizes sizes = p_.layouts().memberSizes(type);
   p_.paragraph(loc) << "struct " << Name{type};
   p_.open();
   if (inst.size() == 0)
     p_.line(loc) << "unused: u32,";
   for (uint32_t member = 0; member < inst.size(); ++member) {
     p_.line(loc);
-    if (attributes[member].align)
-      p_ << "@align(" << attributes[member].align << ") ";
-    if (attributes[member].size)
-      p_ << "@size(" << attributes[member].size << ") ";
+    if (sizes[member])
+      p_ << "@size(" << sizes[member] << ") ";
     p_ << memberName(type, member) << ": ";
     if (p_.atomics().member(type, member))
       p_ << atomicName(inst[member]) << ',';

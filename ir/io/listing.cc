@@ -1,6 +1,5 @@
 #include "ir/io/listing.h"
 
-#include "ir/decimal.h"
 #include "ir/grammar_tables.h"
 #include "ir/operands.h"
 #include "ir/text_buffer.h"

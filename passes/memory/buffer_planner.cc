@@ -19,7 +19,6 @@ namespace {
 
 /// That of vec4<f64>.
 constexpr uint32_t kMaxAlign = 32;
-constexpr uint32_t kUniformAlign = 16;
 /// The most members that SPIR-V and WGSL allow a struct.
 constexpr size_t kMaxMembers = 16'383;
 /// More than any device allows. It bounds the choice among the words of a spread array.
@@ -29,10 +28,6 @@ constexpr size_t kMaxNameLength = 64;
 
 /// How well aligned an address is that lies `offset` bytes after a multiple of `align`.
 uint32_t alignAt(uint32_t align, uint64_t offset) { return llvm::MinAlign(align, offset); }
-
-uint64_t strideOf(const BufferType& laidOut) {
-  return llvm::alignTo(uint64_t{laidOut.layout.size}, laidOut.layout.align);
-}
 
 /// Empty if both are: the writer then makes up a name.
 std::string joinNames(const std::string& outer, const std::string& inner) {
@@ -86,7 +81,7 @@ const BufferType* BufferPlanner::fit(const BufferType& laidOut, uint32_t align) 
   const BufferType* result = nullptr;
   const bool isBuiltIn = laidOut.is(Kind::Vector) || laidOut.is(Kind::Matrix);
   if (isBuiltIn && rules_ != BufferRules::StorageScalars && laidOut.layout.align <= align &&
-      laidOut.stride == strideOf(*laidOut.element) && fit(*laidOut.element, align) == laidOut.element)
+      laidOut.stride == laidOut.element->layout.stride() && fit(*laidOut.element, align) == laidOut.element)
     result = &laidOut;
   else if (laidOut.extent != 0 && (!isUniform() || align >= kUniformAlign))
     result = laidOut.is(Kind::Struct) ? fitStruct(laidOut, align) : fitAsArray(laidOut, align);
@@ -117,7 +112,7 @@ const BufferType* BufferPlanner::fitAsArray(const BufferType& laidOut, uint32_t 
 
 /// WGSL has no attribute for a stride: it comes from the element's size.
 const BufferType* BufferPlanner::fitElement(const BufferType& element, uint32_t stride, uint32_t align) {
-  if (const BufferType* whole = fit(element, align); whole && strideOf(*whole) == stride)
+  if (const BufferType* whole = fit(element, align); whole && whole->layout.stride() == stride)
     return whole;
   const auto [entry, isNew] = padded_.try_emplace({&element, stride, align});
   if (isNew)
@@ -136,7 +131,7 @@ const BufferType* BufferPlanner::padElement(const BufferType& element, uint32_t 
   if (padded.layout.align > align || padded.layout.size != stride)
     return nullptr;
   const BufferType& first = *padded.fields.front().laidOut;
-  return !element.is(Kind::Struct) && padded.fields.size() == 1 && strideOf(first) == stride ? &first : &padded;
+  return !element.is(Kind::Struct) && padded.fields.size() == 1 && first.layout.stride() == stride ? &first : &padded;
 }
 
 const BufferType* BufferPlanner::fitStruct(const BufferType& laidOut, uint32_t align) {
@@ -157,8 +152,7 @@ void BufferPlanner::place(const BufferType& laidOut, const Slot& slot, Pieces& p
   if (laidOut.extent == 0 || !bufferTypes_.failure().empty())
     return;
   if (const BufferType* whole = fit(laidOut, alignAt(slot.align, slot.offset))) {
-    const uint64_t size =
-        llvm::alignTo(uint64_t{whole->layout.size}, isUniform() && whole->is(Kind::Struct) ? kUniformAlign : 1);
+    const uint64_t size = roomTaken(whole->layout, isUniform() && whole->is(Kind::Struct));
     const uint64_t end = whole->isUnbounded() ? BufferType::kUnbounded : slot.offset + size;
     if (end <= slot.limit)
       return pieces.push_back({slot.offset, end, whole, &bufferTypes_.word(), slot.name});

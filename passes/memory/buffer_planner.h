@@ -87,7 +87,7 @@ private:
   bool isImmediate() const { return rules_ == BufferRules::Immediate; }
   bool isStorage() const { return !isUniform() && !isImmediate(); }
   /// The size of an element of an array of plain words.
-  uint32_t wordStride() const { return isUniform() ? 16 : 4; }
+  uint32_t wordStride() const { return isUniform() ? target::kUniformAlign : 4; }
 
   const ir::Module& module_;
   target::BufferTypes& bufferTypes_;

@@ -6,7 +6,7 @@
 #include "target/layout.h"
 #include "target/resources.h"
 
-#include <llvm/Support/MathExtras.h>
+#include <llvm/ADT/STLExtras.h>
 
 namespace weave::passes {
 namespace {
@@ -14,94 +14,59 @@ namespace {
 using namespace ir;
 using namespace target;
 
-constexpr uint32_t kUniformAlign = 16;
-constexpr uint64_t kMaxBytes = 1 << 24;
-
-/// Gives the layout of a type that is plain. A size of 0 means that it is not.
-class PlainLayout {
+/// Tells the types that a buffer can keep if their offsets fit: those that hold nothing to emulate, open or pad.
+class PlainTypes {
 public:
-  PlainLayout(const Module& module, bool isUniform) : module_(module), isUniform_(isUniform) {}
+  PlainTypes(const Module& module, const Layouts& layouts) : module_(module), layouts_(layouts) {}
 
-  Layout ofStruct(Id type, bool mayBeOpen) {
-    const auto list = members(module_, type);
-    uint64_t end = 0;
-    uint32_t align = 1;
-    for (const Member& member : list) {
-      const Layout layout = of(member.type, member, mayBeOpen && &member == &list.back());
-      const Op op = module_.def(member.type).op;
-      const uint32_t extra = isUniform_ && (op == Op::OpTypeStruct || op == Op::OpTypeArray) ? kUniformAlign : 1;
-      const uint32_t offset = member.offset.value_or(1);
-      if (!layout.size || offset < end || (end == 0 && offset != 0) || offset % std::max(layout.align, extra) != 0)
-        return {};
-      end = offset + llvm::alignTo(layout.size, extra);
-      align = std::max(align, layout.align);
-    }
-    return sized(llvm::alignTo(end, align), align);
+  bool isPlain(Id type, bool mayBeOpen) {
+    const Inst& inst = module_.def(type);
+    // Structs can share their parts, and so take exponential time to walk.
+    if (++visited_ > kMaxParts)
+      return false;
+    if (inst.is(Op::OpTypeStruct))
+      return inst.size() > 0 && llvm::all_of(inst.operands(), [&](const Id& member) {
+               return isPlain(member, mayBeOpen && &member == &inst.operands().back() && isArray(module_, member));
+             });
+    if (!isArray(module_, type))
+      return (isInt(module_, type) || isFloat(module_, type)) && bitWidth(module_, type) == 32;
+    // An array of length 1 may stand for a runtime array.
+    if (inst.is(Op::OpTypeRuntimeArray) ? !mayBeOpen : elementCount(module_, type).value_or(0) < 2)
+      return false;
+    return isPlain(inst[0], false) &&
+           !(module_.def(inst[0]).is(Op::OpTypeStruct) && layouts_.memberSizes(inst[0]).back());
   }
 
 private:
-  static Layout sized(uint64_t size, uint32_t align) {
-    return size <= kMaxBytes ? Layout{static_cast<uint32_t>(size), align} : Layout{};
-  }
-
-  Layout of(Id type, const Member& member, bool mayBeOpen) {
-    const Inst& inst = module_.def(type);
-    // Structs can share their parts, and so take exponential time to walk.
-    if (++visited_ > 256)
-      return {};
-    if (inst.is(Op::OpTypeStruct))
-      return ofStruct(type, false);
-    if (isArray(module_, type))
-      return ofArray(inst, member, mayBeOpen);
-    if ((!isInt(module_, type) && !isFloat(module_, type)) || bitWidth(module_, type) != 32)
-      return {};
-    if (!inst.is(Op::OpTypeMatrix))
-      return vectorLayout(4, componentCount(module_, type));
-    const uint32_t stride = vectorLayout(4, componentCount(module_, inst[0])).align;
-    return !member.rowMajor && member.matrixStride == stride ? Layout{inst[1] * stride, stride} : Layout{};
-  }
-
-  Layout ofArray(const Inst& array, const Member& member, bool mayBeOpen) {
-    const bool isOpen = array.is(Op::OpTypeRuntimeArray);
-    const uint32_t count = elementCount(module_, array.id).value_or(0);
-    // One of length 1 may stand for a runtime array.
-    if (isOpen ? !mayBeOpen : count < 2)
-      return {};
-    const Layout element = of(array[0], member, false);
-    const uint64_t stride = llvm::alignTo(element.size, element.align);
-    if (decorationValue(module_, array.id, spv::Decoration::ArrayStride) != stride ||
-        (isUniform_ && stride % kUniformAlign != 0))
-      return {};
-    return sized(stride * (isOpen ? 1 : count), element.align);
-  }
+  static constexpr uint32_t kMaxParts = 256;
 
   const Module& module_;
-  bool isUniform_;
+  const Layouts& layouts_;
   uint32_t visited_ = 0;
 };
 
 } // namespace
 
 bool hasOnlyPlainLayouts(const Module& module, const Features& features) {
+  constexpr uint32_t kMaxBytes = 1 << 24;
   if (hasAtomics(features) || features.has(spv::Decoration::BufferBlock))
     return false;
+  const auto isWorkgroupBlock = [&](const Inst& inst) {
+    return inst.is(Op::OpVariable) && inst.as<spv::StorageClass>(0) == spv::StorageClass::Workgroup &&
+           hasDecoration(module, pointee(module, inst.type), spv::Decoration::Block);
+  };
+  if (features.has(spv::StorageClass::Workgroup) && llvm::any_of(module.globals, isWorkgroupBlock))
+    return false;
+  const Layouts layouts(module);
   llvm::SmallVector<BindingSlot, 8> slots;
-  for (Inst& inst : module.globals) {
-    if (!inst.is(Op::OpVariable))
-      continue;
-    const auto storage = inst.as<spv::StorageClass>(0);
-    const Id type = pointee(module, inst.type);
-    if (storage == spv::StorageClass::PushConstant ||
-        (storage == spv::StorageClass::Workgroup && hasDecoration(module, type, spv::Decoration::Block)))
+  for (Inst* buffer : layouts.buffers()) {
+    const Resource resource = resourceOf(module, *buffer);
+    const Id type = pointee(module, buffer->type);
+    if (resource.kind == ResourceKind::PushConstants || !resource.slot || !module.def(type).is(Op::OpTypeStruct) ||
+        !PlainTypes(module, layouts).isPlain(type, resource.kind == ResourceKind::StorageBuffer) ||
+        layouts.findMismatch(*buffer) || layouts.of(type).size > kMaxBytes)
       return false;
-    if (!isBufferStorage(storage))
-      continue;
-    const bool isUniform = storage == spv::StorageClass::Uniform;
-    const std::optional<BindingSlot> slot = resourceOf(module, inst).slot;
-    if (!slot || !module.def(type).is(Op::OpTypeStruct) ||
-        !PlainLayout(module, isUniform).ofStruct(type, !isUniform).size)
-      return false;
-    slots.push_back(*slot);
+    slots.push_back(*resource.slot);
   }
   llvm::sort(slots);
   return std::ranges::adjacent_find(slots) == slots.end();

@@ -1,5 +1,4 @@
 #include "ir/analysis/cfg.h"
-#include "ir/decimal.h"
 #include "ir/module.h"
 #include "ir/text_buffer.h"
 
@@ -9,19 +8,6 @@
 
 namespace weave::ir {
 namespace {
-
-TEST(Decimal, AgreesWithTheStandardLibrary) {
-  const auto check = [](uint32_t number) {
-    char digits[kMaxDecimalDigits];
-    ASSERT_EQ(std::string(digits, writeDecimal(digits, number)), std::to_string(number));
-  };
-  // Each half of the eight digits is worked on alone, so this gives both every value.
-  for (uint32_t half = 0; half < 10'000; ++half)
-    for (const uint32_t number : {half, half * 10'000, half * 10'000 + 9'999, 99'990'000 + half})
-      check(number);
-  check(100'000'000);
-  check(UINT32_MAX);
-}
 
 TEST(TextBuffer, KeepsItsTextAsItGrowsAndMoves) {
   TextBuffer text;
