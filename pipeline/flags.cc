@@ -116,6 +116,11 @@ bool enable(Options& options, StringRef) {
   return true;
 }
 
+bool disableOptimizer(Options& options, StringRef) {
+  options.wgsl.optimize = false;
+  return true;
+}
+
 /// A flag that is not a pass.
 struct OptionInfo {
   std::string_view name;
@@ -141,6 +146,7 @@ constexpr OptionInfo kOptions[] = {
     {"--flip-y", "", "negate the y of Position", enable<&target::WgslOptions::flipY>},
     {"--ignore-point-size", "", "accept that WebGPU draws each point as one pixel",
      enable<&target::WgslOptions::ignorePointSize>},
+    {"--no-optimize", "", "translate the code as it stands, without simplifying it", disableOptimizer},
     {"--allow", "KIND", "accept one of the differences below, which is otherwise an error; may repeat",
      allowDifference},
 

@@ -79,6 +79,7 @@ struct WgslOptions {
   HalfFloats halfFloats = HalfFloats::Auto;
   std::vector<StorageFormat> storageFormats;
   bool flipY = false;
+  bool optimize = true;
   /// Accept that WebGPU draws each point as one pixel.
   bool ignorePointSize = false;
   /// Panics and DebugPrintf write records to a storage buffer.

@@ -63,6 +63,10 @@ Invocation invoke(const std::string& command, const GoldenCase& test, const std:
     else if (!test.flags[i].starts_with("--format="))
       arguments.push_back(test.flags[i]);
   }
+  // A test of another pass is to show what that pass does, and most are so small that the optimizer would leave
+  // nothing.
+  if (format == "wgsl" && test.input.parent_path().filename() != "wgsl-optimized")
+    arguments.emplace_back("--no-optimize");
   arguments.insert(arguments.end(), {test.input.filename().string(), "-o", (outputs / (prefix + format)).string()});
 
   const std::vector<llvm::StringRef> words(arguments.begin(), arguments.end());
