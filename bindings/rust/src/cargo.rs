@@ -14,6 +14,14 @@ pub fn rerun_if_changed(path: &Path) {
     println!("cargo::rerun-if-changed={path}");
 }
 
+pub fn rerun_always(out_dir: &Path) {
+    rerun_if_changed(&out_dir.join("this file never exists"));
+}
+
+pub fn rerun_if_env_changed(variable: &str) {
+    println!("cargo::rerun-if-env-changed={}", variable.replace(['\n', '\r'], " "));
+}
+
 /// Instructions that show `diagnostics`, each at its own level. `level` holds until a line names one.
 pub fn messages(diagnostics: &str, mut level: Level) -> String {
     let mut instructions = String::new();

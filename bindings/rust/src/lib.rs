@@ -1,9 +1,7 @@
-//! Translates a SPIR-V module to WGSL from `build.rs`, by running the installed `spirv-weave` command.
+//! Builds a rust-gpu shader crate into WGSL from `build.rs`.
 //!
-//! ```no_run
-//! # let module = std::path::Path::new("shader.spv");
-//! // `module` is the file that spirv-builder made, such as `result.module.unwrap_single()`.
-//! spirv_weave_build::Build::new(module).name("shader").translate();
+//! ```ignore
+//! spirv_weave_build::Build::from_crate("shader").translate();
 //! ```
 //!
 //! The crate being built then has `shader.wgsl`, its source map `shader.wgsl.map` and its reflection
@@ -13,24 +11,49 @@
 //! const WGSL: &str = include_str!(concat!(env!("OUT_DIR"), "/shader.wgsl"));
 //! ```
 //!
+//! `from_crate` needs the feature for your release of spirv-builder, `rust-gpu-0_10` or `rust-gpu-0_11`. Without one,
+//! this crate has no dependencies, and takes a module that is already compiled:
+//!
+//! ```no_run
+//! spirv_weave_build::Build::new("shader.spv").translate();
+//! ```
+//!
+//! Either way cargo runs the build script again when, and only when, something that the output depends on changes.
+//!
 //! The command is the one that the `SPIRV_WEAVE` environment variable names, or else `spirv-weave` on `PATH`.
 
+#[cfg(any(feature = "rust-gpu-0_10", feature = "rust-gpu-0_11"))]
+mod builder;
 mod cargo;
+mod command;
+mod dep_info;
+mod error;
+#[cfg(any(feature = "rust-gpu-0_10", feature = "rust-gpu-0_11"))]
+mod shader_crate;
+mod watch;
 
+use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus, Stdio};
-use std::{env, fmt, io};
 
-const COMMAND_VARIABLE: &str = "SPIRV_WEAVE";
+#[cfg(any(feature = "rust-gpu-0_10", feature = "rust-gpu-0_11"))]
+pub use builder::ShaderBuilder;
+pub use error::Error;
 
 /// One translation, and how to run it.
 #[derive(Clone, Debug)]
-#[must_use = "nothing happens until `translate` is called"]
+#[must_use = "nothing happens until `translate` or `legalize` is called"]
 pub struct Build {
-    module: PathBuf,
+    input: Input,
     name: Option<OsString>,
     flags: Vec<OsString>,
+}
+
+#[derive(Clone, Debug)]
+enum Input {
+    Module(PathBuf),
+    #[cfg(any(feature = "rust-gpu-0_10", feature = "rust-gpu-0_11"))]
+    Crate(std::sync::Arc<dyn builder::Builder>),
 }
 
 /// The files that a translation wrote to `OUT_DIR`.
@@ -45,39 +68,36 @@ pub struct Output {
     pub reflection: PathBuf,
 }
 
-/// Why there is no translation.
-#[derive(Debug)]
-#[non_exhaustive]
-pub enum Error {
-    /// `OUT_DIR` is not set, so this is not a build script.
-    NoOutDir,
-    /// The command could not be started.
-    NotRun {
-        /// What was tried.
-        command: PathBuf,
-        /// What the system said.
-        source: io::Error,
-    },
-    /// The command refused the module or the flags.
-    Failed {
-        /// How it ended.
-        status: ExitStatus,
-        /// Its diagnostics, as it prints them on a terminal.
-        diagnostics: String,
-    },
+#[cfg(any(feature = "rust-gpu-0_10", feature = "rust-gpu-0_11"))]
+impl Build {
+    /// Prepares to compile the shader crate in the folder `path`, for `spirv-unknown-vulkan1.2`, and to translate it.
+    pub fn from_crate(path: impl AsRef<Path>) -> Self {
+        Self::from_builder(builder::Newest::new(path, "spirv-unknown-vulkan1.2"))
+    }
+
+    /// As [`from_crate`](Self::from_crate), with a `SpirvBuilder` that has your target, capabilities or features.
+    pub fn from_builder(builder: impl ShaderBuilder) -> Self {
+        Self::with_input(Input::Crate(std::sync::Arc::new(builder)))
+    }
 }
 
 impl Build {
-    /// Prepares to translate `module`, a SPIR-V binary or assembly file.
+    /// Prepares to translate `module`, a SPIR-V binary or assembly file. If spirv-builder made it, cargo watches its
+    /// sources too.
     pub fn new(module: impl AsRef<Path>) -> Self {
+        Self::with_input(Input::Module(module.as_ref().to_owned()))
+    }
+
+    fn with_input(input: Input) -> Self {
         Self {
-            module: module.as_ref().to_owned(),
+            input,
             name: None,
             flags: Vec::new(),
         }
     }
 
-    /// Names the files that are written. By default they take the module's name, without its extension.
+    /// Names the files that are written. By default they take the shader crate's name, with `_` for `-`, or the
+    /// module's, without its extension.
     pub fn name(mut self, name: impl AsRef<OsStr>) -> Self {
         self.name = Some(name.as_ref().to_owned());
         self
@@ -89,95 +109,74 @@ impl Build {
         self
     }
 
-    /// Translates the module. On failure, reports the diagnostics as cargo's errors, which fails the build, and ends
-    /// the build script.
+    /// Writes WGSL. On failure, reports the diagnostics as cargo's errors, which fails the build, and ends the build
+    /// script.
     pub fn translate(&self) -> Output {
-        match self.try_translate() {
-            Ok(output) => output,
-            Err(error @ Error::NoOutDir) => panic!("{error}"),
-            Err(error) => {
-                print!("{}", cargo::messages(&error.to_string(), cargo::Level::Error));
-                // Any other status would make cargo print the script's whole output after the errors.
-                std::process::exit(0)
-            }
-        }
+        self.try_translate().unwrap_or_else(|error| error.fail_build())
     }
 
-    /// Translates the module, and leaves a failure to the caller. Like [`translate`](Self::translate), it shows
-    /// warnings as cargo's, and tells cargo to run the script again when the module or the command changes.
+    /// Writes WGSL, and leaves a failure to the caller. Like [`translate`](Self::translate), it shows warnings as
+    /// cargo's, and tells cargo what to watch.
     pub fn try_translate(&self) -> Result<Output, Error> {
-        let out_dir = PathBuf::from(env::var_os("OUT_DIR").ok_or(Error::NoOutDir)?);
-        let name = self.name.as_deref().or(self.module.file_stem()).unwrap_or_default();
-        let file = |extension| out_dir.join(concatenated(name, extension));
+        let (module, stem) = self.prepare()?;
+        let file = |extension| PathBuf::from(concatenated(&stem, extension));
         let output = Output {
             wgsl: file(".wgsl"),
             source_map: file(".wgsl.map"),
             reflection: file(".wgsl.json"),
         };
-
-        let command = find_command();
-        println!("cargo::rerun-if-env-changed={COMMAND_VARIABLE}");
-        cargo::rerun_if_changed(&self.module);
-        cargo::rerun_if_changed(&command);
-
-        let run = Command::new(&command)
-            .args(&self.flags)
-            .arg(Path::new(".").join(&self.module)) // so that a name that starts with `-` is not a flag
-            .arg("-o")
-            .arg(&output.wgsl)
-            .arg(concatenated("--source-map=", &output.source_map))
-            .arg(concatenated("--reflect=", &output.reflection))
-            .env("NO_COLOR", "1")
-            .stdin(Stdio::null())
-            .output()
-            .map_err(|source| Error::NotRun { command, source })?;
-        let diagnostics = String::from_utf8_lossy(&run.stderr).into_owned();
-        if !run.status.success() {
-            return Err(Error::Failed {
-                status: run.status,
-                diagnostics,
-            });
-        }
-        print!("{}", cargo::messages(&diagnostics, cargo::Level::Warning));
+        let mut arguments = self.flags.clone();
+        arguments.extend([
+            module.into(),
+            "-o".into(),
+            output.wgsl.clone().into(),
+            concatenated("--source-map=", &output.source_map),
+            concatenated("--reflect=", &output.reflection),
+        ]);
+        command::run(&arguments)?;
         Ok(output)
     }
-}
 
-impl fmt::Display for Error {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::NoOutDir => write!(out, "OUT_DIR is not set: call spirv-weave-build from build.rs"),
-            Self::NotRun { command, source } => write!(
-                out,
-                "cannot run `{}`: {source}\n  = help: install spirv-weave on PATH, or set {COMMAND_VARIABLE} to it",
-                command.display()
-            ),
-            Self::Failed { status, diagnostics } => {
-                write!(out, "{diagnostics}error: spirv-weave failed ({status})")
+    /// Writes `NAME.spv` to `OUT_DIR`: SPIR-V for Vulkan, which spirv-val has passed. The flags follow
+    /// `--legalize-rust-gpu`, so they may be spirv-opt's. Fails as [`translate`](Self::translate) does.
+    pub fn legalize(&self) -> PathBuf {
+        self.try_legalize().unwrap_or_else(|error| error.fail_build())
+    }
+
+    /// As [`legalize`](Self::legalize), but leaves a failure to the caller.
+    pub fn try_legalize(&self) -> Result<PathBuf, Error> {
+        let (module, stem) = self.prepare()?;
+        let output = concatenated(stem, ".spv");
+        let mut arguments = vec!["--legalize-rust-gpu".into()];
+        arguments.extend_from_slice(&self.flags);
+        arguments.extend(["--validate".into(), module.into(), "-o".into(), output.clone()]);
+        command::run(&arguments)?;
+        Ok(output.into())
+    }
+
+    /// Returns the module to read, compiled if need be, and `OUT_DIR/NAME`.
+    fn prepare(&self) -> Result<(PathBuf, PathBuf), Error> {
+        let out_dir = PathBuf::from(env::var_os("OUT_DIR").ok_or(Error::NoOutDir)?);
+        let module = match &self.input {
+            Input::Module(module) => {
+                watch::module(module, &out_dir);
+                module.clone()
             }
-        }
+            #[cfg(any(feature = "rust-gpu-0_10", feature = "rust-gpu-0_11"))]
+            Input::Crate(builder) => {
+                shader_crate::compile(builder.as_ref(), &out_dir).map_err(|reason| Error::NotCompiled {
+                    path: builder.crate_path().to_owned(),
+                    reason: reason.to_string(),
+                })?
+            }
+        };
+        let stem = out_dir.join(self.name.as_deref().or(module.file_stem()).unwrap_or_default());
+        Ok((Path::new(".").join(module), stem)) // so that a name that starts with `-` is not a flag
     }
 }
-
-impl std::error::Error for Error {}
 
 fn concatenated(first: impl AsRef<OsStr>, second: impl AsRef<OsStr>) -> OsString {
     let mut both = first.as_ref().to_owned();
     both.push(second);
     both
-}
-
-/// The command's full path where it can be found, because cargo is to watch that file.
-fn find_command() -> PathBuf {
-    let name = match env::var_os(COMMAND_VARIABLE) {
-        Some(name) if !name.is_empty() => PathBuf::from(name),
-        _ => PathBuf::from(format!("spirv-weave{}", env::consts::EXE_SUFFIX)),
-    };
-    if name.components().count() > 1 {
-        return name;
-    }
-    env::split_paths(&env::var_os("PATH").unwrap_or_default())
-        .map(|folder| folder.join(&name))
-        .find(|path| path.is_file())
-        .unwrap_or(name)
 }
