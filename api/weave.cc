@@ -3,6 +3,7 @@
 #include "pipeline/driver.h"
 #include "pipeline/flags.h"
 #include "report/explain.h"
+#include "report/log/decode.h"
 #include "report/render.h"
 #include "report/reporter.h"
 
@@ -72,6 +73,19 @@ Result Translator::explain(std::string_view sourceMap, std::string_view log) con
 }
 
 std::string render(const Diagnostic& diagnostic, MessageStyle style) { return report::render(diagnostic, style); }
+
+Log decodeLog(std::string_view reflection, std::string_view buffer) {
+  Log log;
+  Result result = guarded([&] {
+    log = report::decodeLog(reflection, buffer);
+    return Result{.ok = true};
+  });
+  if (!result.ok)
+    log.error = std::move(result.diagnostics.front());
+  return log;
+}
+
+std::string render(const Log& log, LogStyle style) { return report::renderLog(log, style); }
 
 bool takesValue(std::string_view flag) { return pipeline::takesValue(flag); }
 

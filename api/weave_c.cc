@@ -1,3 +1,4 @@
+#include "weave/log.hpp"
 #include "weave/weave.h"
 #include "weave/weave.hpp"
 
@@ -18,6 +19,10 @@ static_assert(WEAVE_FORMAT_SPIRV == static_cast<int>(weave::Format::Spirv) &&
               WEAVE_FORMAT_ASSEMBLY == static_cast<int>(weave::Format::Assembly) &&
               WEAVE_FORMAT_WGSL == static_cast<int>(weave::Format::Wgsl));
 
+static_assert(WEAVE_LOG_SUMMARY == static_cast<int>(weave::LogStyle::Summary) &&
+              WEAVE_LOG_ALL == static_cast<int>(weave::LogStyle::All) &&
+              WEAVE_LOG_JSON == static_cast<int>(weave::LogStyle::Json));
+
 constexpr weave_run_options kKnownOptions = WEAVE_RUN_SOURCE_MAP | WEAVE_RUN_REFLECTION | WEAVE_RUN_HTML |
                                             WEAVE_RUN_KEEP_GOING | WEAVE_RUN_TYPESCRIPT | WEAVE_RUN_RUST;
 
@@ -27,10 +32,10 @@ std::string_view viewOf(const void* bytes, size_t size) { return {static_cast<co
 
 /// Calls `work` with the result that it is to fill, and lets no exception reach C.
 template <class Work>
-weave_result* makeResult(const weave_translator* translator, const Work& work) noexcept {
+weave_result* makeResult(const Work& work) noexcept {
   try {
     auto made = std::make_unique<weave_result>();
-    made->result = translator ? work(*made) : refusal("the translator is NULL");
+    made->result = work(*made);
     for (const weave::Diagnostic& diagnostic : made->result.diagnostics) {
       made->messages += (made->messages.empty() ? "" : "\n") + weave::render(diagnostic);
       made->messagesJson += weave::render(diagnostic, weave::MessageStyle::Json);
@@ -39,6 +44,11 @@ weave_result* makeResult(const weave_translator* translator, const Work& work) n
   } catch (const std::exception&) {
     return nullptr;
   }
+}
+
+template <class Work>
+weave_result* makeResult(const weave_translator* translator, const Work& work) noexcept {
+  return makeResult([&](weave_result& made) { return translator ? work(made) : refusal("the translator is NULL"); });
 }
 
 weave::Request requestFor(weave_run_options options, const char* outputName, weave_result& made) {
@@ -120,6 +130,18 @@ weave_result* weave_explain_log(const weave_translator* translator, const char* 
                                 const char* log, size_t log_size) {
   return makeResult(translator, [&](weave_result&) {
     return translator->translator.explain(viewOf(source_map, source_map_size), viewOf(log, log_size));
+  });
+}
+
+weave_result* weave_decode_log(const char* reflection, size_t reflection_size, const void* buffer, size_t buffer_size,
+                               weave_log_style style) {
+  return makeResult([&](weave_result&) -> weave::Result {
+    if (style > WEAVE_LOG_JSON)
+      return refusal("this version of the library does not know the style");
+    const weave::Log log = weave::decodeLog(viewOf(reflection, reflection_size), viewOf(buffer, buffer_size));
+    if (log.error)
+      return {.diagnostics = {*log.error}};
+    return {.ok = true, .text = weave::render(log, static_cast<weave::LogStyle>(style))};
   });
 }
 

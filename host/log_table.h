@@ -1,5 +1,5 @@
 /// What `--log` tells the application: each place that can write a record, and the layout of the buffer.
-/// docs/logging.md describes both formats for users.
+/// docs/log.md describes both formats for users.
 #pragma once
 
 #include <compare>
@@ -44,7 +44,7 @@ using LogMessage = std::vector<std::variant<std::string, LogValue>>;
 /// How many words of a record the values of `message` take.
 size_t argumentWords(const LogMessage& message);
 
-/// Lines and columns start at 1, and 0 means not known. Columns count characters, as those of a Rust panic do.
+/// Lines and columns start at 1, and 0 means not known. Columns are those that the language's own messages have.
 struct LogFrame {
   std::string function;
   std::string file;
@@ -69,15 +69,15 @@ struct LogSite {
 };
 
 /// The buffer is 32-bit words: the header, then a 64-bit count for each site of the records that found the log full,
-/// then records of one size. Record N is reserved for the first of site N's that found it full, so that a flood from
-/// one site hides no other. The rest are handed out in order.
+/// a record reserved for each site, and the records that are handed out in order. A reserved record holds the first
+/// that found the log full, so that a flood from one site hides no other.
 ///
 /// A record is the site's index, three words for the invocation, the arguments, and a checksum.
 struct LogTable {
   static constexpr uint32_t kVersion = 1;
   /// The bytes "WLG", and the version.
   static constexpr uint32_t kSignature = 0x474c57 | kVersion << 24;
-  /// `kCapacity` is how many records the bound buffer has room for, and `kRequested` how many were asked for in order.
+  /// `kCapacity` is how many records the bound buffer can hand out, and `kRequested` how many were asked for.
   enum HeaderWord : uint8_t { kSignatureWord, kIdWord, kCapacityWord, kRequestedWord, kHeaderWords };
   static constexpr uint32_t kInvocationWords = 3;
   static constexpr uint32_t kMaxArgumentWords = 256;
@@ -94,11 +94,12 @@ struct LogTable {
   static LogTable of(std::vector<LogSite> sites);
 
   uint32_t recordWords() const { return 1 + kInvocationWords + argumentWords + 1; }
+  /// In bytes, where the reserved records start.
+  uint64_t reservedOffset() const { return 4 * (kHeaderWords + uint64_t{2} * sites.size()); }
   /// In bytes, a buffer with `records` beside the reserved ones.
-  uint64_t sizeFor(uint64_t records) const {
-    return 4 * (kHeaderWords + 2 * sites.size() + (sites.size() + records) * recordWords());
-  }
-  uint64_t minBindingSize() const { return sizeFor(0); }
+  uint64_t sizeFor(uint64_t records) const { return reservedOffset() + 4 * (sites.size() + records) * recordWords(); }
+  /// WebGPU binds no less than one element of a runtime array.
+  uint64_t minBindingSize() const { return sizeFor(1); }
 
   bool operator==(const LogTable&) const = default;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/changes.h"
+#include "host/log_table.h"
 
 namespace weave::pipeline {
 
@@ -8,6 +9,10 @@ namespace weave::pipeline {
 struct Context {
   target::WgslOptions wgsl;
   host::HostChanges host;
+  std::optional<host::LogTable> log;
+
+  /// Whether `add-log` is still to come, so that an earlier pass must not drop what it records.
+  bool logIsPending() const { return wgsl.log && !log; }
 };
 
 } // namespace weave::pipeline

@@ -130,7 +130,7 @@ private:
       return output.takeError();
     timer_.lap("(write WGSL)");
     if (request_.reflection) {
-      result_.reflection = wgsl::reflect(module_, context.wgsl, context.host, *output);
+      result_.reflection = wgsl::reflect(module_, context.wgsl, context.host, *output, context.log);
       timer_.lap("(reflection)");
     }
     if (wantsMap())

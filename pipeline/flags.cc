@@ -53,6 +53,12 @@ bool setDrawParameters(Options& options, StringRef value) {
   return parseUniform(value, options.wgsl.drawParameterSlot) || value == "zero";
 }
 
+bool setLog(Options& options, StringRef value) {
+  options.wgsl.log = true;
+  options.wgsl.logSlot.reset();
+  return value.empty() || parseSlot(value, options.wgsl.logSlot.emplace());
+}
+
 bool addSampler(Options& options, StringRef value) {
   const size_t middle = value.find(':', value.find(':') + 1);
   target::SlotMove& placement = options.wgsl.samplers.emplace_back();
@@ -124,12 +130,14 @@ bool disableOptimizer(Options& options, StringRef) {
 /// A flag that is not a pass.
 struct OptionInfo {
   std::string_view name;
-  /// The form of its value. Empty if it takes none.
+  /// The form of its value. Empty if it takes none, and `[=FORM]` if it may be left out.
   std::string_view value;
   /// Empty for a flag that only our own tests use.
   std::string_view help;
   /// False if the value is wrong. Null for a heading in `--help`.
   bool (*apply)(Options&, StringRef value) = nullptr;
+
+  bool needsValue() const { return !value.empty() && !value.starts_with("[="); }
 };
 
 constexpr OptionInfo kOptions[] = {
@@ -143,6 +151,7 @@ constexpr OptionInfo kOptions[] = {
      addStorageFormat},
     {"--draw-parameters", "uniform[:GROUP:BINDING]|zero", "the source of BaseVertex, BaseInstance and DrawIndex",
      setDrawParameters},
+    {"--log", "[=GROUP:BINDING]", "panics and DebugPrintf write records to a storage buffer", setLog},
     {"--flip-y", "", "negate the y of Position", enable<&target::WgslOptions::flipY>},
     {"--ignore-point-size", "", "accept that WebGPU draws each point as one pixel",
      enable<&target::WgslOptions::ignorePointSize>},
@@ -191,7 +200,7 @@ std::string usageOf(const PassInfo& pass) {
 }
 
 std::string usageOf(const OptionInfo& option) {
-  return std::string(option.name) + (option.value.empty() ? "" : "=") + std::string(option.value);
+  return std::string(option.name) + (option.needsValue() ? "=" : "") + std::string(option.value);
 }
 
 /// The flag that `name`, which is not one, was most likely meant to be. Empty if none is close.
@@ -262,7 +271,7 @@ llvm::Error addFlag(const Flag& flag, Options& options) {
   if (const OptionInfo* option = findOption(flag.name)) {
     const bool takesOne = !option->value.empty();
     const StringRef value = flag.value.value_or("");
-    if ((takesOne ? value.empty() : flag.value.has_value()) || !option->apply(options, value))
+    if ((flag.value ? !takesOne || value.empty() : option->needsValue()) || !option->apply(options, value))
       return option->apply == allowDifference && !value.empty() ? unknownDifference(value)
                                                                 : wrongValue(flag, takesOne, usageOf(*option));
     if (isForWgslAlone(*option))
@@ -342,7 +351,7 @@ llvm::Error parseFlags(llvm::ArrayRef<std::string> flags, Options& options) {
 
 bool takesValue(std::string_view flag) {
   if (const OptionInfo* option = findOption(flag))
-    return !option->value.empty();
+    return option->needsValue();
   if (const PassInfo* pass = findStablePass(flag))
     return pass->valueRequired;
   return flag == "--pass" || StringRef(flag) == kFlagFile || spirvOptFlagNeedsValue(flag);

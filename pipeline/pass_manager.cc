@@ -42,6 +42,7 @@ bool takesEarlyDump(const PassRequest& step) { return step.pass && step.pass->to
 
 bool PassManager::run() {
   const bool wgsl = request_.format == Format::Wgsl;
+  context_.wgsl.log &= wgsl;
   if ((wgsl || !llvm::all_of(options_.passes, takesEarlyDump)) && !reporter_.add(passes::refuseEarlyDump(module_)))
     return false;
   if (!runRecipe(wgsl ? wgslRecipe() : spirvRecipe()))

@@ -11,6 +11,7 @@ constexpr RecipeStep kPassesFromFlags;
 
 bool namesEntryPoints(const WgslOptions& options) { return !options.entryPoints.empty(); }
 bool flipsY(const WgslOptions& options) { return options.flipY; }
+bool logs(const WgslOptions& options) { return options.log; }
 bool lacksInt64(const WgslOptions& options) { return !options.target.has(target::Capability::Int64); }
 bool lacksImmediates(const WgslOptions& options) { return options.pushConstants == target::PushConstants::Uniform; }
 
@@ -23,6 +24,7 @@ Recipe wgslRecipe() {
       {"select-entry-points", namesEntryPoints},
       kPassesFromFlags,
 
+      {"add-log", logs},
       "lower-abort=return",
       "remove-nonsemantic-instructions",
       // From here on, every function has valid merge instructions.

@@ -34,6 +34,7 @@
 #include "passes/images/legalize_image_types.h"
 #include "passes/images/lower_image_operations.h"
 #include "passes/images/lower_sparse_images.h"
+#include "passes/log/add_log.h"
 #include "passes/memory/buffer_plan.h"
 #include "passes/memory/expand_logical_copies.h"
 #include "passes/memory/legalize_buffer_layouts.h"
@@ -55,6 +56,7 @@
 #include "passes/synchronization/lower_synchronization.h"
 #include "pipeline/bind.h"
 #include "pipeline/recipes.h"
+#include "target/resources.h"
 
 #include <algorithm>
 
@@ -63,7 +65,24 @@ namespace {
 
 using namespace passes;
 
+llvm::Error runAddLog(const Invocation& call) {
+  Context& context = call.context;
+  planBindings(call.module, context.wgsl, context.host);
+  host::BindingPlan& plan = *context.host.plan;
+  const uint32_t group = plan.highest.empty() ? 0 : std::min(plan.highest.back().group, 2U) + 1;
+  const target::BindingSlot slot = context.wgsl.logSlot ? *context.wgsl.logSlot : takeNextSlot(plan, group);
+  if (llvm::Error failure = addLog(call.module, slot).moveInto(context.log))
+    return failure;
+  if (!context.log->sites.empty()) {
+    context.host.bindings.push_back({.kind = host::OriginKind::Log, .slot = slot});
+    context.host.notes.push_back("panics and messages go to the zeroed storage buffer at " + target::describe(slot));
+  }
+  return llvm::Error::success();
+}
+
 llvm::Error runLowerAbort(const Invocation& call) {
+  if (call.context.logIsPending() && call.argument != "unreachable")
+    return lowerAbort(call.module, AbortStrategy::KeepMessages);
   return lowerAbort(call.module, call.argument == "unreachable"    ? AbortStrategy::Unreachable
                                  : call.argument == "debug-printf" ? AbortStrategy::DebugPrintf
                                                                    : AbortStrategy::Return);
@@ -96,6 +115,7 @@ llvm::Error runSelectEntryPoints(const Invocation& call) {
 
 /// Sorted by name.
 constexpr PassInfo kPasses[] = {
+    {.name = "add-log", .help = "make each panic and DebugPrintf write a record to a storage buffer", .run = runAddLog},
     {.name = "check-buffer-layouts",
      .help = "check that WGSL's layout rules give each buffer the offsets that it declares",
      .run = bind<checkBufferLayouts>,

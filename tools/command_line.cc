@@ -17,10 +17,12 @@ Usage:
   spirv-weave [FLAGS] INPUT... --out-dir DIR --format=FORMAT [-j N]
   spirv-weave check [FLAGS] INPUT [-- COMMAND...]
   spirv-weave explain MAP [LINE[:COLUMN]]
+  spirv-weave decode [--all] REFLECTION BUFFER
 
 INPUT is a SPIR-V binary or assembly, and `-` is standard input or output.
 `check` lists all that keeps a module from becoming WGSL, and runs COMMAND on the result, which `{}` stands for.
 `explain` shows the source of a position in the WGSL, or of each message in a log on standard input.
+`decode` prints the panics and messages in a buffer that a shader wrote under --log.
 Exit status: 0 done, 1 the input is bad or cannot be translated, 2 the command line is wrong.
 
 Files and messages:
@@ -60,6 +62,11 @@ bool setMessageFormat(CommandLine& line, StringRef value) {
   return line.json || value == "human";
 }
 
+bool setAllRecords(CommandLine& line, StringRef) {
+  line.allRecords = true;
+  return true;
+}
+
 bool setColor(CommandLine& line, StringRef value) {
   line.color = value == "auto" ? std::nullopt : std::optional(value == "always");
   return value == "auto" || value == "always" || value == "never";
@@ -72,7 +79,7 @@ struct OwnFlag {
   std::string_view help;
   /// False if the value is wrong.
   bool (*apply)(CommandLine&, StringRef value);
-  /// Whether `check` and `explain` take it too.
+  /// Whether `check`, `explain` and `decode` take it too.
   bool anyMode = false;
 
   bool needsValue() const { return !value.empty() && !value.starts_with('['); }
@@ -89,11 +96,16 @@ constexpr OwnFlag kOwnFlags[] = {
      setPath<&CommandLine::reflection>},
     {"--html", "[=FILE]", "write a page with source and WGSL side by side (default: OUTPUT.html)",
      setPath<&CommandLine::html>},
+    {"--all", "", "with `decode`, print every panic, not one for each place", setAllRecords, true},
     {"--message-format", "=human|json", "how diagnostics are printed", setMessageFormat, true},
     {"--color", "=auto|always|never", "auto colours a terminal, unless NO_COLOR is set", setColor, true},
     {"--help", "", "print this text; also -h", setMode<Mode::Help>, true},
     {"--version", "", "print the version", setMode<Mode::Version>, true},
 };
+
+/// The words that may come first.
+constexpr std::pair<std::string_view, Mode> kSubcommands[] = {
+    {"check", Mode::Check}, {"explain", Mode::Explain}, {"decode", Mode::Decode}};
 
 constexpr const char* kSeeHelp = "see `spirv-weave --help`";
 
@@ -107,8 +119,12 @@ public:
 
   /// Reads on after a problem, since a later flag may say how to print it.
   std::optional<Diagnostic> parse() {
-    if (!rest_.empty() && (rest_.front() == "check" || rest_.front() == "explain"))
-      line_.mode = take() == "check" ? Mode::Check : Mode::Explain;
+    for (const auto& [word, mode] : kSubcommands) {
+      if (subcommand_.empty() && !rest_.empty() && rest_.front() == word) {
+        subcommand_ = take();
+        line_.mode = mode;
+      }
+    }
     std::optional<Diagnostic> first;
     while (!rest_.empty())
       if (std::optional<Diagnostic> problem = argument(take()); problem && !first)
@@ -149,7 +165,7 @@ private:
     const std::string advice = "write `" + flag.usage() + "`";
     const StringRef value =
         suffix.empty() && flag.needsValue() && !rest_.empty() ? StringRef(take()) : suffix.substr(1);
-    if (!flag.anyMode && (line_.mode == Mode::Check || line_.mode == Mode::Explain))
+    if (!flag.anyMode && (line_.mode == Mode::Check || line_.mode == Mode::Explain || line_.mode == Mode::Decode))
       return notInThisMode(flag.name);
     if (flag.value.empty() && !suffix.empty())
       return wrong(name + " takes no value", advice);
@@ -171,6 +187,8 @@ private:
       line_.flagFiles.push_back(name == flag ? words.back() : flag.substr(name.size() + 1));
     if (!problem && line_.mode == Mode::Explain && name != "--source-root" && name != "--remap-path-prefix")
       return notInThisMode(name);
+    if (!problem && line_.mode == Mode::Decode)
+      return notInThisMode(name);
     if (!problem)
       return std::nullopt;
     // The library suggests its flags, but does not know ours.
@@ -186,12 +204,13 @@ private:
   }
 
   Diagnostic notInThisMode(std::string_view name) const {
-    return wrong((line_.mode == Mode::Check ? "`check` does not take `" : "`explain` does not take `") +
-                 std::string(name) + "`");
+    return wrong("`" + subcommand_ + "` does not take `" + std::string(name) + "`");
   }
 
   std::span<const std::string> rest_;
   CommandLine& line_;
+  /// Empty if there is none.
+  std::string subcommand_;
 };
 
 std::optional<Diagnostic> checkCompanion(const CommandLine& line, const std::string& flag,
@@ -232,6 +251,18 @@ std::optional<Diagnostic> completeTranslation(CommandLine& line) {
   return std::nullopt;
 }
 
+std::optional<Diagnostic> checkDecoding(const CommandLine& line) {
+  const std::vector<std::string>& files = line.operands;
+  if (files.size() < 2)
+    return wrong(files.empty() ? "no reflection file is named" : "no buffer is named",
+                 "write `spirv-weave decode REFLECTION BUFFER`");
+  if (files.size() > 2)
+    return wrong("unexpected argument `" + files[2] + "`");
+  if (files[0] == "-" && files[1] == "-")
+    return wrong("the reflection file and the buffer cannot both come from standard input");
+  return std::nullopt;
+}
+
 } // namespace
 
 std::optional<Diagnostic> parse(std::span<const std::string> arguments, CommandLine& line) {
@@ -239,6 +270,10 @@ std::optional<Diagnostic> parse(std::span<const std::string> arguments, CommandL
     return problem;
   if (line.mode == Mode::Help || line.mode == Mode::Version)
     return std::nullopt;
+  if (line.mode == Mode::Decode)
+    return checkDecoding(line);
+  if (line.allRecords)
+    return wrong("only `decode` takes `--all`");
   if (line.operands.empty())
     return wrong(line.mode == Mode::Explain ? "no source map is named" : "no input is named");
   if (line.mode == Mode::Translate)

@@ -11,7 +11,7 @@ namespace weave::tool {
 
 enum ExitStatus : uint8_t { kDone, kFailed, kWrongCommandLine };
 
-enum class Mode : uint8_t { Translate, Check, Explain, Help, Version };
+enum class Mode : uint8_t { Translate, Check, Explain, Decode, Help, Version };
 
 /// What the arguments say. Flags that are not the command's own are in `translator`.
 struct CommandLine {
@@ -31,6 +31,8 @@ struct CommandLine {
   unsigned jobs = 0;
   /// Each is empty if the flag was given without a file.
   std::optional<std::string> sourceMap, reflection, html;
+  /// For `decode`.
+  bool allRecords = false;
   bool json = false;
   /// Unset means that a terminal gets colour.
   std::optional<bool> color;

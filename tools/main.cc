@@ -28,6 +28,7 @@ ExitStatus run(std::span<const std::string> arguments) {
   case Mode::Translate: return translate(line, errors);
   case Mode::Check: return check(line, errors);
   case Mode::Explain: return explain(line, errors);
+  case Mode::Decode: return decode(line, errors);
   case Mode::Help: return printText(help(), errors);
   default: return printText("spirv-weave " + std::string(version()) + "\n", errors);
   }

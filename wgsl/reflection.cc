@@ -297,12 +297,19 @@ private:
 } // namespace
 
 std::string reflect(const ir::Module& module, const target::WgslOptions& options, const host::HostChanges& host,
-                    const Output& output) {
+                    const Output& output, const std::optional<host::LogTable>& log) {
   std::string result;
   llvm::raw_string_ostream stream(result);
   {
     llvm::json::OStream json(stream, 2);
-    json.object([&] { Reflection(module, options, host, output).write(json); });
+    json.object([&] {
+      Reflection(module, options, host, output).write(json);
+      if (log) {
+        json.attributeBegin("log");
+        host::writeLogTable(json, *log);
+        json.attributeEnd();
+      }
+    });
   }
   stream << '\n';
   return result;

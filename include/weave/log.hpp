@@ -23,7 +23,7 @@ struct LogSite {
   Kind kind = Kind::Print;
   /// Otherwise it is in a compute shader.
   bool isFragment = false;
-  /// The place itself, then each call that led there. May be empty. Columns count characters, as in a Rust panic.
+  /// The place itself, then each call that led there. May be empty. Rust's columns are those of a native panic.
   std::vector<Place> frames;
   /// How often it was reached, and how many of those records found no room.
   uint64_t count = 0;

@@ -53,6 +53,10 @@ enum {
   WEAVE_PART_RUST
 };
 
+/* Every print and one panic for each place; every record; or a line of JSON for each. */
+typedef uint32_t weave_log_style;
+enum { WEAVE_LOG_SUMMARY, WEAVE_LOG_ALL, WEAVE_LOG_JSON };
+
 /* One of the modules that are linked. The name is for messages and for telling entry points apart, and may be NULL. */
 typedef struct weave_input {
   const void* bytes;
@@ -84,6 +88,10 @@ weave_result* weave_explain(const weave_translator* translator, const char* sour
 /* The messages of naga, wgpu, Tint or a browser in `log`, at their places in the source. */
 weave_result* weave_explain_log(const weave_translator* translator, const char* source_map, size_t source_map_size,
                                 const char* log, size_t log_size);
+
+/* What a shader wrote to `buffer` under --log, as text in WEAVE_PART_OUTPUT. It is empty if nothing was logged. */
+weave_result* weave_decode_log(const char* reflection, size_t reflection_size, const void* buffer, size_t buffer_size,
+                               weave_log_style style);
 
 int weave_result_ok(const weave_result* result);
 /* Never NULL, and valid until the result is destroyed. Text is UTF-8 and ends in a zero byte that `size` leaves out.

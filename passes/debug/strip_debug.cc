@@ -70,7 +70,8 @@ llvm::Error removeNonSemanticInstructions(Module& module) {
       printf = &inst;
   });
   if (printf)
-    module.warnings.push_back(warning(*printf, "WGSL cannot print, so every DebugPrintf is left out"));
+    module.warnings.push_back(warning(*printf, "WGSL cannot print, so every DebugPrintf is left out")
+                                  .help("pass --log, which writes them to a buffer"));
   if (findDebugInfoImport(module)) {
     prepareOpLine(module);
     module.debugForm = DebugForm::OpLine;

@@ -15,8 +15,10 @@ using host::LogTable;
 
 /// The members that follow the header's words.
 constexpr uint32_t kOverflows = LogTable::kHeaderWords;
-constexpr uint32_t kRecords = kOverflows + 1;
-constexpr std::string_view kMemberNames[] = {"signature", "id", "capacity", "requested", "overflows", "records"};
+constexpr uint32_t kReserved = kOverflows + 1;
+constexpr uint32_t kRecords = kReserved + 1;
+constexpr std::string_view kMemberNames[] = {"signature", "id",       "capacity", "requested",
+                                             "overflows", "reserved", "records"};
 static_assert(std::size(kMemberNames) == kRecords + 1);
 
 /// A length of 0 gives a runtime array.
@@ -29,18 +31,21 @@ Id addArrayType(Module& module, Id element, uint32_t length, uint32_t stride) {
 
 Id addVariable(Module& module, const LogTable& table, Loc loc) {
   const Id u32 = intType(module);
-  const uint32_t overflowWords = 2 * table.sites.size();
+  const uint32_t sites = table.sites.size();
   const Id record = addArrayType(module, u32, table.recordWords(), 4);
-  llvm::SmallVector<Id, 6> members(LogTable::kHeaderWords, u32);
-  members.push_back(addArrayType(module, u32, overflowWords, 4));
+  llvm::SmallVector<Id, 7> members(LogTable::kHeaderWords, u32);
+  members.push_back(addArrayType(module, u32, 2 * sites, 4));
+  members.push_back(addArrayType(module, record, sites, 4 * table.recordWords()));
   members.push_back(addArrayType(module, record, 0, 4 * table.recordWords()));
   const Id block = addGlobal(module, Op::OpTypeStruct, 0, members).id;
   setName(module, block, "ShaderLog");
   decorate(module, block, spv::Decoration::Block);
   for (uint32_t member = 0; member <= kRecords; ++member) {
+    const uint64_t offset = member == kRecords    ? table.sizeFor(0)
+                            : member == kReserved ? table.reservedOffset()
+                                                  : 4 * member;
     setMemberName(module, block, member, kMemberNames[member]);
-    decorateMember(module, block, member, spv::Decoration::Offset,
-                   {4 * (member == kRecords ? kOverflows + overflowWords : member)});
+    decorateMember(module, block, member, spv::Decoration::Offset, {static_cast<uint32_t>(offset)});
   }
   if (module.version < version(1, 3))
     module.addExtension("SPV_KHR_storage_buffer_storage_class");
@@ -51,19 +56,15 @@ Id addVariable(Module& module, const LogTable& table, Loc loc) {
 
 /// Builds this:
 ///
+///   let record = ...;
 ///   let capacity = arrayLength(&log.records);
-///   var slot = capacity;
 ///   if atomicLoad(&log.requested) < capacity {
 ///     let ticket = atomicAdd(&log.requested, 1);
-///     slot = SITES + ticket;
 ///     if ticket == 0 { write the header }
+///     if ticket < capacity { log.records[ticket] = record; return; }
 ///   }
-///   if slot >= capacity {
-///     count it in log.overflows[site];
-///     if it is not the first, or site >= capacity { return; }
-///     slot = site;
-///   }
-///   log.records[slot] = ...
+///   count it in log.overflows[site];
+///   if it is the first { log.reserved[site] = record; }
 ///
 /// `requested` stops growing once the log is full, so it cannot wrap around to a record that is in use.
 class RecordWriter {
@@ -75,15 +76,13 @@ public:
         site_(code_.parameters[0]) {}
 
   Id build() {
-    slot_ = b().variable(u32_);
-    setName(module_, slot_, "slot");
+    record_ = makeRecord();
+    setName(module_, record_, "record");
     capacity_ = b().emit(Op::OpArrayLength, u32_, {log_, kRecords});
     setName(module_, capacity_, "capacity");
-    b().store(slot_, capacity_);
     const Id requested = atomic(Op::OpAtomicLoad, {number(LogTable::kRequestedWord)});
     code_.when(b().compare(Op::OpULessThan, requested, capacity_), [&] { takeNextSlot(); });
-    code_.when(b().compare(Op::OpUGreaterThanEqual, b().load(slot_), capacity_), [&] { takeReservedSlot(); });
-    writeRecord();
+    takeReservedSlot();
     b().emit(Op::OpReturn, {});
     return code_.function.id();
   }
@@ -105,12 +104,15 @@ private:
   void takeNextSlot() {
     const Id ticket = atomic(Op::OpAtomicIAdd, {number(LogTable::kRequestedWord)}, number(1));
     setName(module_, ticket, "ticket");
-    b().store(slot_, b().binary(Op::OpIAdd, ticket, number(table_.sites.size())));
     code_.when(b().compare(Op::OpIEqual, ticket, number(0)), [&] {
       const auto store = [&](uint32_t member, Id value) { b().store(b().accessChain(log_, {number(member)}), value); };
       store(LogTable::kSignatureWord, number(LogTable::kSignature));
       store(LogTable::kIdWord, number(table_.id));
       store(LogTable::kCapacityWord, capacity_);
+    });
+    code_.when(b().compare(Op::OpULessThan, ticket, capacity_), [&] {
+      b().store(b().accessChain(log_, {number(kRecords), ticket}), record_);
+      b().emit(Op::OpReturn, {});
     });
   }
 
@@ -122,14 +124,11 @@ private:
       const Id high = b().binary(Op::OpIAdd, low, number(1));
       atomic(Op::OpAtomicIAdd, {number(kOverflows), high}, number(1));
     });
-    const Id isTaken = b().compare(Op::OpINotEqual, earlier, number(0));
-    // Only a pipeline layout that does not state `minBindingSize` lets so small a buffer through.
-    const Id isMissing = b().compare(Op::OpUGreaterThanEqual, site_, capacity_);
-    code_.when(b().binary(Op::OpLogicalOr, isTaken, isMissing), [&] { b().emit(Op::OpReturn, {}); });
-    b().store(slot_, site_);
+    code_.when(b().compare(Op::OpIEqual, earlier, number(0)),
+               [&] { b().store(b().accessChain(log_, {number(kReserved), site_}), record_); });
   }
 
-  void writeRecord() {
+  Id makeRecord() {
     llvm::SmallVector<Id, 16> words = {site_};
     for (uint32_t index = 0; index < LogTable::kInvocationWords; ++index)
       words.push_back(b().extract(code_.parameters[1], {index}));
@@ -140,9 +139,8 @@ private:
       sum = b().binary(Op::OpIMul, b().binary(Op::OpBitwiseXor, sum, next), number(LogTable::kChecksumFactor));
     setName(module_, sum, "checksum");
     words.push_back(sum);
-    const Id slot = b().load(slot_);
-    const Id record = b().accessChain(log_, {number(kRecords), slot});
-    b().store(record, b().construct(pointee(module_, module_.typeOf(record)), words));
+    const Id block = pointee(module_, module_.typeOf(log_));
+    return b().construct(elementType(module_, module_.def(block)[kRecords]), words);
   }
 
   Module& module_;
@@ -151,7 +149,7 @@ private:
   const Id u32_;
   Procedure code_;
   const Id site_;
-  Id slot_ = 0;
+  Id record_ = 0;
   Id capacity_ = 0;
 };
 

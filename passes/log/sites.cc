@@ -34,10 +34,11 @@ std::vector<LogFrame> framesOf(const Module& module, Frames& frames, const Inst&
   std::vector<LogFrame> result;
   for (Loc loc = inst.loc; loc != Loc::None && result.size() < kMaxPanicFrames; loc = module.locations[loc].inlinedAt) {
     const auto [span, function] = frames.innermost(loc, inst.function()->id());
-    uint32_t column = span.column;
-    if (const std::optional<std::string_view> line = frames.lineText(span.file, span.line); line && column)
-      column -= llvm::count_if(line->substr(0, column - 1), [](char byte) { return (byte & 0xc0) == 0x80; });
-    result.push_back({std::string(function), module.locations[span.file].name, span.line, column});
+    // A Rust panic counts display cells as rust-gpu does, but from 1.
+    const Span& given = module.locations[loc].span;
+    const bool isInCells = span.line && module.locations[given.file].columns == ColumnUnit::Cells;
+    result.push_back({std::string(function), module.locations[span.file].name, span.line,
+                      isInCells ? given.column + 1 : span.column});
   }
   return result;
 }

@@ -45,19 +45,22 @@ llvm::Error checkAbort(const Module& module, const Inst& abort) {
 
 class AbortLowering {
 public:
-  AbortLowering(Module& module, bool prints) : module_(module), frames_(module), string_(module), prints_(prints) {}
+  AbortLowering(Module& module, AbortStrategy strategy)
+      : module_(module), frames_(module), string_(module), strategy_(strategy) {}
 
   llvm::Error run() {
     for (Inst& inst : module_.entryPoints) {
       const EntryPoint entry{inst};
       Function& function = module_.function(entry.function());
-      const std::vector<Inst*> aborts = abortsIn(module_, function);
+      std::vector<Inst*> aborts = abortsIn(module_, function);
+      if (strategy_ == AbortStrategy::KeepMessages)
+        std::erase_if(aborts, [](const Inst* abort) { return abort->is(kOpAbortKHR); });
       // A continue construct may hold no return, so the loop must be drawn anew.
       const LoopNest loops(module_, function);
       if (llvm::any_of(aborts, [&](const Inst* abort) { return loops.isInContinueConstruct(*abort->block()); }))
         reshaped_.insert(&function);
       for (Inst* abort : aborts) {
-        if (prints_ && !abort->is(kOpAbortKHR))
+        if (strategy_ != AbortStrategy::Return && !abort->is(kOpAbortKHR))
           print(*abort, entry.name());
         replaceByReturn(*abort);
       }
@@ -99,7 +102,7 @@ private:
   Module& module_;
   Frames frames_;
   StringPool string_;
-  bool prints_;
+  AbortStrategy strategy_;
   llvm::SetVector<Function*> reshaped_;
 };
 
@@ -149,8 +152,10 @@ llvm::Error inlineIntoEntryPoints(Module& module, bool (*isWanted)(const Module&
 llvm::Error lowerAbort(Module& module, AbortStrategy strategy) {
   if (llvm::Error failure = checkAborts(module))
     return failure;
-  module.removeCapability(kCapabilityAbortKHR);
-  module.removeExtension("SPV_KHR_abort");
+  if (strategy != AbortStrategy::KeepMessages) {
+    module.removeCapability(kCapabilityAbortKHR);
+    module.removeExtension("SPV_KHR_abort");
+  }
   std::vector<Inst*> aborts;
   for (const Function* function : module.functions)
     llvm::append_range(aborts, abortsIn(module, *function));
@@ -170,7 +175,7 @@ llvm::Error lowerAbort(Module& module, AbortStrategy strategy) {
         .help("pass --lower-abort=unreachable");
   if (llvm::Error failure = inlineIntoEntryPoints(module, isAbort))
     return failure;
-  return AbortLowering(module, strategy == AbortStrategy::DebugPrintf).run();
+  return AbortLowering(module, strategy).run();
 }
 
 bool mayHaveAborts(const Module& module, const Features& features) {

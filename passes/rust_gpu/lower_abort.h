@@ -17,6 +17,8 @@ enum class AbortStrategy : uint8_t {
   Unreachable,
   /// The message and the backtrace are printed, and the invocation ends.
   DebugPrintf,
+  /// The same for rust-gpu's Abort, while an OpAbortKHR stays. `addLog` can read both afterwards.
+  KeepMessages,
 };
 
 /// Leaves none of rust-gpu's Aborts, no OpAbortKHR, and no zombie. The message of an OpAbortKHR is never printed.

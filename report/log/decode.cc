@@ -50,7 +50,7 @@ public:
     for (const LogSite& site : log_.sites)
       total = llvm::SaturatingAdd(total, site.count);
     log_.sizeNeeded =
-        llvm::SaturatingMultiplyAdd<uint64_t>(total, uint64_t{4} * table_.recordWords(), table_.minBindingSize());
+        llvm::SaturatingMultiplyAdd<uint64_t>(std::max<uint64_t>(total, 1), recordBytes(), table_.sizeFor(0));
     return std::move(log_);
   }
 
@@ -58,9 +58,7 @@ private:
   uint32_t word(size_t index) const { return llvm::support::endian::read32le(buffer_.data() + 4 * index); }
 
   size_t recordBytes() const { return size_t{4} * table_.recordWords(); }
-  size_t offsetOf(size_t record) const {
-    return table_.minBindingSize() - table_.sites.size() * recordBytes() + record * recordBytes();
-  }
+  size_t offsetOf(size_t record) const { return table_.reservedOffset() + record * recordBytes(); }
 
   llvm::Error expectSize(uint64_t size, const char* claim) const {
     if (buffer_.size() >= size)
@@ -83,23 +81,18 @@ private:
     if (word(LogTable::kIdWord) != table_.id)
       return ir::error("the buffer is the log of another shader, or of another build of this one")
           .help("pass the reflection file that was written with the WGSL");
-    if (word(LogTable::kCapacityWord) < table_.sites.size())
-      return ir::error("the shader was given less than the " + llvm::Twine(table_.minBindingSize()) +
-                       " bytes that its log takes")
-          .help("bind at least the `minBindingSize` in the reflection file");
-    return expectSize(table_.sizeFor(word(LogTable::kCapacityWord) - table_.sites.size()),
-                      "the shader wrote to one of");
+    return expectSize(table_.sizeFor(word(LogTable::kCapacityWord)), "the shader wrote to one of");
   }
 
   llvm::Error readRecords() {
     const size_t reserved = table_.sites.size();
-    const size_t room = word(LogTable::kCapacityWord) - reserved;
+    const size_t room = word(LogTable::kCapacityWord);
     const size_t requested = word(LogTable::kRequestedWord);
     const size_t used = std::min(requested, room);
     for (size_t index = 0; index < used; ++index)
       if (llvm::Error failure = readRecord(reserved + index))
         return failure;
-    if (requested == 0 || !isBlank(buffer_.substr(offsetOf(reserved + used), (room - used) * recordBytes())))
+    if (used == 0 || !isBlank(buffer_.substr(offsetOf(reserved + used), (room - used) * recordBytes())))
       return damaged("its header does not count the records that it holds");
 
     uint64_t allOverflows = 0;
