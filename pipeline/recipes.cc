@@ -79,6 +79,7 @@ Recipe wgslRecipe() {
 
       // Each of these may produce what a later one takes away, and nothing that an earlier one does.
       "lower-subgroups",
+      "derive-subgroup-ids",
       "expand-arithmetic",
       "widen-narrow-integers",
       {"split-wide-integers", lacksInt64},

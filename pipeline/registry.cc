@@ -46,6 +46,7 @@
 #include "passes/rust_gpu/finish_dump.h"
 #include "passes/rust_gpu/lower_abort.h"
 #include "passes/rust_gpu/meet_vulkan_rules.h"
+#include "passes/stages/derive_subgroup_ids.h"
 #include "passes/stages/flip_y.h"
 #include "passes/stages/keep_sample_rate.h"
 #include "passes/stages/lower_built_ins.h"
@@ -129,6 +130,10 @@ constexpr PassInfo kPasses[] = {
      .help = "report the stages, built-ins and resources that the WGSL target lacks",
      .run = bind<checkSupport>,
      .readOnly = true},
+    {.name = "derive-subgroup-ids",
+     .help = "compute the subgroup built-ins that wgpu lacks in a workgroup of several dimensions",
+     .run = bind<deriveSubgroupIds>,
+     .needed = bind<mayLackSubgroupIds>},
     {.name = "end-panic-loops",
      .help = "return from the entry point in place of an endless loop that does nothing",
      .run = bind<endPanicLoops>,

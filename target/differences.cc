@@ -9,6 +9,7 @@ constexpr DifferenceInfo kDifferences[] = {
     {Difference::FixedSpecConstant, "fixed-spec-constant", "a specialization constant keeps its default"},
     {Difference::FloatControls, "float-controls", "the driver decides on rounding, subnormals, infinities and NaNs"},
     {Difference::IntegerTextureLevel, "integer-texture-level", "an integer texture is sampled at level 0"},
+    {Difference::LargeShader, "large-shader", "some browsers refuse the shader"},
     {Difference::MemoryOrder, "memory-order", "an invocation may see a flag before the memory that it guards"},
     {Difference::QueryLod, "query-lod", "the level of detail ignores the sampler's settings"},
     {Difference::Reconvergence, "reconvergence", "the driver decides which invocations share a subgroup operation"},

@@ -18,6 +18,7 @@ enum class Difference : uint8_t {
   FixedSpecConstant,
   FloatControls,
   IntegerTextureLevel,
+  LargeShader,
   MemoryOrder,
   QueryLod,
   Reconvergence,

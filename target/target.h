@@ -30,19 +30,25 @@ enum class Capability : uint8_t {
   SubgroupElect,
   /// `enable subgroups`, and the diagnostic `subgroup_uniformity`. A target without them has subgroups unasked.
   SubgroupsDirective,
+  /// `subgroup_invocation_id` in a workgroup of more than one dimension.
+  SubgroupIdsInAnyWorkgroup,
+  /// Variables, types and functions past the limits that the WGSL specification guarantees.
+  LargeShaders,
 };
 
 /// A set of capabilities. Code asks it what it has, never which target it is.
 class Target {
 public:
   /// Standard WGSL, as browsers take it.
-  static constexpr Target web() { return {Capability::SubgroupElect, Capability::SubgroupsDirective}; }
+  static constexpr Target web() {
+    return {Capability::SubgroupElect, Capability::SubgroupsDirective, Capability::SubgroupIdsInAnyWorkgroup};
+  }
 
   /// WGSL with the extensions of wgpu's native backends.
   static constexpr Target wgpu() {
     using enum Capability;
-    return {Int64,         Float64,   Int64Atomics, Int64Images,    ImageAtomics,   AdapterFormats,
-            BindingArrays, Multiview, Barycentrics, EarlyDepthTest, SubgroupBarrier};
+    return {Int64,         Float64,   Int64Atomics, Int64Images,    ImageAtomics,    AdapterFormats,
+            BindingArrays, Multiview, Barycentrics, EarlyDepthTest, SubgroupBarrier, LargeShaders};
   }
 
   /// The target that `--wgsl-target` calls `name`.

@@ -72,7 +72,7 @@ void BindingLayouts::writeBuffer(llvm::json::OStream& json, const target::Resour
 void BindingLayouts::writeTexture(llvm::json::OStream& json, const target::Resource& resource) {
   const ir::ImageType image = *ir::imageIn(module_, resource.type);
   const char* type = filteredTextures_.contains(resource.variable) ? "float" : "unfilterable-float";
-  if (image.depth)
+  if (isDepthTexture(image, uses_.of(resource.id())))
     type = "depth";
   else if (!ir::isFloat(module_, image.sampledType))
     type = texelSign(module_, image) == Sign::Signed ? "sint" : "uint";
@@ -85,7 +85,7 @@ void BindingLayouts::writeStorageTexture(llvm::json::OStream& json, const target
   constexpr const char* kAccessNames[] = {"read-only", "write-only", "read-write", "atomic"};
   const ir::ImageType image = *ir::imageIn(module_, resource.type);
   const target::TexelFormat& format = *target::findTexelFormat(image.format);
-  const Access access = textureAccess(uses_.of(resource.id()));
+  const Access access = textureAccess(module_, uses_, uses_.of(resource.id()));
   json.attribute("access", kAccessNames[ir::word(access)]);
   json.attribute("format", StringRef(format.name));
   json.attribute("viewDimension", StringRef(viewDimension(image)));

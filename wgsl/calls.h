@@ -35,6 +35,9 @@ void printCall(Printer& p, std::string_view function, llvm::ArrayRef<Value> argu
 /// component is printed as zero, and counts as that.
 bool hasConstantComponent(const Printer& p, Id value, llvm::function_ref<bool(uint64_t bits)> test);
 
+/// Whether a compiler may find that a component of `value` satisfies `test`. naga looks through `let` and through the
+/// making and taking apart of composites.
+bool mayBeKnown(const Printer& p, Id value, llvm::function_ref<bool(uint64_t bits)> test);
 /// The bits of a component of the constant `value`, extended with zeros.
 uint64_t constantComponent(const ir::Module& module, Id value, uint32_t index);
 

@@ -2,6 +2,7 @@
 #include "ir/constants.h"
 #include "ir/types.h"
 #include "target/barriers.h"
+#include "wgsl/calls.h"
 #include "wgsl/constants.h"
 #include "wgsl/declarations.h"
 #include "wgsl/instructions.h"
@@ -36,14 +37,16 @@ Id printMember(Printer& p, Id type, uint32_t index) {
 
 Id printStep(Printer& p, Id type, Id index) {
   const Inst& inst = p.module.def(type);
-  if (const std::optional<uint64_t> known = ir::constantValue(p.module, index)) {
-    // WGSL rejects a constant index that is out of bounds, even where it never runs.
-    const uint32_t count = inst.is(Op::OpTypeRuntimeArray) ? INT32_MAX : ir::elementCount(p.module, type).value_or(1);
-    if (*known < count)
-      return printMember(p, type, *known);
-  }
+  const uint32_t count = inst.is(Op::OpTypeRuntimeArray) ? INT32_MAX : ir::elementCount(p.module, type).value_or(1);
+  if (const std::optional<uint64_t> known = ir::constantValue(p.module, index); known && *known < count)
+    return printMember(p, type, *known);
+  // WGSL rejects a constant index that is out of bounds, even where it never runs.
+  const bool hides = !p.isConstant(index) && mayBeKnown(p, index, [&](uint64_t bits) { return bits >= count; });
   const bool wide = ir::bitWidth(p.module, p.module.typeOf(index)) == 64;
-  p << (wide ? "[u32(" : "[") << Value{index}.atRunTime() << (wide ? ")]" : "]");
+  p << (wide ? "[u32(" : "[");
+  if (hides)
+    openRuntime(p, p.typeName({p.module.typeOf(index)}));
+  p << Value{index}.atRunTime() << (hides ? ")" : "") << (wide ? ")]" : "]");
   return inst[0];
 }
 
@@ -81,6 +84,17 @@ void printConstruct(Printer& p, const Inst& inst) {
                      llvm::count(inst.operands(), inst[0]) == inst.size();
   p << Type{inst.type};
   printArguments(p, splat ? inst.operands().take_front() : inst.operands());
+}
+
+void printExtraction(Printer& p, const Inst& inst) {
+  const Inst& whole = p.module.def(inst[0]);
+  // WGSL has no value of an array whose length is an override, and need not have one of a very long array.
+  if ((whole.is(Op::OpUndef) || whole.is(Op::OpConstantNull)) && ir::isArray(p.module, whole.type)) {
+    p << Type{inst.type} << "()";
+    return;
+  }
+  p << Value{whole.id}.operand();
+  printPath(p, whole.type, inst.operands(1));
 }
 
 /// The variable or parameter under `pointer`, and the access chains that lead from it, last first.
@@ -199,9 +213,7 @@ void printInstruction(Printer& p, const Inst& inst) {
   case Op::OpCopyLogical: p << Value{inst[0]}; return;
   case Op::OpCompositeConstruct: return printConstruct(p, inst);
   case Op::OpVectorShuffle: return printShuffle(p, inst);
-  case Op::OpCompositeExtract:
-    p << Value{inst[0]}.operand();
-    return printPath(p, p.module.typeOf(inst[0]), inst.operands(1));
+  case Op::OpCompositeExtract: return printExtraction(p, inst);
   case Op::OpVectorExtractDynamic:
     p << Value{inst[0]}.operand();
     return printIndex(p, p.module.typeOf(inst[0]), inst[1]);

@@ -1,4 +1,5 @@
 /// Image instructions, in the forms that the lower-image-operations pass leaves.
+#include "ir/analysis/variable_uses.h"
 #include "ir/constants.h"
 #include "ir/types.h"
 #include "wgsl/instructions.h"
@@ -48,6 +49,7 @@ public:
       texture_ = &original(module_, (*texture_)[0]);
     // The type of a sampled image may differ from the variable's in its Depth operand.
     image_ = ir::imageIn(module_, texture_->type).value_or(image);
+    image_.depth = isDepthTexture(image_, p.variableUses().of(texture_->id));
   }
 
   bool printAccess() {

@@ -45,26 +45,6 @@ void printInfix(Printer& p, const Inst& inst, const Operator& row, Sign rightSig
   }
 }
 
-/// Whether a compiler may find that a component of `value` satisfies `test`. naga looks through `let` and through the
-/// making and taking apart of composites.
-bool mayBeKnown(const Printer& p, Id value, llvm::function_ref<bool(uint64_t bits)> test) {
-  constexpr size_t kMaxSteps = 32;
-  llvm::SmallVector<Id, kMaxSteps> sources{value};
-  for (size_t at = 0; at < sources.size(); ++at) {
-    const Inst& inst = p.module.def(sources[at]);
-    const bool isNumber = ir::isInt(p.module, inst.type);
-    if (at == kMaxSteps || (isNumber ? hasConstantComponent(p, inst.id, test) : p.isConstant(inst.id)))
-      return true;
-    if (inst.is(Op::OpCompositeConstruct))
-      llvm::append_range(sources, inst.operands().take_front(kMaxSteps));
-    else if (inst.is(Op::OpVectorShuffle))
-      sources.append({inst[0], inst[1]});
-    else if (inst.is(Op::OpCopyObject) || inst.is(Op::OpCompositeExtract) || inst.is(Op::OpVectorExtractDynamic))
-      sources.push_back(inst[0]);
-  }
-  return false;
-}
-
 void infix(Printer& p, const Inst& inst, const Operator& row) { printInfix(p, inst, row, Sign::Keep, false); }
 
 /// WGSL rejects a constant zero divisor, even on a path that is never taken.

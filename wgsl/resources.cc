@@ -1,11 +1,13 @@
 #include "wgsl/resources.h"
 
+#include "ir/analysis/entry_points.h"
 #include "ir/decorations.h"
 #include "ir/type_names.h"
 #include "target/atomics.h"
 #include "target/texel_formats.h"
 #include "wgsl/declarations.h"
 #include "wgsl/globals.h"
+#include "wgsl/variables.h"
 
 #include <llvm/ADT/SetVector.h>
 
@@ -26,10 +28,10 @@ void printTextureType(Printer& p, const target::Resource& resource, const ir::Va
   if (dimension.empty() || (image.storage && !format))
     p.fail(ir::error(*use.first, "WGSL has no texture type for " + ir::describe(p.module, resource.id())));
   else if (image.storage)
-    p << "texture_storage_" << dimension << '<' << format->name << ", " << kAccessNames[ir::word(textureAccess(use))]
-      << '>';
-  else if (image.depth)
-    p << (image.multisampled ? "texture_depth_multisampled_" : "texture_depth_") << dimension;
+    p << "texture_storage_" << dimension << '<' << format->name << ", "
+      << kAccessNames[ir::word(textureAccess(p.module, p.variableUses(), use))] << '>';
+  else if (isDepthTexture(image, use))
+    p << "texture_depth_" << dimension;
   else
     p << (image.multisampled ? "texture_multisampled_" : "texture_") << dimension << '<'
       << (ir::isFloat(p.module, image.sampledType)     ? "f32"
@@ -84,13 +86,27 @@ llvm::SmallVector<target::Resource, 8> usedResources(const ir::Module& module, c
   return list;
 }
 
+bool isUsedByVertexShader(const ir::Module& module, const ir::VariableUses& uses, const Inst* variable) {
+  llvm::SmallVector<const ir::Function*, 4> shaders;
+  for (Inst& inst : module.entryPoints)
+    if (const ir::EntryPoint entry{inst}; entry.model() == spv::ExecutionModel::Vertex)
+      shaders.push_back(&module.function(entry.function()));
+  return llvm::any_of(uses.reachable(shaders), [&](const ir::Function* function) {
+    return llvm::any_of(uses.in(*function), [&](const ir::VariableUse& use) { return use.variable == variable; });
+  });
+}
+
 } // namespace
 
-Access textureAccess(const ir::VariableUse& use) {
+bool isDepthTexture(const ir::ImageType& image, const ir::VariableUse& use) { return image.depth && use.compares; }
+
+Access textureAccess(const ir::Module& module, const ir::VariableUses& uses, const ir::VariableUse& use) {
   if (use.atomic)
     return Access::Atomic;
-  // A texture that is only measured is `write`, which needs no feature.
-  return !use.read ? Access::Write : use.firstWrite ? Access::ReadWrite : Access::Read;
+  if (use.firstWrite)
+    return use.read ? Access::ReadWrite : Access::Write;
+  // A texture that is only measured is `write`, which needs no feature, unless a vertex shader could not have that.
+  return use.read || isUsedByVertexShader(module, uses, use.variable) ? Access::Read : Access::Write;
 }
 
 Access bufferAccess(const ir::Module& module, const target::AtomicMembers& atomics, const ir::VariableUse& use) {
@@ -178,7 +194,7 @@ void printResources(Printer& p, Output& output) {
       continue;
     start(inst);
     p << "var<private> " << Name{inst.id} << ": " << Type{ir::pointee(p.module, inst.type)};
-    if (inst[1])
+    if (inst[1] && !hasLateInitializer(p, inst))
       p << " = " << Value{inst[1]};
     p << ';';
   }

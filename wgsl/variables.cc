@@ -13,23 +13,25 @@ bool isVariableIn(const Inst& inst, spv::StorageClass storage) {
   return inst.is(Op::OpVariable) && inst[0] == ir::word(storage);
 }
 
-bool isLate(Printer& p, const Inst& inst) {
-  return isVariableIn(inst, spv::StorageClass::Private) && inst[1] && !isConstExpression(p, inst[1]);
-}
-
 } // namespace
+
+bool hasLateInitializer(Printer& p, const Inst& variable) {
+  return (isVariableIn(variable, spv::StorageClass::Private) || isVariableIn(variable, spv::StorageClass::Output)) &&
+         variable[1] && !isConstExpression(p, variable[1]);
+}
 
 void printVariables(Printer& p) {
   std::string_view gap = "\n";
   for (const Inst& inst : llvm::make_pointee_range(p.globals().variables)) {
     const bool isPrivate = isVariableIn(inst, spv::StorageClass::Private);
-    if ((!isPrivate && !isVariableIn(inst, spv::StorageClass::Workgroup)) || (!p.isUsed(inst.id) && !isLate(p, inst)))
+    if ((!isPrivate && !isVariableIn(inst, spv::StorageClass::Workgroup)) ||
+        (!p.isUsed(inst.id) && !hasLateInitializer(p, inst)))
       continue;
     const Id type = ir::pointee(p.module, inst.type);
     (p << std::exchange(gap, "")).line(inst.loc != ir::Loc::None ? inst.loc : p.firstUse(inst.id));
     p << (isPrivate ? "var<private> " : "var<workgroup> ") << Name{inst.id} << ": ";
     p.atomics().variable(inst.id) ? p << p.types().atomicName(type) : p << Type{type};
-    if (isPrivate && inst[1] && !isLate(p, inst) && !p.module.def(inst[1]).is(Op::OpConstantNull))
+    if (isPrivate && inst[1] && !hasLateInitializer(p, inst) && !p.module.def(inst[1]).is(Op::OpConstantNull))
       p << " = " << Value{inst[1]};
     p << ';';
   }
@@ -40,7 +42,7 @@ void printLateInitializers(Printer& p) {
   if (!late) {
     late.emplace();
     for (const Inst& inst : llvm::make_pointee_range(p.globals().variables))
-      if (isLate(p, inst))
+      if (hasLateInitializer(p, inst))
         late->push_back(&inst);
   }
   for (const Inst* variable : *late)

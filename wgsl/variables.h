@@ -7,7 +7,9 @@ namespace weave::wgsl {
 
 void printVariables(Printer& p);
 
-/// Prints the statements with which an entry point sets the variables whose initializer WGSL cannot evaluate early.
+/// Whether `variable` has an initializer that WGSL cannot evaluate early, such as an infinity or an override.
+bool hasLateInitializer(Printer& p, const Inst& variable);
+/// Prints the statements with which an entry point sets those variables.
 void printLateInitializers(Printer& p);
 
 } // namespace weave::wgsl

@@ -148,6 +148,14 @@ bool isUnusualRefract(const Module& module, const Inst& inst, Target) {
   return isScalar(module, inst.type) || bitWidth(module, inst.type) != bitWidth(module, module.typeOf(inst[4]));
 }
 
+bool isNotF32(const Module& module, const Inst& inst, Target) { return bitWidth(module, inst.type) != 32; }
+
+/// WGSL has derivatives of f32 only.
+void deriveAsF32(const Site& s) {
+  const Id type = vectorType(s.e.module, floatType(s.e.module), s[0].count());
+  s.replace(apply(Op::OpFConvert, s.inst.type, {apply(s.inst.op, type, {apply(Op::OpFConvert, type, {s[0]})})}));
+}
+
 constexpr Expansion kExpansions[] = {
     {Op::OpFMod, floatModulo},
     {Op::OpQuantizeToF16, [](const Site& s) { s.replace(s.e.call("quantize_to_f16", {s[0]}, quantize)); }},
@@ -185,6 +193,16 @@ constexpr Expansion kExpansions[] = {
     {GLSLstd450FaceForward, [](const Site& s) { s.replace(select(s[2] * s[1] < 0, s[0], -s[0])); }, isOnScalars},
     {GLSLstd450Reflect, [](const Site& s) { s.replace(s[0] - s[1] * s[0] * 2 * s[1]); }, isOnScalars},
     {GLSLstd450Refract, refract, isUnusualRefract},
+
+    {Op::OpDPdx, deriveAsF32, isNotF32},
+    {Op::OpDPdy, deriveAsF32, isNotF32},
+    {Op::OpFwidth, deriveAsF32, isNotF32},
+    {Op::OpDPdxFine, deriveAsF32, isNotF32},
+    {Op::OpDPdyFine, deriveAsF32, isNotF32},
+    {Op::OpFwidthFine, deriveAsF32, isNotF32},
+    {Op::OpDPdxCoarse, deriveAsF32, isNotF32},
+    {Op::OpDPdyCoarse, deriveAsF32, isNotF32},
+    {Op::OpFwidthCoarse, deriveAsF32, isNotF32},
 };
 
 } // namespace

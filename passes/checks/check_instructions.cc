@@ -201,10 +201,16 @@ private:
 
 void checkInstructions(SupportCheck& check, llvm::ArrayRef<const Function*> functions) {
   InstructionCheck instructions(check);
+  llvm::SmallVector<const Inst*, 16> stageBound;
   for (const Function* function : functions) {
-    function->forEachInst([&](const Inst& inst) { instructions.visit(inst); });
+    function->forEachInst([&](const Inst& inst) {
+      instructions.visit(inst);
+      if (usesImage(inst.op) || isBetween(inst.op, Op::OpDPdx, Op::OpFwidthCoarse) || discards(inst.op))
+        stageBound.push_back(&inst);
+    });
     instructions.finish(*function);
   }
+  checkStages(check, functions, stageBound);
 }
 
 } // namespace weave::passes

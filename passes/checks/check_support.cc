@@ -54,10 +54,6 @@ constexpr Mode kHarmlessModes[] = {
     Mode::LocalSize,       Mode::LocalSizeId,    Mode::LocalSizeHint, Mode::LocalSizeHintId,
 };
 
-bool discards(Op op) {
-  return op == Op::OpKill || op == Op::OpTerminateInvocation || op == Op::OpDemoteToHelperInvocation;
-}
-
 class EntryCheck {
 public:
   EntryCheck(SupportCheck& check, EntryPoint entry)

@@ -35,5 +35,12 @@ constexpr std::string_view kUseWgpu = "pass --wgsl-target=wgpu if this only runs
 /// The declarations of the resources that `functions` use.
 void checkResources(SupportCheck& check, llvm::ArrayRef<const ir::Function*> functions);
 void checkInstructions(SupportCheck& check, llvm::ArrayRef<const ir::Function*> functions);
+/// `suspects` has every instruction of `functions` that takes a derivative or discards, and may have others.
+void checkStages(SupportCheck& check, llvm::ArrayRef<const ir::Function*> functions,
+                 llvm::ArrayRef<const ir::Inst*> suspects);
+
+constexpr bool discards(ir::Op op) {
+  return op == ir::Op::OpKill || op == ir::Op::OpTerminateInvocation || op == ir::Op::OpDemoteToHelperInvocation;
+}
 
 } // namespace weave::passes

@@ -1,5 +1,8 @@
 #include "passes/images/infer_depth_textures.h"
 
+#include "ir/analysis/uses.h"
+#include "ir/builder.h"
+#include "ir/constants.h"
 #include "ir/decorations.h"
 #include "ir/types.h"
 #include "passes/bindings/plan_bindings.h"
@@ -22,14 +25,50 @@ bool worksOnDepthTexture(const Module& module, const Inst& user) {
          (!access.bias && !access.gradientX && (!access.component || isZero(module, access.component)));
 }
 
+/// Whether all that is used of `user`'s result is the one channel that a depth format has.
+bool readsOnlyDepth(const Module& module, const Uses& uses, const Inst& user) {
+  if (!ImageAccess::describes(user.op) || !isVector(module, user.type))
+    return true;
+  if (const ImageAccess access(user); access.kind == ImageAccess::Kind::Gather)
+    return !access.component || isZero(module, access.component);
+  return llvm::all_of(uses.of(user.id), [&](const Inst* reader) {
+    if (reader->is(Op::OpVectorShuffle))
+      return (*reader)[0] == user.id && llvm::count(reader->operands(2), 0U) == reader->size() - 2;
+    return reader->is(Op::OpCompositeExtract) && (*reader)[1] == 0;
+  });
+}
+
+/// Vulkan reads a depth as (depth, 0, 0, 1). WebGPU leaves the last three open, unless it is bound as a depth texture.
+void fillOtherChannels(Module& module, Inst& user) {
+  const ImageAccess access(user);
+  const Id scalar = scalarOf(module, user.type).id;
+  const Id zero = constant(module, scalar, 0);
+  const Id one = bitWidth(module, scalar) == 16 ? constant(module, scalar, 0x3c00) : f32Constant(module, 1);
+  if (access.component) {
+    const Id channel = constantValue(module, access.component) == 3U ? one : zero;
+    return module.rewrite(user, Op::OpCompositeConstruct, {channel, channel, channel, channel});
+  }
+  Builder b(module, user);
+  module.rewrite(user, Op::OpCompositeConstruct,
+                 {b.extract(b.emit(user.op, user.type, user.operands()), {0}), zero, zero, one});
+}
+
 class DepthInference {
 public:
   DepthInference(Module& module, HostChanges& host) : module_(module), host_(host), rebinder_(module) {}
 
   llvm::Error run() {
-    for (const Inst* user : rebinder_.users())
-      if (!worksOnDepthTexture(module_, *user))
-        neededAsColor_.insert(rebinder_.uses().root((*user)[0]));
+    std::optional<Uses> uses;
+    for (const Inst* user : rebinder_.users()) {
+      const Inst* variable = rebinder_.uses().root((*user)[0]);
+      if (!rebinder_.uses().of(variable->id).compares) {
+        const std::optional<ImageType> image = imageIn(module_, variable->type);
+        if (image && image->depth && !readsOnlyDepth(module_, uses ? *uses : uses.emplace(module_), *user))
+          holdsColors_.insert(variable);
+      } else if (!worksOnDepthTexture(module_, *user) && !ImageAccess(*user).component) {
+        neededAsFloats_.insert(variable);
+      }
+    }
     for (const Resource& resource : resources(module_)) {
       if (resource.kind == ResourceKind::Sampler)
         settleSampler(resource);
@@ -37,19 +76,23 @@ public:
         settleImage(resource, *image);
     }
     for (Inst* user : rebinder_.users()) {
-      const Choice images = choices_.lookup(rebinder_.uses().root((*user)[0]));
-      const Id image = worksOnDepthTexture(module_, *user) ? images.usual : images.special;
+      const Inst* variable = rebinder_.uses().root((*user)[0]);
+      const Choice images = choices_.lookup(variable);
+      const bool isSpecial = !worksOnDepthTexture(module_, *user);
+      const Id image = isSpecial ? images.special : images.usual;
       const bool compares = ImageAccess::describes(user->op) && ImageAccess(*user).reference;
       const Id sampler = compares ? choices_.lookup(rebinder_.uses().samplerRoot((*user)[0])).special : 0;
       if (image || sampler)
         rebinder_.rebind(*user, image, sampler);
+      if (isSpecial && rebinder_.uses().of(variable->id).compares && isFloat(module_, user->type))
+        fillOtherChannels(module_, *user);
     }
     return rebinder_.finish();
   }
 
 private:
   /// The variables that take the place of one, or 0 where it stays. `special` is for the uses of an image that need a
-  /// color texture, and for the comparisons of a sampler.
+  /// float texture, and for the comparisons of a sampler.
   struct Choice {
     Id usual = 0;
     Id special = 0;
@@ -71,26 +114,26 @@ private:
 
   void settleImage(const Resource& resource, ImageType image) {
     const bool compares = rebinder_.uses().of(resource.id()).compares;
-    const bool asColor = neededAsColor_.contains(resource.variable);
     const bool canBeDepth =
         isFloat(module_, image.sampledType) && (image.dim == spv::Dim::Dim2D || image.dim == spv::Dim::Cube);
-    const bool depth = canBeDepth && (compares || (image.depth && !asColor));
+    const bool depth = canBeDepth && (compares || (image.depth && !holdsColors_.contains(resource.variable)));
     Choice& choice = choices_[resource.variable];
     if (depth != image.depth) {
       image.depth = depth;
       choice.usual = choice.special = rebinder_.copy(resource, image);
       rebinder_.retire(resource);
     }
-    if (depth && asColor) {
-      image.depth = false;
+    if (depth && neededAsFloats_.contains(resource.variable))
       choice.special = bindAgain(resource, rebinder_.copy(resource, image), "_color", "as a float texture");
-    }
   }
 
   Module& module_;
   HostChanges& host_;
   Rebinder rebinder_;
-  llvm::SmallPtrSet<const Inst*, 8> neededAsColor_;
+  /// Declared with depth, never compared, and read for more than one channel.
+  llvm::SmallPtrSet<const Inst*, 8> holdsColors_;
+  /// Compared, and also sampled in a way that depth textures lack.
+  llvm::SmallPtrSet<const Inst*, 8> neededAsFloats_;
   llvm::SmallDenseMap<const Inst*, Choice, 8> choices_;
 };
 

@@ -6,9 +6,10 @@
 
 namespace weave::passes {
 
-/// Makes an image's Depth operand say whether it is a WGSL depth texture: one that is compared with is, and one that is
-/// declared as depth is unless it is used in a way that depth textures lack. Afterwards no sampler both compares and
-/// samples. Where one variable would need both types, the second gets a binding of its own.
+/// Makes an image's Depth operand say whether a depth format may be bound to it, which WebGPU never filters. That holds
+/// for an image that is compared with, which the writer declares as a depth texture, and for one that is declared with
+/// depth and read for its first channel alone. Afterwards no sampler both compares and samples, and no image that is
+/// compared with is sampled with a bias or gradients: a second variable, with a binding of its own, takes those uses.
 ///
 ///   OpTypeImage %float 2D 2 0 0 1 Unknown, used by OpImageSampleDrefImplicitLod   ->   OpTypeImage %float 2D 1 ...
 llvm::Error inferDepthTextures(ir::Module& module, const target::WgslOptions& options, host::HostChanges& host);

@@ -22,12 +22,24 @@ constexpr uint32_t kCubeFaces = 6;
 
 bool isSizeQuery(const Inst& inst) { return inst.is(Op::OpImageQuerySize) || inst.is(Op::OpImageQuerySizeLod); }
 
-/// WGSL's 1D textures can be loaded from, and sampled in the plainest way.
-bool worksOn1D(const Inst& user) {
+/// WebGPU's 1D textures have one level. They can be loaded from, and sampled in the plainest way.
+bool worksOn1D(const Module& module, const Inst& user) {
   if (!ImageAccess::describes(user.op))
-    return true;
+    return user.is(Op::OpImageQuerySizeLod) ? isZero(module, user[1])
+                                            : !user.is(Op::OpImageQueryLevels) && !user.is(Op::OpImageQueryLod);
   const ImageAccess access(user);
-  return !access.hasSampler() || (access.hasImplicitLod() && !access.bias && !access.constOffset && !access.reference);
+  if (!access.hasSampler())
+    return !access.lod || isZero(module, access.lod);
+  return access.hasImplicitLod() && !access.bias && !access.constOffset && !access.reference;
+}
+
+/// The signedness that Vulkan asks of the texels when `user` reads or writes an image of integers.
+bool accessesAsSigned(const Module& module, const Inst& user, const ImageType& image) {
+  const uint32_t bits = ImageAccess(user).otherBits;
+  if (bits & (word(spv::ImageOperandsMask::SignExtend) | word(spv::ImageOperandsMask::ZeroExtend)))
+    return (bits & word(spv::ImageOperandsMask::SignExtend)) != 0;
+  const TexelFormat* format = findTexelFormat(image.format);
+  return format ? format->channel == TexelFormat::Channel::Sint : isSigned(module, image.sampledType);
 }
 
 class ImageSettler {
@@ -36,9 +48,13 @@ public:
       : module_(module), options_(options), host_(host), rebinder_(module) {}
 
   llvm::Error run() {
-    for (const Inst* user : rebinder_.users())
-      if (!worksOn1D(*user))
-        needs2D_.insert(rebinder_.uses().root((*user)[0]));
+    for (const Inst* user : rebinder_.users()) {
+      const Inst& variable = *rebinder_.uses().root((*user)[0]);
+      if (!worksOn1D(module_, *user))
+        needs2D_.insert(&variable);
+      if (llvm::Error failure = noteSignedness(*user, variable))
+        return failure;
+    }
     for (const Resource& resource : resources(module_))
       if (const std::optional<ImageType> image = imageIn(module_, resource.type))
         settle(resource, *image);
@@ -69,8 +85,24 @@ private:
     ImageType after;
   };
 
+  llvm::Error noteSignedness(const Inst& user, const Inst& variable) {
+    const std::optional<ImageType> image = imageIn(module_, variable.type);
+    // The format of a storage texture says it all.
+    if (!image || !isInt(module_, image->sampledType) || !ImageAccess::describes(user.op) ||
+        (image->storage && image->format != spv::ImageFormat::Unknown))
+      return llvm::Error::success();
+    const bool wanted = accessesAsSigned(module_, user, *image);
+    if (holdsSigned_.try_emplace(&variable, wanted).first->second == wanted)
+      return llvm::Error::success();
+    return error(user, describe(module_, variable.id) + " is used both with signed and with unsigned texels, but " +
+                           "a WebGPU texture has one or the other")
+        .help("use it in one way, and convert the values");
+  }
+
   void settle(const Resource& resource, const ImageType& before) {
     ImageType image = before;
+    if (const auto found = holdsSigned_.find(resource.variable); found != holdsSigned_.end())
+      image.sampledType = intType(module_, bitWidth(module_, image.sampledType), found->second);
     const BindingSlot slot = resource.slot.value_or(BindingSlot{});
     if (image.dim == Dim::SubpassData) {
       const uint32_t index = decorationValue(module_, resource.id(), spv::Decoration::InputAttachmentIndex).value_or(0);
@@ -169,6 +201,7 @@ private:
   HostChanges& host_;
   Rebinder rebinder_;
   llvm::SmallPtrSet<const Inst*, 8> needs2D_;
+  llvm::SmallDenseMap<const Inst*, bool> holdsSigned_;
   llvm::SmallDenseMap<const Inst*, Change> changes_;
   Id fragCoord_ = 0;
 };
@@ -184,7 +217,7 @@ bool hasImageTypesToLegalize(const Module& module) {
     if (!inst.is(Op::OpTypeImage))
       return false;
     const ImageType image = *imageIn(module, inst.id);
-    return image.dim == Dim::Dim1D ||
+    return image.dim == Dim::Dim1D || (!image.storage && isInt(module, image.sampledType)) ||
            (image.storage && (image.dim == Dim::Cube || image.format == spv::ImageFormat::Unknown));
   });
 }

@@ -11,8 +11,9 @@ namespace weave::passes {
 ///   a storage image without a format                ->   the format from the options
 ///   a subpass input                                 ->   a 2D image, fetched at FragCoord
 ///   a cube storage image                            ->   a 2D array with a layer for each face
-///   a 1D array, or a 1D image sampled with a level,
-///   a bias, gradients, an offset or a comparison    ->   a 2D image with one row
+///   a 1D array; a 1D image whose levels are used,
+///   or that is sampled with an offset or compared   ->   a 2D image with one row
+///   integers read with SignExtend or ZeroExtend     ->   an image of that signedness
 llvm::Error legalizeImageTypes(ir::Module& module, const target::WgslOptions& options, host::HostChanges& host);
 
 /// Whether the module has an image type that the pass might change.

@@ -13,7 +13,7 @@ var<private> color: vec4<f32>;
 fn main() -> @location(0) vec4<f32> {
   let v22 = textureSampleCompare(shadow, state_comparison, vec2<f32>(), 1.0f);
   let v23 = vec4<f32>(textureSampleLevel(shadow, state, vec2<f32>(), i32(ceil(1.0f - 0.5))), 0.0, 0.0, 1.0);
-  let v24 = textureSampleBias(shadow_color, state, vec2<f32>(), v22);
-  color = v23 + v24;
+  let v40 = textureSampleBias(shadow_color, state, vec2<f32>(), v22);
+  color = v23 + vec4<f32>(v40.x, 0.0f, 0.0f, 1.0f);
   return color;
 }

@@ -1,7 +1,7 @@
 // Translated from SPIR-V by spirv-weave.
 
 @group(0) @binding(0) var albedo: texture_multisampled_2d<f32>;
-@group(0) @binding(1) var depth: texture_depth_multisampled_2d;
+@group(0) @binding(1) var depth: texture_multisampled_2d<f32>;
 
 var<private> color: vec4<f32>;
 
@@ -11,7 +11,7 @@ fn main(@builtin(sample_index) sample_index: u32) -> @location(0) vec4<f32> {
   let v23 = i32(textureNumSamples(albedo));
   let v24 = vec2<i32>(textureDimensions(depth));
   let v25 = textureLoad(albedo, vec2<i32>(), sample);
-  let v26 = vec4<f32>(textureLoad(depth, v24, v23), 0.0, 0.0, 1.0);
+  let v26 = textureLoad(depth, v24, v23);
   color = v25 + v26;
   return color;
 }
