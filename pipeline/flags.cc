@@ -59,6 +59,12 @@ bool setLog(Options& options, StringRef value) {
   return value.empty() || parseSlot(value, options.wgsl.logSlot.emplace());
 }
 
+bool setHalfFloats(Options& options, StringRef value) {
+  using enum target::HalfFloats;
+  options.wgsl.halfFloats = value == "native" ? Native : value == "f32" ? F32 : Auto;
+  return options.wgsl.halfFloats != Auto || value == "auto";
+}
+
 bool addSampler(Options& options, StringRef value) {
   const size_t middle = value.find(':', value.find(':') + 1);
   target::SlotMove& placement = options.wgsl.samplers.emplace_back();
@@ -147,11 +153,12 @@ constexpr OptionInfo kOptions[] = {
     {"--push-constants", "uniform[:GROUP:BINDING]|immediate", "what push constants become (default: uniform)",
      setPushConstants},
     {"--sampler", "GROUP:BINDING:GROUP:BINDING", "where the sampler at the first binding goes; may repeat", addSampler},
-    {"--storage-format", "[GROUP:BINDING:]FORMAT", "the texel format of storage images that have none; may repeat",
-     addStorageFormat},
+    {"--storage-format", "[GROUP:BINDING:]FORMAT",
+     "the format of storage images and texel buffers that have none; may repeat", addStorageFormat},
     {"--draw-parameters", "uniform[:GROUP:BINDING]|zero", "the source of BaseVertex, BaseInstance and DrawIndex",
      setDrawParameters},
     {"--log", "[=GROUP:BINDING]", "panics and DebugPrintf write records to a storage buffer", setLog},
+    {"--f16", "auto|native|f32", "compute f16 as f32: where it is only stored, never, or always", setHalfFloats},
     {"--flip-y", "", "negate the y of Position", enable<&target::WgslOptions::flipY>},
     {"--ignore-point-size", "", "accept that WebGPU draws each point as one pixel",
      enable<&target::WgslOptions::ignorePointSize>},

@@ -62,6 +62,7 @@ Recipe wgslRecipe() {
       "legalize-image-types",
       "separate-aliased-images",
       "infer-depth-textures",
+      "lower-texel-buffers",
       "separate-vertex-resources",
       "match-interpolation",
       {"flip-y", flipsY},
@@ -81,6 +82,7 @@ Recipe wgslRecipe() {
       "lower-subgroups",
       "derive-subgroup-ids",
       "expand-arithmetic",
+      "widen-half-floats",
       "widen-narrow-integers",
       {"split-wide-integers", lacksInt64},
 

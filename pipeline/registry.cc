@@ -6,6 +6,7 @@
 #include "passes/arithmetic/lower_subgroups.h"
 #include "passes/arithmetic/round_conversions.h"
 #include "passes/arithmetic/split_wide_integers.h"
+#include "passes/arithmetic/widen_half_floats.h"
 #include "passes/arithmetic/widen_narrow_integers.h"
 #include "passes/bindings/place_push_constants.h"
 #include "passes/bindings/plan_bindings.h"
@@ -34,6 +35,7 @@
 #include "passes/images/legalize_image_types.h"
 #include "passes/images/lower_image_operations.h"
 #include "passes/images/lower_sparse_images.h"
+#include "passes/images/lower_texel_buffers.h"
 #include "passes/log/add_log.h"
 #include "passes/memory/buffer_plan.h"
 #include "passes/memory/expand_logical_copies.h"
@@ -243,6 +245,10 @@ constexpr PassInfo kPasses[] = {
      .help = "leave only relaxed atomics and workgroup barriers, and report any order that is lost",
      .run = bind<lowerSynchronization>,
      .needed = bind<hasSynchronizationToLower>},
+    {.name = "lower-texel-buffers",
+     .help = "make texel buffers storage buffers, whose texels the shader converts",
+     .run = bind<lowerTexelBuffers>,
+     .needed = bind<hasTexelBuffers>},
     {.name = "make-overrides",
      .help = "leave one constant for each SpecId, of a type that a WGSL override can have",
      .run = bind<makeOverrides>,
@@ -362,6 +368,10 @@ constexpr PassInfo kPasses[] = {
      .run = bind<upgradeBufferBlocks>,
      .needed = bind<hasBufferBlocks>,
      .preserves = {.controlFlow = true, .liveness = true}},
+    {.name = "widen-half-floats",
+     .help = "hold 16-bit floats in 32 bits",
+     .run = bind<widenHalfFloats>,
+     .needed = bind<hasHalfFloatsToWiden>},
     {.name = "widen-narrow-integers",
      .help = "hold 8-bit and 16-bit integers in 32 bits",
      .run = bind<widenNarrowIntegers>,

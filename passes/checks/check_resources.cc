@@ -48,7 +48,7 @@ private:
 
   void checkImage(const ImageType& image) {
     if (image.dim == Dim::Buffer)
-      return fail("WGSL has no texel buffers, such as " + name(), "use a storage buffer");
+      return checkFormat(image);
     const bool isKnown = image.dim == Dim::Dim1D || image.dim == Dim::Dim2D || image.dim == Dim::Cube ||
                          ((image.dim == Dim::Dim3D || image.dim == Dim::SubpassData) && !image.arrayed);
     if (!isKnown)
@@ -75,13 +75,15 @@ private:
     const bool isDeclared = image.format != spv::ImageFormat::Unknown;
     const spv::ImageFormat wanted =
         isDeclared ? image.format : requestedFormat(module_, check_.options, image, resource_.slot);
+    const bool isBuffer = image.dim == Dim::Buffer;
     const bool holdsFloats = isFloat(module_, image.sampledType);
     if (wanted == spv::ImageFormat::Unknown) {
       const BindingSlot slot = resource_.slot.value_or(BindingSlot{});
       const std::string_view example = holdsFloats                            ? "rgba8unorm"
                                        : isSigned(module_, image.sampledType) ? "r32sint"
                                                                               : "r32uint";
-      return fail("WGSL needs the format of the storage image " + name(),
+      return fail(llvm::Twine("WGSL needs the format of the ") + (isBuffer ? "texel buffer " : "storage image ") +
+                      name(),
                   "declare it in the shader, or pass it as in --storage-format=" + llvm::Twine(slot.group) + ":" +
                       llvm::Twine(slot.binding) + ":" + example);
     }
@@ -95,9 +97,11 @@ private:
       fail("the format " + formatName + " does not fit " + name() + ", which holds " +
                describeType(module_, image.sampledType),
            holdsFloats ? "use a float or normalized format" : "use an integer format");
+    else if (isBuffer && wanted == spv::ImageFormat::R64ui)
+      fail("WGSL has no texel buffers of 64-bit integers, such as " + name(), "use a storage buffer");
     else if (!check_.has(Capability::Int64Images) && wanted == spv::ImageFormat::R64ui)
       fail("standard WGSL has no 64-bit textures, such as " + name(), kUseWgpu);
-    else if (!check_.has(Capability::AdapterFormats) && use_.read && use_.firstWrite &&
+    else if (!isBuffer && !check_.has(Capability::AdapterFormats) && use_.read && use_.firstWrite &&
              format->readWriteFeature == kAdapterFormats)
       fail("WebGPU cannot both read and write a texture of the format " + formatName + ", as is done with " + name(),
            "read one texture and write another, or " + std::string(kUseWgpu));

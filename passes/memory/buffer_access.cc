@@ -238,11 +238,12 @@ Id BufferAccess::read(Builder& b, StoredPart place) {
   return chosen ? chosen : nullConstant(module_, typeOf(*place.laidOut));
 }
 
-/// The u32 or vec2<u32> that `address` fills exactly, if it is a 64-bit scalar or a vector of narrow integers.
+/// The u32 or vec2<u32> that `address` fills exactly, if it is a 64-bit scalar or a vector of packed scalars.
 const BufferType* BufferAccess::wordsFor(const Address& address) {
   const BufferType& laidOut = *address.laidOut;
   const bool isPacked = laidOut.is(Kind::Vector) && laidOut.stride < 4 && laidOut.stride == laidOut.element->extent &&
-                        isInt(module_, laidOut.type) && address.at.isMultipleOf(4);
+                        (isInt(module_, laidOut.type) || (isFloat(module_, laidOut.type) && packsHalves_)) &&
+                        address.at.isMultipleOf(4);
   if (laidOut.extent == 8 && (isPacked || laidOut.is(Kind::Scalar)))
     return &bufferTypes_.vector(bufferTypes_.word(), 2);
   return laidOut.extent == 4 && isPacked ? &bufferTypes_.word() : nullptr;

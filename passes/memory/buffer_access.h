@@ -20,8 +20,9 @@ struct BufferView {
 
 class BufferAccess {
 public:
-  BufferAccess(ir::Module& module, target::BufferTypes& bufferTypes)
-      : module_(module), bufferTypes_(bufferTypes), values_(module), mover_(module) {}
+  /// With `packsHalves`, every f16 is part of a word.
+  BufferAccess(ir::Module& module, target::BufferTypes& bufferTypes, bool packsHalves)
+      : module_(module), bufferTypes_(bufferTypes), packsHalves_(packsHalves), values_(module), mover_(module) {}
 
   /// `user` is a load, a store, an atomic or OpArrayLength, whose pointer has these `indices` in the declared type.
   llvm::Error rewrite(ir::Inst& user, const BufferView& view, ir::Words indices);
@@ -92,6 +93,7 @@ private:
 
   ir::Module& module_;
   target::BufferTypes& bufferTypes_;
+  bool packsHalves_;
   Composites values_;
   AtomicMover mover_;
   /// Index arithmetic that the scalars of one access share, by block, opcode and operands.

@@ -44,7 +44,8 @@ bool hasAtomics(const Features& features) {
          features.hasBetween(Op::OpAtomicFMinEXT, Op::OpAtomicFMaxEXT);
 }
 
-BufferPlan::BufferPlan(const Module& module, Target target) : module_(module), target_(target), bufferTypes_(module) {
+BufferPlan::BufferPlan(const Module& module, NativeScalars native)
+    : module_(module), native_(native), bufferTypes_(module) {
   module.forEachBodyInst([&](const Inst& inst) { hasAtomics_ |= isAtomic(inst.op); });
   for (const Inst& inst : module.globals) {
     const auto storage = inst.as<spv::StorageClass>(0);
@@ -159,7 +160,7 @@ llvm::Error BufferPlan::plan(PlannedBuffer& buffer) {
     return laidOut.is(BufferType::Kind::Array) ? usage().indexed.contains(laidOut.type) : usage().indexesComponents;
   };
   const BufferRules rules = rulesFor(buffer);
-  buffer.stored = &planners_.try_emplace(rules, module_, bufferTypes_, rules, target_, isIndexed)
+  buffer.stored = &planners_.try_emplace(rules, module_, bufferTypes_, rules, native_, isIndexed)
                        .first->second.plan(buffer.declared);
   return check(buffer.variables[0]);
 }

@@ -19,7 +19,7 @@ struct PlannedBuffer {
 /// Works out which buffers of a module must change, without changing it. Unless one might, it reads no function.
 class BufferPlan {
 public:
-  BufferPlan(const ir::Module& module, target::Target target);
+  BufferPlan(const ir::Module& module, NativeScalars native);
 
   llvm::Expected<std::vector<PlannedBuffer>> changes();
   /// Owns the buffer types in `changes`.
@@ -46,7 +46,7 @@ private:
 
   const ir::Module& module_;
   bool hasAtomics_ = false;
-  target::Target target_;
+  NativeScalars native_;
   std::vector<ir::Id> variables_;
   /// Those in which several invocations may store to the components of one vector.
   llvm::DenseSet<ir::Id> sharedComponents_;

@@ -91,8 +91,8 @@ const BufferType* BufferPlanner::fit(const BufferType& laidOut, uint32_t align) 
 const BufferType* BufferPlanner::fitScalar(const BufferType& scalar, uint32_t align) {
   if (scalar.extent > align)
     return nullptr;
-  const bool isNative =
-      isFloat(module_, scalar.type) ? scalar.extent > 1 : scalar.extent == 8 && target_.has(Capability::Int64);
+  const bool isNative = isFloat(module_, scalar.type) ? scalar.extent == 8 || (scalar.extent == 2 && native_.f16)
+                                                      : scalar.extent == 8 && native_.int64;
   if (scalar.extent == 4 || (isNative && !isImmediate()))
     return &scalar;
   return scalar.extent == 8 ? &bufferTypes_.vector(bufferTypes_.word(), 2) : nullptr;

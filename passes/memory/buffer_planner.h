@@ -9,7 +9,6 @@
 #pragma once
 
 #include "target/buffer_types.h"
-#include "target/options.h"
 
 #include <llvm/ADT/DenseMap.h>
 
@@ -28,14 +27,20 @@ enum class BufferRules : uint8_t {
   Immediate,
 };
 
+/// Which scalars a buffer may hold as they are, beside those of 32 bits and f64.
+struct NativeScalars {
+  bool int64 = false;
+  bool f16 = true;
+};
+
 class BufferPlanner {
 public:
   /// Whether an access may pick a part of this vector, matrix or array at run time.
   using IsIndexed = std::function<bool(const target::BufferType&)>;
 
-  BufferPlanner(const ir::Module& module, target::BufferTypes& bufferTypes, BufferRules rules, target::Target target,
+  BufferPlanner(const ir::Module& module, target::BufferTypes& bufferTypes, BufferRules rules, NativeScalars native,
                 IsIndexed isIndexed)
-      : module_(module), bufferTypes_(bufferTypes), rules_(rules), target_(target), isIndexed_(std::move(isIndexed)) {}
+      : module_(module), bufferTypes_(bufferTypes), rules_(rules), native_(native), isIndexed_(std::move(isIndexed)) {}
 
   /// The buffer type that holds the bytes of all of `views`, which start at the same address. It is a struct, or else
   /// the one view itself.
@@ -92,7 +97,7 @@ private:
   const ir::Module& module_;
   target::BufferTypes& bufferTypes_;
   BufferRules rules_;
-  target::Target target_;
+  NativeScalars native_;
   IsIndexed isIndexed_;
   llvm::DenseMap<std::pair<const target::BufferType*, uint32_t>, const target::BufferType*> fitted_;
   std::map<std::tuple<const target::BufferType*, uint32_t, uint32_t>, const target::BufferType*> padded_;

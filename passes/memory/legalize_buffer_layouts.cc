@@ -4,6 +4,7 @@
 #include "ir/constants.h"
 #include "ir/decorations.h"
 #include "ir/types.h"
+#include "passes/arithmetic/widen_half_floats.h"
 #include "passes/memory/buffer_access.h"
 #include "passes/memory/buffer_plan.h"
 #include "passes/memory/plain_layouts.h"
@@ -76,8 +77,9 @@ void retype(Module& module, const PlannedBuffer& buffer) {
 
 } // namespace
 
-llvm::Error legalizeBufferLayouts(ir::Module& module, target::Target target) {
-  BufferPlan plan(module, target);
+llvm::Error legalizeBufferLayouts(ir::Module& module, const target::WgslOptions& options) {
+  const bool packsHalves = holdsHalvesInF32(module, options);
+  BufferPlan plan(module, {.int64 = options.target.has(Capability::Int64), .f16 = !packsHalves});
   llvm::Expected<std::vector<PlannedBuffer>> buffers = plan.changes();
   if (!buffers || buffers->empty())
     return buffers.takeError();
@@ -97,7 +99,7 @@ llvm::Error legalizeBufferLayouts(ir::Module& module, target::Target target) {
   for (const PlannedBuffer& buffer : *buffers)
     retype(module, buffer);
 
-  BufferAccess access(module, plan.bufferTypes());
+  BufferAccess access(module, plan.bufferTypes(), packsHalves);
   llvm::Error failures = llvm::Error::success();
   for (Inst* user : paths.users()) {
     const PointerPath& path = *paths.find((*user)[0]);

@@ -15,12 +15,13 @@ namespace weave::passes {
 /// Afterwards:
 ///  - no buffer holds a bool, an empty struct, or an integer of 8, 16 or (but for wgpu) 64 bits. A store to part of a
 ///    word is atomic, and leaves the rest alone;
+///  - no buffer holds an f16, if `holdsHalvesInF32`;
 ///  - no atomic instruction reaches into a vector in a buffer;
 ///  - a storage buffer that ended in an array of length 1, and indexed past that, ends in a runtime array;
 ///  - no entry point uses two variables for the same bytes.
 ///
 /// Pointers into a buffer that changes must be access chains and copies only.
-llvm::Error legalizeBufferLayouts(ir::Module& module, target::Target target);
+llvm::Error legalizeBufferLayouts(ir::Module& module, const target::WgslOptions& options);
 
 /// False if a quick look shows that every buffer can keep its type.
 bool hasBufferLayoutsToLegalize(const ir::Module& module, const ir::Features& features);
