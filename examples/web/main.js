@@ -41,7 +41,7 @@ async function draw(device, module, reflection) {
     colorAttachments: [{ view: context.getCurrentTexture().createView(), loadOp: "clear", storeOp: "store" }],
   });
   pass.setPipeline(pipeline);
-  groups.forEach((group, index) => pass.setBindGroup(index, group));
+  for (const [index, group] of groups.entries()) pass.setBindGroup(index, group);
   pass.draw(3);
   pass.end();
   device.queue.submit([encoder.finish()]);

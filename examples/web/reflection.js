@@ -11,14 +11,16 @@ function bindingsByGroup(reflection, entryPoints) {
   const groups = [];
   for (const index of entryPoints.flatMap((entryPoint) => entryPoint.bindings)) {
     const binding = structuredClone(reflection.bindings[index]);
-    const group = (groups[binding.group] ??= []);
+    groups[binding.group] ??= [];
+    const group = groups[binding.group];
     const twin = group.find((other) => other.binding === binding.binding)?.layout;
     if (!twin) {
       group.push(binding);
       continue;
     }
     twin.visibility |= binding.layout.visibility;
-    if (twin.buffer) twin.buffer.minBindingSize = Math.max(twin.buffer.minBindingSize, binding.layout.buffer.minBindingSize);
+    if (twin.buffer)
+      twin.buffer.minBindingSize = Math.max(twin.buffer.minBindingSize, binding.layout.buffer.minBindingSize);
   }
   return Array.from(groups, (group) => group ?? []);
 }

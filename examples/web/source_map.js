@@ -26,14 +26,18 @@ export class SourceMap {
     const origin = { source: 0, line: 0, column: 0 };
     this.#lines = json.mappings.split(";").map((segments) => {
       let start = 0;
-      return segments.split(",").filter(Boolean).map(decodeVlq).map(([advance, source, line, column]) => {
-        start += advance;
-        if (source === undefined) return { start };
-        origin.source += source;
-        origin.line += line;
-        origin.column += column;
-        return { start, origin: { ...origin } };
-      });
+      return segments
+        .split(",")
+        .filter(Boolean)
+        .map(decodeVlq)
+        .map(([advance, source, line, column]) => {
+          start += advance;
+          if (source === undefined) return { start };
+          origin.source += source;
+          origin.line += line;
+          origin.column += column;
+          return { start, origin: { ...origin } };
+        });
     });
   }
 

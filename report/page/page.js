@@ -7,6 +7,7 @@ const CHUNK_ROWS = 128;
 const NONE = -1;
 
 const byId = (id) => document.getElementById(id);
+const fileChoice = document.querySelector("select");
 const { wgsl, map } = JSON.parse(byId("data").textContent);
 const extension = map.x_spirv_weave;
 const libraries = new Set(map.ignoreList);
@@ -28,9 +29,15 @@ function splitLines(text) {
 
 // The map
 
-const frames = extension.frames.map(([source, line, column, endLine, endColumn, name, caller]) => (
-  { source, line, column, endLine, endColumn, name, caller }
-));
+const allFrames = extension.frames.map(([source, line, column, endLine, endColumn, name, caller]) => ({
+  source,
+  line,
+  column,
+  endLine,
+  endColumn,
+  name,
+  caller,
+}));
 
 /** For each line of the WGSL, its mapped stretches. A plain position gets a frame here. */
 function decodeSegments() {
@@ -49,7 +56,8 @@ function decodeSegments() {
     if (fieldCount === 1) return;
     let frame = extension.segments[mapped++] ?? NONE;
     if (frame === NONE) {
-      frame = frames.push({ source, line, column: start, endLine: line, endColumn: start, name: NONE, caller: NONE }) - 1;
+      frame =
+        allFrames.push({ source, line, column: start, endLine: line, endColumn: start, name: NONE, caller: NONE }) - 1;
     }
     row.push({ column, end: Infinity, frame });
   }
@@ -82,7 +90,7 @@ const functionAt = (line) => extension.functions.findLast(([first]) => first <= 
 
 function stackOf(segment) {
   const stack = [];
-  for (let index = segment.frame; index !== NONE; index = frames[index].caller) stack.push(frames[index]);
+  for (let index = segment.frame; index !== NONE; index = allFrames[index].caller) stack.push(allFrames[index]);
   return stack;
 }
 
@@ -93,13 +101,13 @@ function guessOwnFrame(line) {
   const own = (at) => segments[at].flatMap(stackOf).find(isOwn);
   for (let at = line; at >= first; --at) if (own(at)) return own(at);
   for (let at = line + 1; at < end; ++at) if (own(at)) return own(at);
-  return frames[caller];
+  return allFrames[caller];
 }
 
 /** The lines of the WGSL that come from a source line, or from code that was inlined there. */
 function partnersOf(source, line) {
   const hits = [];
-  for (const frame of frames) hits.push((frame.source === source && frame.line === line) || hits[frame.caller]);
+  for (const frame of allFrames) hits.push((frame.source === source && frame.line === line) || hits[frame.caller]);
   return segments.flatMap((row, at) => {
     const segment = row.find(({ frame }) => hits[frame]);
     return segment ? [{ line: at, segment }] : [];
@@ -127,12 +135,15 @@ class Pane {
       choose(line, 0);
     });
     // Elements for all the tokens of a large shader would take seconds to make.
-    this.observer = new IntersectionObserver((entries) => {
-      for (const { isIntersecting, target } of entries) if (isIntersecting) this.colour(this.chunks.indexOf(target));
-    }, { root: this.view, rootMargin: "100%" });
+    this.observer = new IntersectionObserver(
+      (entries) => {
+        for (const { isIntersecting, target } of entries) if (isIntersecting) this.colour(this.chunks.indexOf(target));
+      },
+      { root: this.view, rootMargin: "100%" },
+    );
   }
 
-  show({ lines, syntax = C_LIKE, hasPartners = () => false, foldsGaps = false, notice = "" }) {
+  show({ lines, syntax = C_LIKE, hasPartners = (_line) => false, foldsGaps = false, notice = "" }) {
     const isGap = (line) => foldsGaps && lines[line] === "" && !hasPartners(line);
     this.lines = lines;
     this.tokens = tokenize(lines, syntax);
@@ -147,7 +158,8 @@ class Pane {
     // Wide characters and tabs take more than one cell.
     const cells = (line) => line.length + 3 * (line.match(/[^ -~]/g)?.length ?? 0);
     this.sheet.style.width = `${12 + lines.reduce((most, line) => Math.max(most, cells(line)), 0)}ch`;
-    const number = (line) => (isGap(line) && isGap(line + 1) ? "\u22ee  " : `${line + 1} ${hasPartners(line) ? "\u2022" : " "}`);
+    const number = (line) =>
+      isGap(line) && isGap(line + 1) ? "\u22ee  " : `${line + 1} ${hasPartners(line) ? "\u2022" : " "}`;
     for (let first = 0; first < this.rows.length; first += CHUNK_ROWS) {
       const part = this.rows.slice(first, first + CHUNK_ROWS);
       const chunk = element("div", "chunk");
@@ -166,22 +178,25 @@ class Pane {
   colour(index) {
     const text = this.chunks[index]?.lastChild;
     if (text?.childElementCount === 0) {
-      text.replaceChildren(...this.rows.slice(index * CHUNK_ROWS, (index + 1) * CHUNK_ROWS).map((line) => {
-        const row = element("span", "");
-        let at = 0;
-        for (const [start, end, kind] of this.tokens[line]) {
-          row.append(this.lines[line].slice(at, start), element("span", kind, this.lines[line].slice(start, end)));
-          at = end;
-        }
-        row.append(`${this.lines[line].slice(at)}\n`);
-        return row;
-      }));
+      text.replaceChildren(
+        ...this.rows.slice(index * CHUNK_ROWS, (index + 1) * CHUNK_ROWS).map((line) => {
+          const row = element("span", "");
+          let at = 0;
+          for (const [start, end, kind] of this.tokens[line]) {
+            row.append(this.lines[line].slice(at, start), element("span", kind, this.lines[line].slice(start, end)));
+            at = end;
+          }
+          row.append(`${this.lines[line].slice(at)}\n`);
+          return row;
+        }),
+      );
     }
     return text?.children;
   }
 
   range(line, start, end) {
     const row = this.colour(Math.floor(this.rowOf[line] / CHUNK_ROWS))[this.rowOf[line] % CHUNK_ROWS];
+    /** @returns {[Node, number]} */
     const point = (column) => {
       let offset = Math.min(column, this.lines[line].length);
       let node = row.firstChild;
@@ -201,7 +216,7 @@ class Pane {
   }
 
   /** Marks `partners`, and marks and reveals `line` with its columns from `start` to `end`. */
-  mark({ line, start = 0, end = 0, partners = [] }) {
+  mark({ line = NONE, start = 0, end = 0, partners = [] }) {
     const bar = (className, at) => {
       const mark = element("div", `mark ${className}`);
       mark.dataset.line = at + 1;
@@ -223,7 +238,8 @@ class Pane {
     const { view } = this;
     const { top, left } = view.getBoundingClientRect();
     if (y < top || y > top + view.clientHeight - LINE_HEIGHT) view.scrollTop += y - top - view.clientHeight / 3;
-    if (x < left + GUTTER_WIDTH || x > left + view.clientWidth * 0.8) view.scrollLeft += x - left - view.clientWidth / 2;
+    if (x < left + GUTTER_WIDTH || x > left + view.clientWidth * 0.8)
+      view.scrollLeft += x - left - view.clientWidth / 2;
   }
 }
 
@@ -235,12 +251,13 @@ const wgslPane = new Pane("wgsl", (line, column) => chooseWgsl(line, column));
 let shownSource = NONE;
 let partners = [];
 /** Moves among the partners. */
-let step = () => {};
+let step = (_delta) => {};
 
 function showSource(source) {
   if (source === shownSource) return;
-  shownSource = byId("files").value = source;
-  const used = new Set(frames.filter((frame) => frame.source === source).map((frame) => frame.line));
+  shownSource = source;
+  fileChoice.value = source;
+  const used = new Set(allFrames.filter((frame) => frame.source === source).map((frame) => frame.line));
   const text = map.sourcesContent?.[source];
   const lines = text ? splitLines(text) : [];
   // Text may be missing or cut short, and its lines can be chosen all the same.
@@ -259,7 +276,8 @@ function showFrame(frame) {
   showSource(frame.source);
   const text = sourcePane.lines[frame.line] ?? "";
   const word = text.slice(frame.column).match(/^(%?[\p{L}\p{N}_]+|.)/u)?.[0].length ?? 0;
-  const end = frame.endLine > frame.line ? Infinity : frame.endColumn > frame.column ? frame.endColumn : frame.column + word;
+  const end =
+    frame.endLine > frame.line ? Infinity : frame.endColumn > frame.column ? frame.endColumn : frame.column + word;
   sourcePane.mark({ line: frame.line, start: frame.column, end });
 }
 
@@ -279,7 +297,9 @@ function showStack(line, segment, current) {
     button.ariaCurrent = String(frame === current);
     button.disabled = frame.source === NONE;
     if (!button.disabled) {
-      button.append(element("span", "place", `${visible(map.sources[frame.source])}:${frame.line + 1}:${frame.column + 1}`));
+      button.append(
+        element("span", "place", `${visible(map.sources[frame.source])}:${frame.line + 1}:${frame.column + 1}`),
+      );
     }
     button.addEventListener("click", () => {
       for (const other of list.querySelectorAll("button")) other.ariaCurrent = String(other === button);
@@ -304,7 +324,8 @@ function showPartner(index, sourceLine) {
   wgslPane.mark({ line, start: segment.column, end: segment.end, partners: partners.map((each) => each.line) });
   showFrame(frame);
   showStack(line, segment, frame);
-  byId("status").textContent = `Line ${sourceLine + 1} gives WGSL line ${line + 1}` +
+  byId("status").textContent =
+    `Line ${sourceLine + 1} gives WGSL line ${line + 1}` +
     (partners.length > 1 ? ` (${index + 1} of ${partners.length})` : "");
   byId("steps").hidden = partners.length < 2;
   const source = shownSource;
@@ -317,7 +338,11 @@ function showPartner(index, sourceLine) {
 /** Shows its first partner from `wgslLine` on. */
 function chooseSource(line, wgslLine = 0) {
   partners = partnersOf(shownSource, line);
-  if (partners.length > 0) return showPartner(partners.findIndex((each) => each.line >= wgslLine), line);
+  if (partners.length > 0)
+    return showPartner(
+      partners.findIndex((each) => each.line >= wgslLine),
+      line,
+    );
   sourcePane.mark({ line });
   wgslPane.mark({});
   showNothing(`Line ${line + 1} gives no WGSL.`);
@@ -330,7 +355,7 @@ function chooseWgsl(line, column) {
     sourcePane.mark({});
     return showNothing(`WGSL line ${line + 1} has no source location.`);
   }
-  const frame = frames[segment.frame];
+  const frame = allFrames[segment.frame];
   showSource(frame.source);
   partners = partnersOf(frame.source, frame.line);
   const index = partners.findIndex((each) => each.line === line);
@@ -339,13 +364,16 @@ function chooseWgsl(line, column) {
 }
 
 function chooseFromAddress() {
-  const [, line, column = 1] = location.hash.match(/^#(\d+)(?::(\d+))?$/) ?? [];
+  const [, line, column] = location.hash.match(/^#(\d+)(?::(\d+))?$/)?.map((part) => Number(part ?? 1)) ?? [];
   if (line - 1 in wgslPane.lines) chooseWgsl(line - 1, column - 1);
 }
 
 /** The user's first statement in the first entry point. Libraries' functions stand before it in the WGSL. */
 function chooseOwnCode() {
-  const entryPoint = Math.max(wgslPane.lines.findIndex((line) => /^@(compute|vertex|fragment)\b/.test(line)), 0);
+  const entryPoint = Math.max(
+    wgslPane.lines.findIndex((line) => /^@(compute|vertex|fragment)\b/.test(line)),
+    0,
+  );
   const lines = [...segments.keys()];
   for (const line of [...lines.slice(entryPoint), ...lines.slice(0, entryPoint)]) {
     const frame = segments[line].flatMap(stackOf).find(isOwn);
@@ -358,23 +386,23 @@ function chooseOwnCode() {
 
 function start() {
   document.title = byId("name").textContent = visible(map.file ?? "WGSL");
-  const order = [...map.sources.keys()].sort((a, b) => libraries.has(a) - libraries.has(b));
+  const order = [...map.sources.keys()].sort((a, b) => Number(libraries.has(a)) - Number(libraries.has(b)));
   for (const source of order) {
     // The end of a path says most, and a long one is cut off on the right.
     const parts = visible(map.sources[source]).split(/(?<=[/\\])/);
     const folder = parts.length > 5 ? parts.splice(0, parts.length - 3).join("") : "";
-    byId("files").append(new Option(parts.join("") + (folder && ` (in ${folder})`), source));
+    fileChoice.append(new Option(parts.join("") + (folder && ` (in ${folder})`), source));
   }
   wgslPane.show({ lines: splitLines(wgsl), syntax: WGSL, hasPartners: (line) => segments[line].length > 0 });
   if (order.length > 0) showSource(order[0]);
   else sourcePane.show({ lines: [], notice: "No line of the WGSL has a source location." });
 
   const move = (delta) => partners.length > 0 && step(delta);
-  byId("files").addEventListener("change", (event) => showSource(Number(event.target.value)));
+  fileChoice.addEventListener("change", () => showSource(Number(fileChoice.value)));
   byId("previous").addEventListener("click", () => move(-1));
   byId("next").addEventListener("click", () => move(1));
   addEventListener("keydown", (event) => {
-    if (event.target !== byId("files") && !event.ctrlKey && !event.metaKey && /^[np]$/.test(event.key)) {
+    if (event.target !== fileChoice && !event.ctrlKey && !event.metaKey && /^[np]$/.test(event.key)) {
       move(event.key === "n" ? 1 : -1);
     }
   });

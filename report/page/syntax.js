@@ -4,7 +4,7 @@
 function grammar({ keywords, types, attribute, string }) {
   const words = (list) => `\\b(?:${list.trim().split(/\s+/).join("|")})\\b`;
   const kinds = {
-    comment: /\/\/.*|\/\*[^]*?(?:\*\/|$(?![^]))/.source,
+    comment: /\/\/.*|\/\*[\s\S]*?(?:\*\/|$(?![\s\S]))/.source,
     string: string.source,
     attribute: attribute.source,
     keyword: words(keywords),
@@ -12,7 +12,12 @@ function grammar({ keywords, types, attribute, string }) {
     number: /\b\d\w*(?:\.\d\w*)?(?:(?<=[ep])[-+]\d+\w*)?/.source,
     call: /\b[A-Za-z_]\w*(?=!?\()/.source,
   };
-  return new RegExp(Object.entries(kinds).map(([kind, pattern]) => `(?<${kind}>${pattern})`).join("|"), "gm");
+  return new RegExp(
+    Object.entries(kinds)
+      .map(([kind, pattern]) => `(?<${kind}>${pattern})`)
+      .join("|"),
+    "gm",
+  );
 }
 
 const RUST = grammar({
@@ -20,7 +25,7 @@ const RUST = grammar({
     move mut pub ref return self static struct super trait true type union unsafe use where while`,
   types: "[iu](?:8|16|32|64|128|size) f(?:16|32|64|128) bool char str [A-Z]\\w*",
   attribute: /#!?\[.*\]/,
-  string: /\br(?<hashes>#*)"[^]*?(?:"\k<hashes>|$(?![^]))|"(?:\\[^]|[^"\\])*"?|'(?:\\.[\w{}]*|[^'\\\n])'/,
+  string: /\br(?<hashes>#*)"[\s\S]*?(?:"\k<hashes>|$(?![\s\S]))|"(?:\\[\s\S]|[^"\\])*"?|'(?:\\.[\w{}]*|[^'\\\n])'/,
 });
 
 const WGSL = grammar({
@@ -42,13 +47,16 @@ const C_LIKE = grammar({
   string: /"(?:\\.|[^"\\\n])*"/,
 });
 
-const SPIRV_ASSEMBLY = /(?<comment>;.*)|(?<string>"(?:\\[^]|[^"\\])*"?)|(?<keyword>\bOp\w+)|(?<call>%\w+)|(?<number>\b\d[\w.]*)/g;
+const SPIRV_ASSEMBLY =
+  /(?<comment>;.*)|(?<string>"(?:\\[\s\S]|[^"\\])*"?)|(?<keyword>\bOp\w+)|(?<call>%\w+)|(?<number>\b\d[\w.]*)/g;
 
+// biome-ignore lint/correctness/noUnusedVariables: page.js, the next script of the page, calls it.
 function grammarOf(path) {
   return path.endsWith(".rs") ? RUST : path.endsWith(".wgsl") ? WGSL : path.endsWith(".dis") ? SPIRV_ASSEMBLY : C_LIKE;
 }
 
 /** For each of `lines`, its tokens as [start, end, kind]. One that spans lines is cut at their ends. */
+// biome-ignore lint/correctness/noUnusedVariables: page.js calls it.
 function tokenize(lines, pattern) {
   const tokens = lines.map(() => []);
   let line = 0;
@@ -58,7 +66,8 @@ function tokenize(lines, pattern) {
     const end = match.index + match[0].length;
     for (; ; lineStart += lines[line++].length + 1) {
       const lineEnd = lineStart + lines[line].length;
-      if (match.index < lineEnd) tokens[line].push([Math.max(match.index, lineStart) - lineStart, Math.min(end, lineEnd) - lineStart, kind]);
+      if (match.index < lineEnd)
+        tokens[line].push([Math.max(match.index, lineStart) - lineStart, Math.min(end, lineEnd) - lineStart, kind]);
       if (end <= lineEnd) break;
     }
   }

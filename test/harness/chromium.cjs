@@ -28,7 +28,9 @@ async function canvasPixels(page) {
     context.drawImage(picture, 0, 0);
     const { data } = context.getImageData(0, 0, width, height);
     const pixel = (index) => [...data.subarray(4 * index, 4 * index + 3)];
-    return JSON.stringify(Array.from({ length: height }, (_, y) => Array.from({ length: width }, (_, x) => pixel(y * width + x))));
+    return JSON.stringify(
+      Array.from({ length: height }, (_, y) => Array.from({ length: width }, (_, x) => pixel(y * width + x))),
+    );
   };
   return JSON.parse(await page.evaluate(decode, [...(await page.locator("canvas").screenshot())]));
 }

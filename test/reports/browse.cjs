@@ -19,21 +19,35 @@ function observe() {
     marked: [...(CSS.highlights.get("source") ?? [])].join(""),
     stack: texts("#stack li"),
     sourceText: texts("#source .text").join(""),
-    colours: Object.fromEntries(["source", "wgsl"].map((id) => [id, Object.fromEntries(
-      [...document.querySelectorAll(`#${id} .text span span`)].map((token) => [token.textContent, getComputedStyle(token).color]),
-    )])),
-    numbers: texts("#source .numbers").join("\n").split("\n").map((number) => number.trim()),
+    colours: Object.fromEntries(
+      ["source", "wgsl"].map((id) => [
+        id,
+        Object.fromEntries(
+          [...document.querySelectorAll(`#${id} .text span span`)].map((token) => [
+            token.textContent,
+            getComputedStyle(token).color,
+          ]),
+        ),
+      ]),
+    ),
+    numbers: texts("#source .numbers")
+      .join("\n")
+      .split("\n")
+      .map((number) => number.trim()),
     attacked: globalThis.attacked ?? false,
   };
 }
 
 async function clickLine(page, pane, line, x = 120) {
-  const point = await page.evaluate(([pane, line]) => {
-    const view = document.getElementById(pane);
-    view.scrollTop = (line - 1) * LINE_HEIGHT - 100;
-    const sheet = view.querySelector(".sheet").getBoundingClientRect();
-    return { x: sheet.left, y: sheet.top + (line - 0.5) * LINE_HEIGHT };
-  }, [pane, line]);
+  const point = await page.evaluate(
+    ([pane, line]) => {
+      const view = document.getElementById(pane);
+      view.scrollTop = (line - 1) * LINE_HEIGHT - 100;
+      const sheet = view.querySelector(".sheet").getBoundingClientRect();
+      return { x: sheet.left, y: sheet.top + (line - 0.5) * LINE_HEIGHT };
+    },
+    [pane, line],
+  );
   await page.mouse.click(point.x + x, point.y);
 }
 

@@ -66,7 +66,7 @@ const encodeBytes = (_, value) =>
 async function serve() {
   for await (const line of readline.createInterface({ input: process.stdin })) {
     const reply = await answer(JSON.parse(line, decodeBytes));
-    fs.writeFileSync(Number(replyFd), JSON.stringify(reply, encodeBytes) + "\n");
+    fs.writeFileSync(Number(replyFd), `${JSON.stringify(reply, encodeBytes)}\n`);
   }
   process.exit(0);
 }

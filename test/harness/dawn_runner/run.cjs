@@ -33,7 +33,10 @@ function createBinding(resources, { slot, writable, buffer, texture, sampler }) 
   if (sampler) return { resource: resources.sampler(sampler) };
   if (buffer) {
     const created = resources.buffer(buffer);
-    return { resource: { buffer: created }, read: (encoder) => writable && resources.readBuffer(encoder, slot, created) };
+    return {
+      resource: { buffer: created },
+      read: (encoder) => writable && resources.readBuffer(encoder, slot, created),
+    };
   }
   const created = resources.texture(texture, GPUTextureUsage[writable ? "STORAGE_BINDING" : "TEXTURE_BINDING"]);
   return {
@@ -44,7 +47,10 @@ function createBinding(resources, { slot, writable, buffer, texture, sampler }) 
 
 function beginRenderPass(encoder, resources, { targets, depth, size, clearValue }, sampleCount, reads) {
   const attach = ({ slot, format, texelSize }) => {
-    const texture = resources.texture({ format, size: [size, size, 1], sampleCount }, GPUTextureUsage.RENDER_ATTACHMENT);
+    const texture = resources.texture(
+      { format, size: [size, size, 1], sampleCount },
+      GPUTextureUsage.RENDER_ATTACHMENT,
+    );
     if (sampleCount === 1) reads.push(() => resources.readTexture(encoder, slot, texture, texelSize));
     return texture.createView();
   };
