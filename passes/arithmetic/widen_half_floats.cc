@@ -165,23 +165,25 @@ private:
 } // namespace
 
 bool holdsHalvesInF32(const Module& module, const WgslOptions& options) {
-  if (options.halfFloats != HalfFloats::Auto)
-    return options.halfFloats == HalfFloats::F32;
-  return llvm::any_of(module.globals, [&](const Inst& inst) { return inst.is(Op::OpTypeFloat) && inst[0] == 16; }) &&
-         !sharesHalves(module) && !computesWithHalves(module);
+  if (options.halfFloats == HalfFloats::Native ||
+      llvm::none_of(module.globals, [&](const Inst& inst) { return inst.is(Op::OpTypeFloat) && inst[0] == 16; }))
+    return false;
+  return options.halfFloats == HalfFloats::F32 || (!sharesHalves(module) && !computesWithHalves(module));
 }
 
-llvm::Error widenHalfFloats(Module& module) {
-  if (const Inst* buffer = bufferWithHalves(module))
+llvm::Error widenHalfFloats(Module& module, const WgslOptions& options) {
+  if (!holdsHalvesInF32(module, options))
+    return llvm::Error::success();
+  const Inst* buffer = bufferWithHalves(module);
+  if (buffer && options.halfFloats == HalfFloats::F32)
     return error(*buffer, "cannot hold the f16 of a buffer in f32, since the application sees its bytes")
         .help("make it a buffer of 32-bit words first, as WGSL output does");
-  Widening(module).run();
+  // Buffers keep their f16 if there was arithmetic when their layouts were chosen, even if that has since gone.
+  if (!buffer)
+    Widening(module).run();
   return llvm::Error::success();
 }
 
-bool hasHalfFloatsToWiden(const Module& module, const Features& features, const WgslOptions& options) {
-  // Buffers keep their f16 if there was arithmetic when their layouts were chosen, even if that has since gone.
-  return features.hasFloat(16) && holdsHalvesInF32(module, options) && !bufferWithHalves(module);
-}
+bool hasHalfFloats(const Features& features) { return features.hasFloat(16); }
 
 } // namespace weave::passes
