@@ -76,8 +76,8 @@ private:
           .help("pass the buffer whose `origin.kind` is \"log\" in the reflection file, and zero it before each use");
     if (signature != LogTable::kSignature)
       return ir::error("the buffer is a log of version " + llvm::Twine(signature >> kVersionShift) +
-                       ", and the reflection file describes version " + llvm::Twine(LogTable::kVersion))
-          .help("pass the reflection file that was written with the WGSL");
+                       ", and this decoder reads version " + llvm::Twine(LogTable::kVersion))
+          .help("decode it with the spirv-weave that wrote the WGSL");
     if (word(LogTable::kIdWord) != table_.id)
       return ir::error("the buffer is the log of another shader, or of another build of this one")
           .help("pass the reflection file that was written with the WGSL");

@@ -54,6 +54,11 @@ std::string shortestDecimal(const LogValue& value, double magnitude) {
                                      : toChars(magnitude, std::chars_format::scientific);
   const size_t e = scientific.find('e');
   std::string digits = scientific.substr(0, e);
+  // Halfway between two candidates, to_chars takes the even one, and Rust the upper.
+  std::string halfway = digits + (digits.size() == 1 ? ".5" : "5");
+  halfway.resize(2 + LogValue::kMaxDigits, '0');
+  if (toChars(magnitude, std::chars_format::scientific, int{LogValue::kMaxDigits}) == halfway + scientific.substr(e))
+    ++digits.back();
   std::erase(digits, '.');
   const int wholeDigits = std::stoi(scientific.substr(e + 1)) + 1;
   if (wholeDigits <= 0)
@@ -62,6 +67,16 @@ std::string shortestDecimal(const LogValue& value, double magnitude) {
     return digits.insert(wholeDigits, ".");
   digits.resize(wholeDigits, '0');
   return digits;
+}
+
+/// Without a precision, standard libraries differ in whether to_chars normalizes a subnormal. printf does not.
+std::string shortestHexadecimal(double magnitude) {
+  constexpr int kAllDigits = 13;
+  const std::string text = toChars(magnitude, std::chars_format::hex, kAllDigits);
+  const auto [digits, power] = llvm::StringRef(text).split('p');
+  const auto [whole, fraction] = digits.split('.');
+  const llvm::StringRef kept = fraction.rtrim('0');
+  return (whole + (kept.empty() ? "" : ".") + kept + "p" + power).str();
 }
 
 Number formatFloat(const LogValue& value, char conversion, uint64_t bits) {
@@ -78,7 +93,7 @@ Number formatFloat(const LogValue& value, char conversion, uint64_t bits) {
     number.digits = shortestDecimal(value, magnitude);
   } else if (conversion == 'a') {
     number.prefix = "0x";
-    number.digits = value.precision ? toChars(magnitude, hex, precision) : toChars(magnitude, hex);
+    number.digits = value.precision ? toChars(magnitude, hex, precision) : shortestHexadecimal(magnitude);
   } else {
     number.digits = toChars(magnitude, conversion == 'f' ? fixed : conversion == 'e' ? scientific : general, precision);
   }
