@@ -41,6 +41,8 @@ Recipe wgslRecipe() {
 
       // Afterwards, a function body uses no specialization constant but scalars that can be overrides.
       "flatten-workgroup-arrays",
+      "clear-workgroup-memory",
+      "open-trailing-arrays",
       "freeze-spec-constants",
       "make-overrides",
       "lower-spec-constant-ops",

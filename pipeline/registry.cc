@@ -21,6 +21,7 @@
 #include "passes/constants/freeze_spec_constants.h"
 #include "passes/constants/lower_spec_constant_ops.h"
 #include "passes/constants/make_overrides.h"
+#include "passes/constants/open_trailing_arrays.h"
 #include "passes/control/end_panic_loops.h"
 #include "passes/control/group_exits.h"
 #include "passes/control/guard_compare_exchanges.h"
@@ -38,6 +39,7 @@
 #include "passes/images/lower_texel_buffers.h"
 #include "passes/log/add_log.h"
 #include "passes/memory/buffer_plan.h"
+#include "passes/memory/clear_workgroup_memory.h"
 #include "passes/memory/expand_logical_copies.h"
 #include "passes/memory/legalize_buffer_layouts.h"
 #include "passes/memory/separate_atomics.h"
@@ -132,6 +134,10 @@ constexpr PassInfo kPasses[] = {
      .help = "report the stages, built-ins and resources that the WGSL target lacks",
      .run = bind<checkSupport>,
      .readOnly = true},
+    {.name = "clear-workgroup-memory",
+     .help = "store the initializers of workgroup variables at the start of each kernel",
+     .run = bind<clearWorkgroupMemory>,
+     .needed = bind<hasWorkgroupInitializers>},
     {.name = "derive-subgroup-ids",
      .help = "compute the subgroup built-ins that wgpu lacks in a workgroup of several dimensions",
      .run = bind<deriveSubgroupIds>,
@@ -263,6 +269,10 @@ constexpr PassInfo kPasses[] = {
     {.name = "merge-duplicate-types",
      .help = "declare each type once, where SPIR-V asks for that",
      .run = runMergeDuplicateTypes},
+    {.name = "open-trailing-arrays",
+     .help = "make a runtime array of one that ends a storage buffer, if its length can be specialized",
+     .run = bind<openTrailingArrays>,
+     .needed = bind<hasTrailingArraysToOpen>},
     {.name = "place-push-constants",
      .help = "make the push constants a uniform buffer",
      .run = bind<placePushConstants>,

@@ -133,14 +133,9 @@ private:
 
   void checkUses() {
     // A variable says best where an array is, so those come first.
-    for (Inst& inst : module_.globals) {
-      if (!inst.is(Op::OpVariable))
-        continue;
-      if (inst.as<spv::StorageClass>(0) != spv::StorageClass::Workgroup)
+    for (const Inst& inst : module_.globals)
+      if (inst.is(Op::OpVariable) && (inst.as<spv::StorageClass>(0) != spv::StorageClass::Workgroup || inst.size() > 1))
         fixLength(pointee(module_, inst.type), inst);
-      else if (inst.size() > 1 && arrays_.contains(pointee(module_, inst.type)))
-        inst.removeOperands(1, 1); // It can only be zero, which is how WGSL starts workgroup memory.
-    }
     module_.forEachBodyInst([&](const Inst& inst) {
       forEachIdIndex(module_, inst, [&](uint32_t index) {
         if (isSpecConstant(module_.def(inst[index]).op) && needsConstant(module_, inst, index))

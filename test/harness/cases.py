@@ -4,13 +4,13 @@ import json
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from .dawn import run_on_dawn
 from .errors import HarnessError, Rejected
-from .job import SCALAR_FORMATS, Buffer, Job, Outputs, Scalar, Slot, pack, unpack
+from .job import SCALAR_FORMATS, Buffer, Draw, Job, Outputs, Scalar, Slot, pack, unpack
 from .judges import naga, spirv_val
 from .tools import Module, assemble, transform, translate
 from .vulkan import run_on_vulkan
@@ -18,8 +18,30 @@ from .wgpu import run_on_wgpu
 
 _EXEMPTIONS = {"not_on_vulkan", "not_on_dawn", "not_on_wgpu", "naga_lacks", "invalid"}
 _CASE_KEYS = {"env", "runs", "truth", "flags", "passes", *_EXEMPTIONS}
-_RUN_KEYS = {"entry", "dispatch", "overrides", "push_constants", "buffers", "expect"}
+_RUN_KEYS = {"entry", "dispatch", "pixels", "overrides", "push_constants", "buffers", "expect"}
 _TOLERANCES = {"f16": 2e-3, "f32": 1e-5, "f64": 1e-12}
+
+_VERTEX_WGSL = "@vertex fn main(@location(0) position: vec4f) -> @builtin(position) vec4f { return position; }"
+_VERTEX_SPIRV = """
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint Vertex %main "main" %in %out
+OpDecorate %in Location 0
+OpDecorate %out BuiltIn Position
+%void = OpTypeVoid
+%action = OpTypeFunction %void
+%float = OpTypeFloat 32
+%vec4 = OpTypeVector %float 4
+%to_in = OpTypePointer Input %vec4
+%to_out = OpTypePointer Output %vec4
+%in = OpVariable %to_in Input
+%out = OpVariable %to_out Output
+%main = OpFunction %void None %action
+%entry = OpLabel
+OpCopyMemory %out %in
+OpReturn
+OpFunctionEnd
+"""
 
 
 class CaseFailure(HarnessError):
@@ -60,6 +82,14 @@ def _slot(description: dict[str, Any]) -> Slot:
     return description.get("set", 0), description["binding"]
 
 
+@cache
+def cover(size: int, texel_format: str = "rgba32float") -> Draw:
+    """One triangle over all of `size` by `size` pixels, for a fragment shader with one color and no varying."""
+    vertices = pack("f32", [-1, -1, 0, 1, 3, -1, 0, 1, -1, 3, 0, 1])
+    partner = assemble(_VERTEX_SPIRV)
+    return Draw("fragment", partner, _VERTEX_WGSL, [(0, "f32")], vertices, 3, [(0, texel_format)], size=size)
+
+
 def _job(run: dict[str, Any]) -> Job:
     return Job(
         entry=run.get("entry", "main"),
@@ -67,6 +97,7 @@ def _job(run: dict[str, Any]) -> Job:
         buffers=[Buffer(_slot(b), _contents(b), b.get("kind", "storage")) for b in run["buffers"]],
         overrides={int(spec_id): _scalar(value) for spec_id, value in run.get("overrides", {}).items()},
         push_constants=_contents(run["push_constants"]) if "push_constants" in run else b"",
+        draw=cover(run["pixels"]) if "pixels" in run else None,
     )
 
 
@@ -138,8 +169,9 @@ class Case:
             raise CaseFailure(f"spirv-val: {complaint}")
         self.verify(run_on_vulkan(binary, self.jobs))
 
-    def check_on_dawn(self) -> None:
-        self.verify(run_on_dawn(translate(self.module, self.description.get("flags", ())), self.jobs))
+    def check_on_dawn(self, emulate_discard: bool = False) -> None:
+        shader = translate(self.module, self.description.get("flags", ()))
+        self.verify(run_on_dawn(shader, self.jobs, emulate_discard=emulate_discard))
 
     def check_on_wgpu(self) -> None:
         """Runs the output for wgpu, and that for the web too, which wgpu's users ship when they build for both."""
@@ -162,6 +194,9 @@ class Case:
             checks["passes:" + ",".join(flags)] = partial(self.check_passes, flags)
         if "not_on_dawn" not in self.description:
             checks["dawn"] = self.check_on_dawn
+            # Only a fragment shader can discard.
+            if any("pixels" in run for run in self.description["runs"]):
+                checks["dawn-emulated-discard"] = partial(self.check_on_dawn, emulate_discard=True)
         if "not_on_wgpu" not in self.description:
             checks["wgpu"] = self.check_on_wgpu
         if "naga_lacks" not in self.description:

@@ -9,6 +9,7 @@ from harness.job import pack
 
 EXTENSIONS = [
     "GL_EXT_demote_to_helper_invocation",
+    "GL_EXT_null_initializer",
     "GL_EXT_shader_atomic_float",
     "GL_EXT_shader_explicit_arithmetic_types",
     "GL_KHR_memory_scope_semantics",

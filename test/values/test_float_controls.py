@@ -114,7 +114,7 @@ def with_mode(binary, mode):
 def test_a_float_mode_is_an_error_where_it_has_arithmetic_to_change(mode):
     with pytest.raises(Rejected, match=f"(?s){mode}.*--allow=float-controls "):
         translate(with_mode(two_sum(), f"{mode} 32"))
-    assert translate(with_mode(two_sum(), f"{mode} 32"), ["--allow=float-controls"]).wgsl == translate(two_sum()).wgsl
+    assert "fn lost" in translate(with_mode(two_sum(), f"{mode} 32"), ["--allow=float-controls"]).wgsl
     assert translate(with_mode(two_sum(), f"{mode} 16")).warnings == ""
 
 

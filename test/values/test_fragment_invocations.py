@@ -2,9 +2,8 @@
 
 import pytest
 
-from differential.modules.partners import vertex_partner
-from harness import Job, Rejected, naga, run_on_dawn, translate
-from harness.job import CLEAR_VALUE, TARGET_SET, Draw, Sampler, Texture, pack, unpack
+from harness import Job, Rejected, cases, naga, run_on_dawn, translate
+from harness.job import CLEAR_VALUE, TARGET_SET, Sampler, Texture, pack, unpack
 from values.glsl import buffer, glsl
 
 SIZE = 4
@@ -12,10 +11,7 @@ TARGET = (TARGET_SET, 0)
 
 
 def cover(texel_format="rgba32float", **resources):
-    """One triangle over all pixels."""
-    vertices = pack("f32", [-1, -1, 0, 1, 3, -1, 0, 1, -1, 3, 0, 1])
-    draw = Draw("fragment", *vertex_partner(()), [(0, "f32")], vertices, 3, [(0, texel_format)], size=SIZE)
-    return [Job(draw=draw, **{"buffers": [buffer([0])], **resources})]
+    return [Job(draw=cases.cover(SIZE, texel_format), **{"buffers": [buffer([0])], **resources})]
 
 
 def shader(text):

@@ -79,6 +79,17 @@ def test_a_constant_that_cannot_be_set_is_an_error(declaration, body, default):
     assert results(translate(binary, ["--allow=fixed-spec-constant"]), "u32", [None]) == [[default, 0]]
 
 
+def test_the_length_of_the_last_array_of_a_storage_buffer_can_be_set():
+    binary = glsl(
+        "comp",
+        """layout(local_size_x = 1) in; layout(constant_id = 0) const uint N = 1;
+           layout(binding = 0) buffer B { uint count, items[N + 1]; };
+           void main() { count = items.length(); for (uint i = 0; i <= N; ++i) items[i] = 7 + i; }""",
+    )
+    [outputs] = run_on_dawn(translate(binary), [Job(buffers=[buffer([0] * 5)], overrides={0: Scalar("u32", 3)})])
+    assert unpack("u32", outputs[0, 0]) == [4, 7, 8, 9, 10]
+
+
 def test_an_unknown_kind_lists_the_known_ones():
     done = weave("--allow=everything", "in.spv", "-o", "out.wgsl")
     assert done.returncode == 2

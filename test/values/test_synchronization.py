@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from harness import Job, Rejected, naga, run_on_dawn, run_on_vulkan, tint, translate
+from harness import Job, Rejected, Scalar, naga, run_on_dawn, run_on_vulkan, tint, translate
 from harness.job import unpack
 from values.glsl import buffer, glsl
 
@@ -253,11 +253,25 @@ def test_a_vector_of_one_invocation_stays_a_vector(store, stays):
     assert ("array<vec4" in translate(binary).wgsl) == stays
 
 
+def run_soiled(binary, soil, overrides=None):
+    """The results, when the workgroup's memory starts as the WGSL statements `soil` leave it."""
+    shader = translate(binary)
+    soiled, count = re.subn(r"fn main\(([^{]*)\{", rf"fn main(\1{{ {soil} workgroupBarrier();", shader.wgsl)
+    assert count == 1
+    job = Job(buffers=[buffer([0] * 131)], overrides=overrides or {})
+    [outputs] = run_on_dawn(replace(shader, wgsl=soiled), [job], timeout=20)
+    return unpack("u32", outputs[0, 0])[67:]
+
+
 def test_a_vote_does_not_count_on_zeroed_workgroup_memory():
     binary = kernel("for (uint i = 0u; i < data[ID] + 2u; ++i) { barrier(); results[ID] += 1u; }; data[ID] = 0u;")
-    shader = translate(binary)
-    soil = "if (index == 0u) { vote_result = 1u; atomicStore(&vote_claim, 1u); } workgroupBarrier();"
-    soiled, count = re.subn(r"fn main\(([^{]*)\{", rf"fn main(\1{{ let index = 0u; {soil}", shader.wgsl)
-    assert count == 1
-    [outputs] = run_on_dawn(replace(shader, wgsl=soiled), [Job(buffers=[buffer([0] * 131)])], timeout=20)
-    assert unpack("u32", outputs[0, 0])[67:] == [2] * 64
+    assert run_soiled(binary, "vote_result = 1u; atomicStore(&vote_claim, 1u);") == [2] * 64
+
+
+def test_an_initializer_does_not_count_on_zeroed_workgroup_memory():
+    binary = kernel(
+        "atomicAdd(total, 1u); barrier(); results[ID] = total + grid[ID + 36u][1];",
+        declarations="layout(constant_id = 0) const uint N = 2; shared uint total = {}; shared uint grid[N][2] = {};",
+    )
+    soil = "atomicStore(&total, 9u); for (var i = 0; i < 100; i++) { grid[i][1] = 9u; }"
+    assert run_soiled(binary, soil, {0: Scalar("u32", 100)}) == [64] * 64
