@@ -16,10 +16,13 @@ using namespace target;
 using Kind = Statement::Kind;
 using Iterator = Statement::List::iterator;
 
+/// How many iterations of a counted loop may pass between two votes.
+constexpr uint32_t kVotePeriod = 16;
+
 class Pinner {
 public:
-  Pinner(Tree& tree, const Divergence& divergence, Synchronization& shared)
-      : tree_(tree), module_(tree.module), divergence_(divergence), shared_(shared) {}
+  Pinner(Tree& tree, const Divergence& divergence, TripCounts& trips, Synchronization& shared)
+      : tree_(tree), module_(tree.module), divergence_(divergence), trips_(trips), shared_(shared) {}
 
   void run() {
     findPins();
@@ -98,7 +101,9 @@ private:
       sequence.children.insert(statement.after(), tree_.guardedLabel(statement.loc));
     } else if (statement.is(Kind::Loop)) {
       openPin(sequence, statement.at(), statement.loc);
-      statement.isReentrant = needsFence_ = true;
+      insertBuilt(sequence, statement.at(), statement.loc, [&](Builder& b) { trips_.emitStart(*statement.block, b); });
+      statement.isReentrant = true;
+      needsFence_ |= !trips_.isCounted(*statement.block);
     } else {
       llvm::SmallVector<Statement*, 2> arms;
       for (Statement& arm : statement.children)
@@ -112,6 +117,18 @@ private:
     Statement& label = *sequence.children.insert(before, tree_.guardedLabel(loc));
     label.isPinned = true;
     return label;
+  }
+
+  /// Adds the instructions that `build` makes.
+  void insertBuilt(Statement& sequence, Iterator before, Loc loc, llvm::function_ref<void(Builder&)> build) {
+    Block& scratch = module_.createBlock(tree_.function);
+    Builder b(module_, scratch, nullptr, loc);
+    build(b);
+    while (Inst* inst = scratch.first()) {
+      scratch.remove(*inst);
+      sequence.children.insert(before, tree_.instruction(*inst));
+    }
+    module_.erase(scratch);
   }
 
   /// Whether the invocation really is at `label`, and is not only passing by.
@@ -196,19 +213,55 @@ private:
     const Id next = tree_.insert(body, end, Op::OpSelect, number, {active, u32Constant(module_, 0), awaited}, loc);
     tree_.insert(body, end, Op::OpStore, 0, {tree_.resumeVariable(loc), next}, loc);
 
+    Statement& done = *sequence.children.insert(loop.after(), tree_.guardedLabel(loc));
+    Id isCountRunning = 0;
+    insertBuilt(body, end, loc, [&](Builder& b) { isCountRunning = trips_.emitStep(*loop.block, b); });
+    if (!isCountRunning)
+      return addVote(body, end, active, done);
+    leaveUnless(body, end, isCountRunning, done);
+    if (trips_.mayOverrun(*loop.block))
+      addPeriodicVote(body, end, active, done);
+  }
+
+  void leaveUnless(Statement& sequence, Iterator before, Id condition, Statement& done) {
+    Statement& test = *sequence.children.insert(before, tree_.selection(condition, done.loc));
+    test.children.back().children.push_back(tree_.jump(done, done.loc));
+  }
+
+  void addVote(Statement& sequence, Iterator before, Id active, Statement& done) {
     if (!shared_.vote.function) {
-      shared_.vote = addWorkgroupVote(module_, loc);
+      shared_.vote = addWorkgroupVote(module_, done.loc);
       shared_.functions.insert(shared_.vote.function);
     }
+    addFence(sequence, before, done.loc);
+    const Id any = tree_.insert(sequence, before, Op::OpFunctionCall, boolType(module_),
+                                {shared_.vote.function, active}, done.loc);
+    leaveUnless(sequence, before, any, done);
+  }
+
+  /// Ends a count that has billions of iterations to go when the last invocation returns or panics. A vote that ends
+  /// the loop leaves the next one due at once, so that nested loops do not multiply their idle iterations.
+  void addPeriodicVote(Statement& body, Iterator end, Id active, Statement& done) {
+    const Loc loc = done.loc;
+    const Id since = tree_.variable(intType(module_), "trips_since_vote", loc);
+    Id isDue = 0;
     addFence(body, end, loc);
-    const Id any = tree_.insert(body, end, Op::OpFunctionCall, boolType(module_), {shared_.vote.function, active}, loc);
-    Statement& done = *sequence.children.insert(loop.after(), tree_.guardedLabel(loc));
-    body.children.insert(end, tree_.selection(any, loc))->children.back().children.push_back(tree_.jump(done, loc));
+    insertBuilt(body, end, loc, [&](Builder& b) {
+      const Id before = b.load(since);
+      const Id trips = b.binary(Op::OpIAdd, before, b.u32(1));
+      b.store(since, trips);
+      isDue = b.compare(Op::OpUGreaterThanEqual, trips, b.u32(kVotePeriod));
+    });
+    Statement& due = body.children.insert(end, tree_.selection(isDue, loc))->children.front();
+    addVote(due, due.children.end(), active, done);
+    tree_.insert(due, due.children.end(), Op::OpControlBarrier, 0, workgroupBarrierOperands(module_), loc);
+    tree_.assign(due, due.children.end(), since, 0, loc);
   }
 
   Tree& tree_;
   Module& module_;
   const Divergence& divergence_;
+  TripCounts& trips_;
   Synchronization& shared_;
   /// By position.
   llvm::BitVector hasPin_;
@@ -223,8 +276,8 @@ bool Synchronization::isSynchronizing(const Inst& inst) const {
   return isBarrier(inst.op) || (inst.is(Op::OpFunctionCall) && functions.contains(inst[0]));
 }
 
-void pinBarriers(Tree& tree, const Divergence& divergence, Synchronization& synchronization) {
-  Pinner(tree, divergence, synchronization).run();
+void pinBarriers(Tree& tree, const Divergence& divergence, TripCounts& trips, Synchronization& synchronization) {
+  Pinner(tree, divergence, trips, synchronization).run();
 }
 
 } // namespace weave::passes::control

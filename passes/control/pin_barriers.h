@@ -1,6 +1,7 @@
 #pragma once
 
 #include "passes/control/tree/tree.h"
+#include "passes/control/trips/trip_counts.h"
 #include "passes/control/uniformity.h"
 #include "passes/control/workgroup_vote.h"
 
@@ -20,6 +21,6 @@ struct Synchronization {
 /// An invocation that would have gone past it, or returned, comes by it all the same.
 ///
 /// A call that is pinned gets one more argument, which says whether the invocation really makes the call.
-void pinBarriers(Tree& tree, const Divergence& divergence, Synchronization& synchronization);
+void pinBarriers(Tree& tree, const Divergence& divergence, TripCounts& trips, Synchronization& synchronization);
 
 } // namespace weave::passes::control

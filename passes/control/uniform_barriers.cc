@@ -63,10 +63,10 @@ public:
 
     if (!activated_.empty())
       module_.forEachBodyInst([&](Inst& inst) { completeCall(inst); });
-    if (shared_.vote.function) {
+    if (shared_.vote.function)
       clearVoteAtStart(module_, shared_.vote, kernels);
+    if (isChanged_)
       completeInterfaces(module_);
-    }
     return llvm::Error::success();
   }
 
@@ -117,14 +117,20 @@ private:
       }
       if (attempt == 2)
         return error(function.def(), "a barrier in this function cannot be put in uniform control flow");
-      if (attempt == 1) {
+      TripCounts trips(module_);
+      if (attempt == 0) {
+        std::vector<const Block*> amiss;
+        llvm::copy_if(function.blocks, std::back_inserter(amiss), isAmiss);
+        trips.analyze(function, constructs, divergence, uniformity_, amiss);
+      } else {
         divergence.blocks.set();
         divergence.branches.set();
       }
       Tree tree(module_, function);
       if (llvm::Error failure = tree.build(constructs.structuredness()))
         return failure;
-      pinBarriers(tree, divergence, shared_);
+      pinBarriers(tree, divergence, trips, shared_);
+      isChanged_ = true;
       tree.finish();
       uniformity_.markBroadcast(shared_.vote.function);
     }
@@ -143,6 +149,7 @@ private:
   Synchronization shared_;
   /// The functions that have, or are about to get, the parameter `active`.
   llvm::DenseSet<Id> activated_;
+  bool isChanged_ = false;
 };
 
 } // namespace

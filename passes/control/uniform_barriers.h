@@ -7,8 +7,8 @@ namespace weave::passes {
 
 /// Puts every barrier of a compute shader in control flow that WGSL's analysis finds uniform. An invocation that has
 /// returned, or taken another branch, still reaches each barrier and does nothing else. A loop with a barrier runs
-/// until a vote finds that every invocation has left it. A function that is called on the way gets a parameter
-/// `active`.
+/// until every invocation has left it, which a uniform count tells (see trips/trip_counts.h), or else a vote. A
+/// function that is called on the way gets a parameter `active`.
 ///
 ///   if i >= n { return }              if i >= n { resume_at = 3 } else { A }
 ///   A                         ->      barrier

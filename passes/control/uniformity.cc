@@ -44,7 +44,7 @@ public:
     addControlFlow();
     function_.forEachInst([&](const Inst& inst) { addInstruction(inst); });
 
-    const llvm::BitVector reached = search();
+    const llvm::BitVector& reached = context_.isVarying_ = search();
     Divergence found{llvm::BitVector(blockCount_), llvm::BitVector(blockCount_), {}, reached[kResults]};
     for (const Block* block : function_.blocks) {
       found.blocks[block->index] = reached[control(*block)];

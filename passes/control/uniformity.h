@@ -30,6 +30,13 @@ public:
   /// Assumes that `function` is called in uniform control flow, and that its shape is at least `Structuredness::Valid`.
   Divergence analyze(const ir::Function& function, const ir::Constructs& constructs);
 
+  /// Whether a value of the function that was analyzed last is uniform.
+  bool isUniform(ir::Id value) const { return !isVarying_[nodes_[value]]; }
+  /// Whether the contents of a global variable are uniform.
+  bool isConstant(ir::Id variable) const { return constant_.contains(variable); }
+
+  /// Declares the contents of a new variable uniform.
+  void markConstant(ir::Id variable) { constant_.insert(variable); }
   /// Declares a parameter non-uniform, or the results of a function whatever its arguments.
   void markVarying(ir::Id id) { varying_.insert(id); }
   /// Declares the result of a function uniform whatever its arguments.
@@ -45,6 +52,8 @@ private:
   ir::Id broadcast_ = 0;
   /// By id, the nodes of the function that is being analyzed.
   std::vector<uint32_t> nodes_;
+  /// By node.
+  llvm::BitVector isVarying_;
 };
 
 } // namespace weave::passes::control
