@@ -1,33 +1,41 @@
-/// What the translation changed in the interface to the application.
+/// What the passes know of the interface to the application, and what they have changed in it.
 #pragma once
 
+#include "host/declared_types.h"
 #include "host/origin.h"
+#include "host/slot_demands.h"
 
 namespace weave::host {
 
-/// The slots that are set aside before any pass can remove a binding, so that they do not depend on what is kept.
-struct BindingPlan {
-  std::optional<target::BindingSlot> pushConstants;
-  std::optional<target::BindingSlot> drawParameters;
-  /// Sorted by `from`.
-  std::vector<target::SlotMove> samplers;
-  /// Those of `samplers` that also apply to a sampler with a variable of its own. Sorted.
-  std::vector<target::BindingSlot> movedSamplers;
-  /// For each group, the highest binding that is in use or set aside. Sorted.
-  std::vector<target::BindingSlot> highest;
-
-  bool operator==(const BindingPlan&) const = default;
-};
-
-struct BindingChange {
-  using Kind = OriginKind;
-};
-
 struct HostChanges {
-  std::optional<BindingPlan> plan;
+  // These five are settled before any lowering, from all entry points, so that they do not depend on what is kept.
+  BindingPlan plan;
+  StagePlan stages;
+  PartnerUses comparedImages;
+  PartnerUses samplingSamplers;
+  DeclaredTypes types;
+  /// Only the reflection needs `types`.
+  bool wantsTypes = false;
+
+  /// What the inputs declared before the passes that the flags name, which may remove bindings.
+  SlotDemands inputDemands;
+  /// The module is made of several, so no stage has a partner that is out of view.
+  bool isLinked = false;
+  /// For each SpecId that linking has given out, the one that the constant had.
+  std::map<uint32_t, uint32_t> originalSpecIds;
+
+  /// Of several for one slot, the last counts. Each `from` is a slot after the moves of the plan.
   std::vector<Origin> bindings;
   /// One line each, for the comment at the top of the WGSL. They may hold any text of the module's.
   std::vector<std::string> notes;
+
+  /// Null if nothing has changed for the binding at `slot`.
+  const Origin* originAt(target::BindingSlot slot) const;
+  /// The slot that the binding at `slot` was made from, after the moves of the plan.
+  target::BindingSlot sourceOf(target::BindingSlot slot) const;
+  /// What `--binding-type` says of the binding of that class at `slot`.
+  std::optional<target::BindingType> fixedType(const target::WgslOptions& options, target::BindingSlot slot,
+                                               target::BindingClass bindingClass) const;
 
   bool operator==(const HostChanges&) const = default;
 };

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "host/data_type.h"
+#include "host/log_table.h"
 #include "host/origin.h"
 #include "target/binding_type.h"
 #include "target/built_ins.h"
@@ -43,8 +44,6 @@ struct Binding {
   std::optional<Origin> origin;
   /// What the SPIR-V declares a buffer, or the push constants, to hold. The draw parameters have a type too.
   std::optional<TypeIndex> type;
-  /// The variable in the translated module, for messages.
-  ir::Id variable = 0;
 };
 
 /// An input or an output that has a location.
@@ -63,6 +62,8 @@ struct Override {
   std::optional<uint32_t> id;
   /// Its SpecId, if another linked module has that for a different constant.
   std::optional<uint32_t> originalId;
+  /// If it holds the high 32 bits of a 64-bit constant: the `id` of the override with the low ones.
+  std::optional<uint32_t> highWordOf;
   std::string name;
   std::string originalName;
   /// Bool, U32, I32, F16 or F32. On wgpu, also a 64-bit type.
@@ -84,7 +85,7 @@ struct WorkgroupExtent {
 struct EntryPoint {
   std::string name;
   std::string originalName;
-  /// The name of the input that it is from, if several were linked.
+  /// The file name of the input that it is from, if several were linked.
   std::string input;
   target::StageBit stage = target::kComputeStage;
   /// For a compute shader.
@@ -140,6 +141,8 @@ struct Interface {
   std::map<std::string, uint64_t> limits;
   /// What changed for the application, in words. They may hold any text of the module's.
   std::vector<std::string> notes;
+  /// With `--log`: what the records in the log buffer stand for.
+  std::optional<LogTable> log;
 };
 
 } // namespace weave::host

@@ -1,5 +1,8 @@
 #include "pipeline/driver.h"
 
+#include "host/json.h"
+#include "host/limits.h"
+#include "host/pipelines.h"
 #include "ir/analysis/entry_points.h"
 #include "ir/io/binary_writer.h"
 #include "ir/io/listing.h"
@@ -129,13 +132,29 @@ private:
     if (!output || reporter_.failed())
       return output.takeError();
     timer_.lap("(write WGSL)");
-    if (request_.reflection) {
-      result_.reflection = wgsl::reflect(module_, context.wgsl, context.host, *output, context.log);
-      timer_.lap("(reflection)");
-    }
+    if (llvm::Error failure = writeInterface(*output))
+      return failure;
     if (wantsMap())
       writeMap(*output);
     result_.text = std::move(output->text);
+    return llvm::Error::success();
+  }
+
+  /// Also checks that the stages of each pipeline fit, whether the interface is wanted or not.
+  llvm::Error writeInterface(const wgsl::Output& output) {
+    const Context& context = passes_.context();
+    if (!context.host.wantsTypes && !request_.keepGoing && context.host.stages.pipelines.empty())
+      return llvm::Error::success();
+    auto [interface, sites] = wgsl::reflect(module_, context.wgsl, context.host, output);
+    interface.log = context.log;
+    if (llvm::Error failure = host::joinStages(interface, sites))
+      return failure;
+    std::vector<ir::Diagnostic> passedLimits = host::findLimits(interface, sites);
+    if (request_.keepGoing)
+      llvm::append_range(module_.warnings, passedLimits);
+    if (request_.reflection)
+      result_.reflection = host::printJson(interface);
+    timer_.lap("(reflection)");
     return llvm::Error::success();
   }
 

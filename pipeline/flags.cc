@@ -65,10 +65,35 @@ bool setHalfFloats(Options& options, StringRef value) {
   return options.wgsl.halfFloats != Auto || value == "auto";
 }
 
-bool addSampler(Options& options, StringRef value) {
-  const size_t middle = value.find(':', value.find(':') + 1);
-  target::SlotMove& placement = options.wgsl.samplers.emplace_back();
-  return parseSlot(value.substr(0, middle), placement.from) && parseSlot(value.substr(middle).substr(1), placement.to);
+bool parseMove(StringRef text, target::SlotMove& move) {
+  const size_t middle = text.find(':', text.find(':') + 1);
+  return parseSlot(text.substr(0, middle), move.from) && parseSlot(text.substr(middle).substr(1), move.to);
+}
+
+bool addSampler(Options& options, StringRef value) { return parseMove(value, options.wgsl.samplers.emplace_back()); }
+
+bool addMovedBinding(Options& options, StringRef value) {
+  return parseMove(value, options.wgsl.movedBindings.emplace_back());
+}
+
+bool addMovedGroup(Options& options, StringRef value) {
+  const auto [from, to] = value.split(':');
+  target::GroupMove& move = options.wgsl.movedGroups.emplace_back();
+  return !from.getAsInteger(10, move.from) && !to.getAsInteger(10, move.to);
+}
+
+bool addBindingType(Options& options, StringRef value) {
+  const auto [slot, name] = value.rsplit(':');
+  const std::optional<target::BindingType> type = target::findBindingType(name);
+  return type && parseSlot(slot, options.wgsl.bindingTypes.emplace_back(target::FixedBindingType{.type = *type}).slot);
+}
+
+/// The name ends at the first colon, since Rust's entry points have colons in theirs.
+bool addPipeline(Options& options, StringRef value) {
+  const auto [name, shaders] = value.split(':');
+  const auto [vertex, fragment] = shaders.split(',');
+  options.wgsl.pipelines.push_back({name.str(), vertex.str(), fragment.str()});
+  return !name.empty() && !vertex.empty() && !shaders.ends_with(",");
 }
 
 bool addStorageFormat(Options& options, StringRef value) {
@@ -150,6 +175,12 @@ constexpr OptionInfo kOptions[] = {
     {.help = "WGSL"},
     {"--wgsl-target", "web|wgpu", "standard WGSL (the default), or with wgpu's extensions", setTarget},
     {"--entry-point", "NAME", "keep only that entry point; may repeat", addEntryPoint},
+    {"--pipeline", "NAME:VERTEX[,FRAGMENT]", "these entry points form a pipeline; may repeat", addPipeline},
+    {"--move-binding", "GROUP:BINDING:GROUP:BINDING", "move the first binding to the second; may repeat",
+     addMovedBinding},
+    {"--move-group", "GROUP:GROUP", "move all bindings of the first group to the second; may repeat", addMovedGroup},
+    {"--binding-type", "GROUP:BINDING:TYPE",
+     "the access or sample type in your layout, such as storage or unfilterable-float; may repeat", addBindingType},
     {"--push-constants", "uniform[:GROUP:BINDING]|immediate", "what push constants become (default: uniform)",
      setPushConstants},
     {"--sampler", "GROUP:BINDING:GROUP:BINDING", "where the sampler at the first binding goes; may repeat", addSampler},

@@ -60,7 +60,7 @@ bool PassManager::runRecipe(Recipe recipe) {
     const PassInfo& pass = *step.pass;
     if (reporter_.failed() && !request_.keepGoing && !pass.readOnly)
       return false;
-    if (step.wanted && !step.wanted(options_.wgsl))
+    if (step.wanted && !step.wanted(options_))
       continue;
     if (!flattenDecorationGroups())
       return false;
@@ -135,9 +135,11 @@ bool PassManager::runSpirvOptPasses(llvm::ArrayRef<PassRequest> requests) {
 
 bool PassManager::recoverFrom(const PassInfo& failed) {
   analyses_.invalidate();
+  if (failed.failureIsFatal)
+    return false;
   if (failed.readOnly)
     return !request_.keepGoing || dropUnsupportedStages();
-  if (!request_.keepGoing || failed.failureIsFatal)
+  if (!request_.keepGoing)
     return false;
   // What follows copes with an instruction that was not lowered, as long as the module is well formed.
   ir::normalize(module_);

@@ -14,7 +14,9 @@ public:
   PassManager(ir::Module& module, const Options& options, const Request& request, report::Reporter& reporter,
               Timer& timer)
       : module_(module), options_(options), request_(request), reporter_(reporter), timer_(timer),
-        context_{.wgsl = options.wgsl}, analyses_(module) {}
+        context_{.wgsl = options.wgsl}, analyses_(module) {
+    context_.host.wantsTypes = request.reflection || request.typescript || request.rust;
+  }
 
   /// Runs the recipe for the output's format, which has the passes that the flags name in it. Under
   /// `Request::keepGoing`, the result may be true although a pass has failed.

@@ -2,14 +2,21 @@
 
 #include "pipeline/registry.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace weave::pipeline {
 namespace {
 
 using target::WgslOptions;
 
-constexpr RecipeStep kPassesFromFlags;
+constexpr std::nullptr_t kPassesFromFlags = nullptr;
 
 bool namesEntryPoints(const WgslOptions& options) { return !options.entryPoints.empty(); }
+bool namesPasses(const Options& options) { return !options.passes.empty(); }
+bool namesRecipeSteps(const Options& options) {
+  return llvm::any_of(options.passes, [](const PassRequest& request) { return request.pass && !request.pass->stable; });
+}
+bool fixesBindingTypes(const WgslOptions& options) { return !options.bindingTypes.empty(); }
 bool flipsY(const WgslOptions& options) { return options.flipY; }
 bool logs(const WgslOptions& options) { return options.log; }
 bool lacksInt64(const WgslOptions& options) { return !options.target.has(target::Capability::Int64); }
@@ -19,10 +26,15 @@ bool lacksImmediates(const WgslOptions& options) { return options.pushConstants 
 
 Recipe wgslRecipe() {
   static const RecipeStep steps[] = {
-      // First, so that slots depend neither on the entry points that are kept nor on the passes.
-      "plan-bindings",
-      {"select-entry-points", namesEntryPoints},
+      {"record-bindings", namesPasses},
+      // Before the plan, since they may move bindings.
       kPassesFromFlags,
+      // These two see all entry points, so that no slot and no interpolation depends on which are kept.
+      "fit-stages",
+      "plan-bindings",
+      "move-bindings",
+      {"select-entry-points", namesEntryPoints},
+      "record-buffer-types",
 
       {"add-log", logs},
       "lower-abort=return",
@@ -66,7 +78,7 @@ Recipe wgslRecipe() {
       "infer-depth-textures",
       "lower-texel-buffers",
       "separate-vertex-resources",
-      "match-interpolation",
+      {"set-binding-types", fixesBindingTypes},
       {"flip-y", flipsY},
 
       // Afterwards, WGSL's layout rules give the SPIR-V's offsets.
@@ -107,6 +119,7 @@ Recipe wgslRecipe() {
 
 Recipe spirvRecipe() {
   static const RecipeStep steps[] = {
+      {"record-bindings", namesRecipeSteps},
       {"select-entry-points", namesEntryPoints},
       kPassesFromFlags,
       {"flip-y", flipsY},
@@ -130,7 +143,10 @@ Recipe rustGpuRecipe() {
   return steps;
 }
 
-RecipeStep::RecipeStep(const char* call, bool (*wanted)(const WgslOptions&)) : wanted(wanted) {
+RecipeStep::RecipeStep(const char* call, bool (*isWanted)(const WgslOptions&))
+    : RecipeStep(call, [isWanted](const Options& options) { return isWanted(options.wgsl); }) {}
+
+RecipeStep::RecipeStep(const char* call, std::function<bool(const Options&)> isWanted) : wanted(std::move(isWanted)) {
   const auto [name, value] = llvm::StringRef(call).split('=');
   pass = findPass(name);
   argument = value;

@@ -3,20 +3,22 @@
 
 #include "pipeline/options.h"
 
+#include <functional>
 #include <span>
 
 namespace weave::pipeline {
 
 struct RecipeStep {
   /// `call` is "NAME" or "NAME=ARGUMENT", as after `--pass=`.
-  RecipeStep(const char* call, bool (*wanted)(const target::WgslOptions&) = nullptr);
-  constexpr RecipeStep() = default;
+  RecipeStep(const char* call, std::function<bool(const Options&)> isWanted = {});
+  RecipeStep(const char* call, bool (*isWanted)(const target::WgslOptions&));
+  RecipeStep(std::nullptr_t) {}
 
   /// Null stands for the passes that the flags name.
   const PassInfo* pass = nullptr;
   std::string_view argument;
   /// Whether the options call for the step. Null means always.
-  bool (*wanted)(const target::WgslOptions&) = nullptr;
+  std::function<bool(const Options&)> wanted;
 };
 
 using Recipe = std::span<const RecipeStep>;

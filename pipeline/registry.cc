@@ -8,10 +8,13 @@
 #include "passes/arithmetic/split_wide_integers.h"
 #include "passes/arithmetic/widen_half_floats.h"
 #include "passes/arithmetic/widen_narrow_integers.h"
+#include "passes/bindings/move_bindings.h"
 #include "passes/bindings/place_push_constants.h"
 #include "passes/bindings/plan_bindings.h"
+#include "passes/bindings/record_buffer_types.h"
 #include "passes/bindings/separate_aliased_images.h"
 #include "passes/bindings/separate_vertex_resources.h"
+#include "passes/bindings/set_binding_types.h"
 #include "passes/bindings/split_samplers.h"
 #include "passes/checks/check_buffer_layouts.h"
 #include "passes/checks/check_number_types.h"
@@ -51,10 +54,10 @@
 #include "passes/rust_gpu/lower_abort.h"
 #include "passes/rust_gpu/meet_vulkan_rules.h"
 #include "passes/stages/derive_subgroup_ids.h"
+#include "passes/stages/fit_stages.h"
 #include "passes/stages/flip_y.h"
 #include "passes/stages/keep_sample_rate.h"
 #include "passes/stages/lower_built_ins.h"
-#include "passes/stages/match_interpolation.h"
 #include "passes/stages/select_entry_points.h"
 #include "passes/stages/split_built_in_blocks.h"
 #include "passes/stages/split_wide_stage_variables.h"
@@ -72,10 +75,7 @@ using namespace passes;
 
 llvm::Error runAddLog(const Invocation& call) {
   Context& context = call.context;
-  planBindings(call.module, context.wgsl, context.host);
-  host::BindingPlan& plan = *context.host.plan;
-  const uint32_t group = plan.highest.empty() ? 0 : std::min(plan.highest.back().group, 2U) + 1;
-  const target::BindingSlot slot = context.wgsl.logSlot ? *context.wgsl.logSlot : takeNextSlot(plan, group);
+  const target::BindingSlot slot = context.host.plan.slotOf({host::SlotPurpose::Log});
   if (llvm::Error failure = addLog(call.module, slot).moveInto(context.log))
     return failure;
   if (!context.log->sites.empty()) {
@@ -104,18 +104,14 @@ llvm::Error runMergeDuplicateTypes(const Invocation& call) {
   return llvm::Error::success();
 }
 
-llvm::Error runPlanBindings(const Invocation& call) {
-  planBindings(call.module, call.context.wgsl, call.context.host);
-  return llvm::Error::success();
+/// The only pass that changes the options.
+llvm::Error runMoveBindings(const Invocation& call) {
+  return moveBindings(call.module, call.context.wgsl, call.context.host);
 }
 
 llvm::Error runRemoveDeadCode(const Invocation& call) {
   call.analyses.markAllLive();
   return removeDeadCode(call.module);
-}
-
-llvm::Error runSelectEntryPoints(const Invocation& call) {
-  return selectEntryPoints(call.module, call.context.wgsl.entryPoints);
 }
 
 /// Sorted by name.
@@ -156,6 +152,12 @@ constexpr PassInfo kPasses[] = {
      .help = "copy between different structs member by member",
      .run = bind<expandLogicalCopies>,
      .needed = bind<hasLogicalCopies>},
+    {.name = "fit-stages",
+     .help = "find the render pipelines, and make the values between their stages fit",
+     .run = bind<fitStages>,
+     .needed = bind<hasStagesToFit>,
+     .preserves = {.controlFlow = true, .features = true, .liveness = true},
+     .failureIsFatal = true},
     {.name = "flatten-pointer-structs",
      .stable = true,
      .help = "leave no composite that holds a logical pointer, and no pointer that is chosen at run time",
@@ -259,16 +261,17 @@ constexpr PassInfo kPasses[] = {
      .help = "leave one constant for each SpecId, of a type that a WGSL override can have",
      .run = bind<makeOverrides>,
      .needed = bind<hasSpecConstants>},
-    {.name = "match-interpolation",
-     .help = "give vertex outputs the interpolation of the fragment inputs that they feed",
-     .run = bind<matchInterpolation>,
-     .needed = bind<mayNeedInterpolationMatched>},
     {.name = "meet-vulkan-rules",
      .help = "repair memory semantics, missing decorations and capabilities, and entry-point interfaces",
      .run = bind<meetVulkanRules>},
     {.name = "merge-duplicate-types",
      .help = "declare each type once, where SPIR-V asks for that",
      .run = runMergeDuplicateTypes},
+    {.name = "move-bindings",
+     .help = "give resources the slots that --move-binding and --move-group ask for",
+     .run = runMoveBindings,
+     .needed = bind<hasBindingsToMove>,
+     .preserves = {.controlFlow = true, .features = true, .liveness = true}},
     {.name = "open-trailing-arrays",
      .help = "make a runtime array of one that ends a storage buffer, if its length can be specialized",
      .run = bind<openTrailingArrays>,
@@ -280,7 +283,16 @@ constexpr PassInfo kPasses[] = {
      .preserves = {.controlFlow = true, .liveness = true}},
     {.name = "plan-bindings",
      .help = "set aside bindings for push constants and split samplers",
-     .run = runPlanBindings,
+     .run = bind<planBindings>,
+     .readOnly = true,
+     .failureIsFatal = true},
+    {.name = "record-bindings",
+     .help = "take down the bindings before other passes remove some",
+     .run = bind<recordBindings>,
+     .readOnly = true},
+    {.name = "record-buffer-types",
+     .help = "take down the declared type of each buffer, for the reflection",
+     .run = bind<recordBufferTypes>,
      .readOnly = true},
     {.name = "remove-dead-code",
      .help = "remove what no entry point needs",
@@ -297,7 +309,7 @@ constexpr PassInfo kPasses[] = {
      .needed = bind<hasRoundingModes>},
     {.name = "select-entry-points",
      .help = "keep the entry points that --entry-point names",
-     .run = runSelectEntryPoints,
+     .run = bind<selectEntryPoints>,
      .failureIsFatal = true},
     {.name = "separate-aliased-images",
      .help = "merge or move images and samplers that share a binding",
@@ -315,6 +327,10 @@ constexpr PassInfo kPasses[] = {
      .help = "give vertex shaders read-only variables for what other stages write",
      .run = bind<separateVertexResources>,
      .needed = bind<mixesVertexAndOtherStages>},
+    {.name = "set-binding-types",
+     .help = "give resources the access or the sample type that --binding-type asks for",
+     .run = bind<setBindingTypes>,
+     .preserves = {.controlFlow = true, .features = true, .liveness = true}},
     {.name = "simplify-exits",
      .help = "remove switch fallthrough, and exits that WGSL has no statement for",
      .run = bind<simplifyExits>,

@@ -40,6 +40,10 @@ constexpr BindingClass classOf(BindingType type) {
                                          : BindingClass::StorageTexture;
 }
 
+constexpr bool isWritable(BindingType type) {
+  return type == BindingType::Storage || type == BindingType::WriteOnly || type >= BindingType::ReadWrite;
+}
+
 /// WebGPU's word, such as "read-only-storage".
 std::string_view nameOf(BindingType type);
 std::optional<BindingType> findBindingType(std::string_view name);

@@ -1,6 +1,7 @@
 #include "target/resources.h"
 
 #include "ir/decorations.h"
+#include "ir/images.h"
 #include "ir/types.h"
 #include "target/layout.h"
 
@@ -9,6 +10,9 @@ namespace weave::target {
 using namespace ir;
 
 namespace {
+
+/// What the UserTypeGOOGLE of `fixBindingType` starts with.
+constexpr std::string_view kTypePrefix = "webgpu:";
 
 ResourceKind kindOf(const Module& module, spv::StorageClass storage, Id type) {
   switch (storage) {
@@ -67,6 +71,27 @@ llvm::SmallVector<Resource, 8> resources(const Module& module) {
 void setSlot(Module& module, Id variable, BindingSlot slot) {
   decorate(module, variable, spv::Decoration::DescriptorSet, {slot.group});
   decorate(module, variable, spv::Decoration::Binding, {slot.binding});
+}
+
+void fixBindingType(Module& module, Id variable, BindingType type) {
+  removeDecoration(module, variable, spv::Decoration::UserTypeGOOGLE);
+  std::vector<uint32_t> operands{variable, word(spv::Decoration::UserTypeGOOGLE)};
+  appendString(operands, std::string(kTypePrefix).append(nameOf(type)));
+  module.attach(module.create(Op::OpDecorateString, 0, operands));
+  module.addExtension("SPV_GOOGLE_user_type");
+  if (module.version < version(1, 4))
+    module.addExtension("SPV_GOOGLE_decorate_string");
+}
+
+std::optional<BindingType> fixedBindingType(const Module& module, Id variable) {
+  const Inst* decoration = findDecoration(module, variable, spv::Decoration::UserTypeGOOGLE);
+  const std::string_view text = decoration ? decoration->string(2) : "";
+  return text.starts_with(kTypePrefix) ? findBindingType(text.substr(kTypePrefix.size())) : std::nullopt;
+}
+
+bool isDepthTexture(const Module& module, const VariableUse& use) {
+  const std::optional<ImageType> image = use.variable ? imageIn(module, use.variable->type) : std::nullopt;
+  return image && image->depth && (use.compares || fixedBindingType(module, use.variable->id) == BindingType::Depth);
 }
 
 std::string describe(BindingSlot slot) {

@@ -1,7 +1,7 @@
 /// The variables that the application binds: buffers, images, samplers and push constants.
 #pragma once
 
-#include "ir/module.h"
+#include "ir/analysis/variable_uses.h"
 #include "target/options.h"
 
 #include <llvm/ADT/SmallVector.h>
@@ -43,6 +43,14 @@ Resource resourceOf(const ir::Module& module, ir::Inst& variable);
 llvm::SmallVector<Resource, 8> resources(const ir::Module& module);
 
 void setSlot(ir::Module& module, ir::Id variable, BindingSlot slot);
+
+/// Says in a decoration what the application's layout has for `variable`, in place of what its uses would give.
+void fixBindingType(ir::Module& module, ir::Id variable, BindingType type);
+std::optional<BindingType> fixedBindingType(const ir::Module& module, ir::Id variable);
+
+/// Whether an image variable is a `texture_depth_*`. One whose type only says that it may hold depths is a float
+/// texture that is never filtered, to which colors can be bound too.
+bool isDepthTexture(const ir::Module& module, const ir::VariableUse& use);
 
 /// "@group(0) @binding(1)".
 std::string describe(BindingSlot slot);

@@ -152,7 +152,9 @@ private:
       return fail(subject() + " does not fit the four components of its location", "lower its Component");
     SlotAttributes slot = decorations.slot;
     slot.location = (*location_)++;
-    slot.width = decorations.component + componentCount(module_, type);
+    const bool isColor = !isInput_ && interface_.stage == kFragmentStage;
+    slot.width = isColor ? 4 : decorations.component + componentCount(module_, type);
+    slot.isSigned = isSigned(module_, type);
     slot.invariant = false;
     if (isInt(module_, type))
       slot.interpolation = StageSlot::Interpolation::Flat;

@@ -28,8 +28,9 @@ struct SlotAttributes {
   Interpolation interpolation = Interpolation::Perspective;
   Sampling sampling = Sampling::Center;
   bool invariant = false;
-  /// With a location: how many components it has.
+  /// With a location: how many components it has, and whether they are signed integers. Its values may differ in both.
   uint32_t width = 0;
+  bool isSigned = false;
 };
 
 struct StageSlot : SlotAttributes {
@@ -41,7 +42,8 @@ struct StageSlot : SlotAttributes {
 
 using StageSlots = llvm::SmallVector<StageSlot, 8>;
 
-/// Built-ins and fragment inputs that the entry point never uses are left out, except Position.
+/// Built-ins and fragment inputs that the entry point never uses are left out, except Position. A color output has four
+/// components, since WebGPU wants as many as its target has.
 struct StageInterface {
   /// `used` is `VariableUses::below` of the entry point's function.
   StageInterface(const ir::Module& module, ir::EntryPoint entry, llvm::ArrayRef<ir::VariableUse> used);

@@ -7,11 +7,11 @@
 
 namespace weave::wgsl {
 
-using llvm::StringRef;
+using target::BindingType;
 using target::ResourceKind;
 
-BindingLayouts::BindingLayouts(const ir::Module& module, const ir::VariableUses& uses, Requirements& requirements)
-    : module_(module), uses_(uses), requirements_(requirements), layouts_(module), atomics_(module) {
+BindingLayouts::BindingLayouts(const ir::Module& module, const ir::VariableUses& uses, host::Interface& interface)
+    : module_(module), uses_(uses), interface_(interface), layouts_(module), atomics_(module) {
   findFiltering();
   module.forEachBodyInst([&](const Inst& inst) {
     if (ir::isAccessChain(inst.op) && module.def(inst[0]).is(Op::OpVariable) && !ir::constantValue(module, inst[1]))
@@ -31,7 +31,9 @@ void BindingLayouts::findFiltering() {
     if (!sampler || !image || ir::ImageAccess(inst).reference)
       return;
     pairs.emplace_back(texture, sampler);
-    if (image->depth || !ir::isFloat(module_, image->sampledType))
+    if (image->depth || !ir::isFloat(module_, image->sampledType) ||
+        target::fixedBindingType(module_, texture->id) == BindingType::UnfilterableFloat ||
+        target::fixedBindingType(module_, sampler->id) == BindingType::NonFiltering)
       nonFilteringSamplers_.insert(sampler);
   });
   for (const auto& [texture, sampler] : pairs)
@@ -39,67 +41,67 @@ void BindingLayouts::findFiltering() {
       filteredTextures_.insert(texture);
 }
 
-void BindingLayouts::write(llvm::json::OStream& json, const target::Resource& resource, uint32_t visibility) {
-  json.attribute("binding", resource.slot->binding);
-  json.attribute("visibility", visibility);
+host::BindingLayout BindingLayouts::of(const target::Resource& resource) {
+  host::BindingLayout layout;
   if (resource.kind == ResourceKind::Sampler) {
-    const char* type = uses_.of(resource.id()).compares                    ? "comparison"
-                       : nonFilteringSamplers_.contains(resource.variable) ? "non-filtering"
-                                                                           : "filtering";
-    json.attributeObject("sampler", [&] { json.attribute("type", type); });
+    layout.type = samplerType(resource);
   } else if (resource.kind != ResourceKind::Image) {
-    json.attributeObject("buffer", [&] { writeBuffer(json, resource); });
-  } else if (ir::imageIn(module_, resource.type)->storage) {
-    json.attributeObject("storageTexture", [&] { writeStorageTexture(json, resource); });
+    layout.type = bufferType(resource);
+    layout.minBindingSize = size(resource);
+  } else if (const ir::ImageType image = *ir::imageIn(module_, resource.type); image.storage) {
+    const target::TexelFormat& format = *target::findTexelFormat(image.format);
+    layout = {.type = storageAccess(resource, format), .viewDimension = viewDimension(image), .format = format.name};
   } else {
-    json.attributeObject("texture", [&] { writeTexture(json, resource); });
+    layout = {
+        .type = sampleType(resource, image), .viewDimension = viewDimension(image), .multisampled = image.multisampled};
   }
   if (resource.array) {
-    const std::optional<uint32_t> count = ir::elementCount(module_, resource.array);
-    json.attribute("count", count ? llvm::json::Value(*count) : nullptr);
+    layout.count = ir::elementCount(module_, resource.array).value_or(0);
     requireArray(resource);
   }
+  return layout;
 }
 
-void BindingLayouts::writeBuffer(llvm::json::OStream& json, const target::Resource& resource) {
-  const bool isWritable = bufferAccess(module_, atomics_, uses_.of(resource.id())) != Access::Read;
-  json.attribute("type", resource.kind == ResourceKind::UniformBuffer ? "uniform"
-                         : isWritable                                 ? "storage"
-                                                                      : "read-only-storage");
-  json.attribute("minBindingSize", size(resource));
+BindingType BindingLayouts::bufferType(const target::Resource& resource) const {
+  if (resource.kind == ResourceKind::UniformBuffer)
+    return BindingType::Uniform;
+  return bufferAccess(module_, atomics_, uses_.of(resource.id())) == Access::Read ? BindingType::ReadOnlyStorage
+                                                                                  : BindingType::Storage;
 }
 
-void BindingLayouts::writeTexture(llvm::json::OStream& json, const target::Resource& resource) {
-  const ir::ImageType image = *ir::imageIn(module_, resource.type);
-  const char* type = filteredTextures_.contains(resource.variable) ? "float" : "unfilterable-float";
-  if (isDepthTexture(image, uses_.of(resource.id())))
-    type = "depth";
-  else if (!ir::isFloat(module_, image.sampledType))
-    type = texelSign(module_, image) == Sign::Signed ? "sint" : "uint";
-  json.attribute("sampleType", type);
-  json.attribute("viewDimension", StringRef(viewDimension(image)));
-  json.attribute("multisampled", image.multisampled);
+BindingType BindingLayouts::samplerType(const target::Resource& resource) const {
+  if (uses_.of(resource.id()).compares)
+    return BindingType::Comparison;
+  return nonFilteringSamplers_.contains(resource.variable) ? BindingType::NonFiltering : BindingType::Filtering;
 }
 
-void BindingLayouts::writeStorageTexture(llvm::json::OStream& json, const target::Resource& resource) {
-  constexpr const char* kAccessNames[] = {"read-only", "write-only", "read-write", "atomic"};
-  const ir::ImageType image = *ir::imageIn(module_, resource.type);
-  const target::TexelFormat& format = *target::findTexelFormat(image.format);
+BindingType BindingLayouts::sampleType(const target::Resource& resource, const ir::ImageType& image) const {
+  if (target::isDepthTexture(module_, uses_.of(resource.id())))
+    return BindingType::Depth;
+  if (!ir::isFloat(module_, image.sampledType))
+    return texelSign(module_, image) == Sign::Signed ? BindingType::Sint : BindingType::Uint;
+  return filteredTextures_.contains(resource.variable) ||
+                 target::fixedBindingType(module_, resource.id()) == BindingType::Float
+             ? BindingType::Float
+             : BindingType::UnfilterableFloat;
+}
+
+BindingType BindingLayouts::storageAccess(const target::Resource& resource, const target::TexelFormat& format) {
+  // In the order of `Access`.
+  constexpr BindingType kTypes[] = {BindingType::ReadOnly, BindingType::WriteOnly, BindingType::ReadWrite,
+                                    BindingType::Atomic};
   const Access access = textureAccess(module_, uses_, uses_.of(resource.id()));
-  json.attribute("access", kAccessNames[ir::word(access)]);
-  json.attribute("format", StringRef(format.name));
-  json.attribute("viewDimension", StringRef(viewDimension(image)));
-
   if (!format.feature.empty())
-    requirements_.features.emplace(format.feature);
+    interface_.features.emplace(format.feature);
   if (access == Access::ReadWrite && !format.readWriteFeature.empty())
-    requirements_.features.emplace(format.readWriteFeature);
+    interface_.features.emplace(format.readWriteFeature);
   if (access == Access::Atomic)
-    requirements_.features.emplace("texture-atomic");
+    interface_.features.emplace("texture-atomic");
   if (access != Access::Write)
-    requirements_.languageFeatures.emplace("readonly_and_readwrite_storage_textures");
+    interface_.languageFeatures.emplace("readonly_and_readwrite_storage_textures");
   if (format.feature == target::kTier1Formats)
-    requirements_.languageFeatures.emplace("texture_formats_tier1");
+    interface_.languageFeatures.emplace("texture_formats_tier1");
+  return kTypes[ir::word(access)];
 }
 
 void BindingLayouts::requireArray(const target::Resource& resource) {
@@ -107,14 +109,14 @@ void BindingLayouts::requireArray(const target::Resource& resource) {
   const bool isStorageTexture = image && image->storage;
   const bool isUniform = resource.kind == ResourceKind::UniformBuffer;
   const bool isBuffer = isUniform || resource.kind == ResourceKind::StorageBuffer;
-  requirements_.features.emplace(isBuffer ? "buffer-binding-array" : "texture-binding-array");
+  interface_.features.emplace(isBuffer ? "buffer-binding-array" : "texture-binding-array");
   if (isUniform)
-    requirements_.features.emplace("uniform-buffer-binding-arrays");
+    interface_.features.emplace("uniform-buffer-binding-arrays");
   else if (isBuffer || isStorageTexture)
-    requirements_.features.emplace("storage-resource-binding-array");
+    interface_.features.emplace("storage-resource-binding-array");
   if (nonUniformArrays_.contains(resource.variable) && !isUniform)
-    requirements_.features.emplace(isStorageTexture ? "storage-texture-array-non-uniform-indexing"
-                                                    : "sampled-texture-and-storage-buffer-array-non-uniform-indexing");
+    interface_.features.emplace(isStorageTexture ? "storage-texture-array-non-uniform-indexing"
+                                                 : "sampled-texture-and-storage-buffer-array-non-uniform-indexing");
 }
 
 } // namespace weave::wgsl

@@ -4,6 +4,10 @@
 #include "ir/analysis/workgroup_size.h"
 #include "wgsl/printer.h"
 
+namespace weave::host {
+struct StagePlan;
+} // namespace weave::host
+
 namespace weave::wgsl {
 
 /// Prints an ordinary function.
@@ -24,7 +28,7 @@ struct EntryParts {
 void printEntryFunction(Printer& p, const ir::Function& function, const EntryParts& parts);
 
 /// Prints each entry point, with the structs of its interface. `names` has their WGSL names in module order.
-void printEntryPoints(Printer& p, llvm::ArrayRef<std::string> names);
+void printEntryPoints(Printer& p, llvm::ArrayRef<std::string> names, const host::StagePlan& stages);
 
 /// Declares the global variables other than Private and Workgroup ones, and adds the resources to `output.globals`.
 void printResources(Printer& p, Output& output);

@@ -1,5 +1,6 @@
 /// An entry point is its SPIR-V function with a signature around it. Each input variable is put together from the
 /// parameters before the body runs, and every `return` gathers the outputs from their private variables.
+#include "host/stage_plan.h"
 #include "ir/decorations.h"
 #include "ir/types.h"
 #include "wgsl/declarations.h"
@@ -27,9 +28,11 @@ std::string call(std::string_view callee, std::string_view arguments) {
 class EntryPrinter {
 public:
   EntryPrinter(Printer& p, ir::EntryPoint entry, std::string_view name, const ir::VariableUses& uses,
-               const llvm::SmallPtrSetImpl<const Inst*>& parameterInputs)
+               const llvm::SmallPtrSetImpl<const Inst*>& parameterInputs, const host::StagePlan& stages)
       : p_(p), module_(p.module), entry_(entry), name_(name), parameterInputs_(parameterInputs),
-        used_(uses.below(module_.function(entry.function()))), interface_(module_, entry, used_) {}
+        used_(uses.below(module_.function(entry.function()))), interface_(module_, entry, used_) {
+    stages.apply(entry, interface_);
+  }
 
   void print(const ir::WorkgroupSizes& sizes, bool testsEarly) {
     checkInterface();
@@ -86,8 +89,9 @@ private:
     if (slot.values.size() != 1)
       return false;
     const Id type = slot.values.front().type;
-    return slot.builtIn ? slotType(module_, slot) == ir::describeType(module_, type)
-                        : slot.width == ir::componentCount(module_, type);
+    return slot.builtIn
+               ? slotType(module_, slot) == ir::describeType(module_, type)
+               : slot.width == ir::componentCount(module_, type) && slot.isSigned == ir::isSigned(module_, type);
   }
 
   void nameParameters() {
@@ -110,7 +114,7 @@ private:
     const Id type = ir::isArray(module_, value.type) ? ir::elementType(module_, value.type) : value.type;
     if (const uint32_t count = ir::componentCount(module_, type); !slot.builtIn && count != slot.width)
       expression += "." + std::string(kComponents.substr(value.component, count));
-    if (ir::isSigned(module_, type) != (!slot.builtIn && ir::isSigned(module_, slot.values.front().type)))
+    if (ir::isSigned(module_, type) != slot.isSigned)
       expression = call(p_.typeName({type}), expression);
     if (type == value.type)
       return expression;
@@ -134,17 +138,19 @@ private:
     for (uint32_t component = 0; component < slot.width;) {
       const auto* value = llvm::find_if(slot.values, [&](const StageValue& v) { return v.component == component; });
       if (value == slot.values.end()) {
-        arguments.emplace_back("0");
+        // A color that lacks alpha is opaque.
+        arguments.emplace_back(component == 3 && interface_.stage == target::kFragmentStage ? "1" : "0");
         ++component;
         continue;
       }
-      const Sign sign = signOf(module_, first.type);
+      const Sign sign = slot.isSigned ? Sign::Signed : Sign::Unsigned;
       reference = spell(*value).first;
-      arguments.push_back(signOf(module_, value->type) == sign ? reference
-                                                               : call(p_.typeName({value->type, sign}), reference));
+      arguments.push_back(ir::isSigned(module_, value->type) == slot.isSigned
+                              ? reference
+                              : call(p_.typeName({value->type, sign}), reference));
       component += ir::componentCount(module_, value->type);
     }
-    return call(type, llvm::join(arguments, ", "));
+    return arguments.size() == 1 ? arguments.front() : call(type, llvm::join(arguments, ", "));
   }
 
   void printAttributes(const StageSlot& slot) {
@@ -276,7 +282,7 @@ private:
 
 } // namespace
 
-void printEntryPoints(Printer& p, llvm::ArrayRef<std::string> names) {
+void printEntryPoints(Printer& p, llvm::ArrayRef<std::string> names, const host::StagePlan& stages) {
   const ir::VariableUses& uses = p.variableUses();
   const auto parameters = parameterInputs(p);
   const ir::WorkgroupSizes sizes(p.module);
@@ -288,7 +294,7 @@ void printEntryPoints(Printer& p, llvm::ArrayRef<std::string> names) {
       testEarly.insert(mode[0]);
   for (Inst& inst : p.module.entryPoints) {
     const ir::EntryPoint entry{inst};
-    EntryPrinter(p, entry, names.front(), uses, parameters)
+    EntryPrinter(p, entry, names.front(), uses, parameters, stages)
         .print(sizes, entry.model() == spv::ExecutionModel::Fragment && testEarly.contains(entry.function()));
     names = names.drop_front();
   }

@@ -49,7 +49,7 @@ public:
       texture_ = &original(module_, (*texture_)[0]);
     // The type of a sampled image may differ from the variable's in its Depth operand.
     image_ = ir::imageIn(module_, texture_->type).value_or(image);
-    image_.depth = isDepthTexture(image_, p.variableUses().of(texture_->id));
+    image_.depth = target::isDepthTexture(module_, p.variableUses().of(texture_->id));
   }
 
   bool printAccess() {

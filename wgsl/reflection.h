@@ -1,13 +1,20 @@
 #pragma once
 
-#include "host/log_table.h"
+#include "host/entry_sites.h"
+#include "host/interface.h"
 #include "wgsl/writer.h"
 
 namespace weave::wgsl {
 
-/// The JSON that tells an application how to bind and call `output`, which `write` made from the other arguments.
-/// docs/reflection.md describes it.
-std::string reflect(const ir::Module& module, const target::WgslOptions& options, const host::HostChanges& host,
-                    const Output& output, const std::optional<host::LogTable>& log);
+struct Reflection {
+  host::Interface interface;
+  /// One for each of its entry points.
+  std::vector<host::EntrySites> sites;
+};
+
+/// What an application must know to bind and call `output`, which `write` made from the other arguments. The
+/// pipelines' bind groups and the limits are left for `host::joinStages` and `host::findLimits`.
+Reflection reflect(const ir::Module& module, const target::WgslOptions& options, const host::HostChanges& host,
+                   const Output& output);
 
 } // namespace weave::wgsl

@@ -30,8 +30,8 @@ void printTextureType(Printer& p, const target::Resource& resource, const ir::Va
   else if (image.storage)
     p << "texture_storage_" << dimension << '<' << format->name << ", "
       << kAccessNames[ir::word(textureAccess(p.module, p.variableUses(), use))] << '>';
-  else if (isDepthTexture(image, use))
-    p << "texture_depth_" << dimension;
+  else if (target::isDepthTexture(p.module, use))
+    p << (image.multisampled ? "texture_depth_multisampled_" : "texture_depth_") << dimension;
   else
     p << (image.multisampled ? "texture_multisampled_" : "texture_") << dimension << '<'
       << (ir::isFloat(p.module, image.sampledType)     ? "f32"
@@ -98,11 +98,14 @@ bool isUsedByVertexShader(const ir::Module& module, const ir::VariableUses& uses
 
 } // namespace
 
-bool isDepthTexture(const ir::ImageType& image, const ir::VariableUse& use) { return image.depth && use.compares; }
-
 Access textureAccess(const ir::Module& module, const ir::VariableUses& uses, const ir::VariableUse& use) {
   if (use.atomic)
     return Access::Atomic;
+  const std::optional<target::BindingType> fixed = target::fixedBindingType(module, use.variable->id);
+  if (fixed == target::BindingType::ReadWrite)
+    return Access::ReadWrite;
+  if (fixed == target::BindingType::ReadOnly && !use.firstWrite)
+    return Access::Read;
   if (use.firstWrite)
     return use.read ? Access::ReadWrite : Access::Write;
   // A texture that is only measured is `write`, which needs no feature, unless a vertex shader could not have that.
@@ -110,7 +113,8 @@ Access textureAccess(const ir::Module& module, const ir::VariableUses& uses, con
 }
 
 Access bufferAccess(const ir::Module& module, const target::AtomicMembers& atomics, const ir::VariableUse& use) {
-  if (use.firstWrite || use.atomic)
+  if (use.firstWrite || use.atomic ||
+      target::fixedBindingType(module, use.variable->id) == target::BindingType::Storage)
     return Access::ReadWrite;
   llvm::SmallSetVector<Id, 16> types;
   types.insert(ir::pointee(module, use.variable->type));
@@ -152,10 +156,12 @@ std::string slotType(const ir::Module& module, const target::StageSlot& slot) {
     return "array<f32, " + std::to_string(length) + ">";
   }
   if (const Inst& own = ir::scalarOf(module, type); !slot.builtIn)
-    if (const std::string_view name = ir::commonTypeName(own, slot.width, own[1] != 0); !name.empty())
+    if (const std::string_view name = ir::commonTypeName(own, slot.width, slot.isSigned); !name.empty())
       return std::string(name);
-  const std::string scalar = slot.builtIn ? std::string(kScalarNames[ir::word(slot.builtIn->scalar)])
-                                          : ir::describeType(module, ir::scalarOf(module, type).id);
+  std::string scalar = slot.builtIn ? std::string(kScalarNames[ir::word(slot.builtIn->scalar)])
+                                    : ir::describeType(module, ir::scalarOf(module, type).id);
+  if (!slot.builtIn && ir::isInt(module, type))
+    scalar.front() = slot.isSigned ? 'i' : 'u';
   const uint32_t width = slot.builtIn ? slot.builtIn->components : slot.width;
   return width == 1 ? scalar : std::string{'v', 'e', 'c', static_cast<char>('0' + width), '<'}.append(scalar) + '>';
 }

@@ -12,11 +12,8 @@ namespace weave::wgsl {
 
 enum class Access : uint8_t { Read, Write, ReadWrite, Atomic };
 
-/// The least access that allows all that the module does with a storage texture.
+/// The least access that allows all that the module does with a storage texture, unless more is fixed for it.
 Access textureAccess(const ir::Module& module, const ir::VariableUses& uses, const ir::VariableUse& use);
-/// Whether an image variable is a `texture_depth_*`. One whose type only says that it may hold depths is a float
-/// texture that is never filtered, to which colors can be bound too.
-bool isDepthTexture(const ir::ImageType& image, const ir::VariableUse& use);
 
 /// The same for a storage buffer. One that holds an atomic must be writable in any case.
 Access bufferAccess(const ir::Module& module, const target::AtomicMembers& atomics, const ir::VariableUse& use);

@@ -152,7 +152,7 @@ llvm::Expected<Output> print(const ir::Module& module, const target::WgslOptions
 
   const Part functions = part([&] {
     printOrdinaryFunctions(p);
-    printEntryPoints(p, output.entryPoints);
+    printEntryPoints(p, output.entryPoints, host.stages);
   });
   const Part variables = part([&] {
     printResources(p, output);

@@ -9,11 +9,11 @@ using namespace ir;
 using namespace target;
 using namespace host;
 
-llvm::Error placePushConstants(Module& module, const WgslOptions& options, HostChanges& host) {
-  planBindings(module, options, host);
-  if (!host.plan->pushConstants)
+llvm::Error placePushConstants(Module& module, HostChanges& host) {
+  const std::optional<BindingSlot> planned = host.plan.find({SlotPurpose::PushConstants});
+  if (!planned)
     return llvm::Error::success();
-  const BindingSlot slot = *host.plan->pushConstants;
+  const BindingSlot slot = *planned;
   if (llvm::Error failure = expectFreeSlot(module, slot, "--push-constants"))
     return failure;
 

@@ -1,15 +1,12 @@
 #include "passes/bindings/plan_bindings.h"
 
-#include "ir/analysis/entry_points.h"
-#include "ir/analysis/variable_uses.h"
 #include "ir/decorations.h"
+#include "ir/images.h"
 #include "target/resources.h"
 
 #include <llvm/ADT/STLExtras.h>
 
 #include <algorithm>
-#include <map>
-#include <set>
 
 namespace weave::passes {
 namespace {
@@ -18,131 +15,115 @@ using namespace ir;
 using namespace target;
 using namespace host;
 
-/// WebGPU promises four bind groups.
-constexpr uint32_t kLastGroup = 3;
-
-void reserve(BindingPlan& plan, BindingSlot slot) {
-  const auto at = std::ranges::lower_bound(plan.highest, slot.group, {}, &BindingSlot::group);
-  if (at == plan.highest.end() || at->group != slot.group)
-    plan.highest.insert(at, slot);
-  else
-    *at = std::max(*at, slot);
+/// Whether a binding of `bindingClass` is made of `resource`.
+bool gives(const Module& module, const Resource& resource, BindingClass bindingClass) {
+  if (bindingClass == BindingClass::Sampler)
+    return resource.kind == ResourceKind::Sampler || resource.kind == ResourceKind::CombinedSampler;
+  const std::optional<ImageType> image = imageIn(module, resource.type);
+  if (bindingClass == BindingClass::Buffer)
+    return resource.kind == ResourceKind::UniformBuffer || resource.kind == ResourceKind::StorageBuffer ||
+           (image && image->dim == spv::Dim::Buffer);
+  return image &&
+         (image->storage && image->dim != spv::Dim::SubpassData) == (bindingClass == BindingClass::StorageTexture);
 }
 
-bool hasDrawParameters(const Module& module) {
-  return llvm::any_of(module.annotations, [](const Inst& inst) {
-    const auto builtIn = inst.as<spv::BuiltIn>(2);
-    return inst.is(Op::OpDecorate) && inst[1] == word(spv::Decoration::BuiltIn) &&
-           (builtIn == spv::BuiltIn::BaseVertex || builtIn == spv::BuiltIn::BaseInstance ||
-            builtIn == spv::BuiltIn::DrawIndex);
-  });
+void warnAboutIdleFlags(Module& module, const WgslOptions& options, const SlotDemands& demands,
+                        const BindingPlan& plan) {
+  const auto warnUnless = [&](bool matches, llvm::StringRef flag, const llvm::Twine& lacking) {
+    if (!matches)
+      module.warnings.push_back(warning("`" + flag + "` changes nothing: there " + lacking));
+  };
+  const auto expect = [&](BindingSlot slot, std::initializer_list<BindingClass> classes, llvm::StringRef flag,
+                          llvm::StringRef what) {
+    const auto list = resources(module);
+    const auto isThere = [&](const Resource& resource) { return resource.slot == slot; };
+    const auto matches = [&](const Resource& resource) {
+      return isThere(resource) &&
+             llvm::any_of(classes, [&](BindingClass each) { return gives(module, resource, each); });
+    };
+    const bool wasRemoved = demands.declared.contains(slot) && llvm::none_of(list, isThere);
+    warnUnless(wasRemoved || llvm::any_of(list, matches), flag, "is no " + what + " at " + describe(slot));
+  };
+  warnUnless(!options.pushConstantSlot || plan.hasAny(SlotPurpose::PushConstants), "--push-constants",
+             "are no push constants");
+  warnUnless(!options.drawParameterSlot || plan.hasAny(SlotPurpose::DrawParameters), "--draw-parameters",
+             "is no BaseVertex, BaseInstance or DrawIndex");
+  for (const SlotMove& move : options.samplers)
+    expect(move.from, {BindingClass::Sampler}, "--sampler", "sampler");
+  for (const StorageFormat& format : options.storageFormats)
+    if (format.slot)
+      expect(*format.slot, {BindingClass::StorageTexture, BindingClass::Buffer}, "--storage-format", "storage image");
+  for (const FixedBindingType& fixed : options.bindingTypes)
+    expect(fixed.slot, {classOf(fixed.type)}, "--binding-type",
+           "resource that can be `" + std::string(nameOf(fixed.type)) + "`");
+  for (const SlotMove& move : options.movedBindings)
+    warnUnless(demands.declared.contains(move.from) || plan.movesNewSlot(move.from), "--move-binding",
+               "is nothing at " + describe(move.from));
+  for (const GroupMove& move : options.movedGroups)
+    warnUnless(std::ranges::count(demands.declared, move.from, &BindingSlot::group) != 0, "--move-group",
+               "is no group " + llvm::Twine(move.from));
 }
 
-/// The slots that hold both a sampler and something else.
-std::set<BindingSlot> mixedSlots(llvm::ArrayRef<Resource> list) {
-  std::set<BindingSlot> samplers;
-  std::set<BindingSlot> mixed;
-  for (const Resource& resource : list)
-    if (resource.slot && resource.kind == ResourceKind::Sampler)
-      samplers.insert(*resource.slot);
-  for (const Resource& resource : list)
-    if (resource.slot && resource.kind != ResourceKind::Sampler && samplers.contains(*resource.slot))
-      mixed.insert(*resource.slot);
-  return mixed;
+/// Warns of each resource whose slot had to change, or may also be taken by the partner of a lone stage.
+void warnAboutHighSlots(Module& module, const SlotDemands& demands, const BindingPlan& plan, const WgslOptions& options,
+                        StageBit loneStage) {
+  const auto isHigh = [&](BindingSlot slot) {
+    return std::max(slot.binding, plan.moved(slot).binding) >= kFirstFixedBinding;
+  };
+  if (llvm::none_of(demands.declared, isHigh))
+    return;
+  for (const Resource& resource : resources(module)) {
+    if (!resource.slot || resource.kind == ResourceKind::PushConstants)
+      continue;
+    const BindingSlot slot = plan.moved(*resource.slot);
+    const std::string subject = describe(module, resource.id()) + " at " + describe(*resource.slot);
+    const std::string flag = "--move-binding=" + std::to_string(resource.slot->group) + ":" +
+                             std::to_string(resource.slot->binding) + ":GROUP:BINDING";
+    if (std::ranges::count(options.movedBindings, *resource.slot, &SlotMove::from) != 0)
+      continue;
+    if (slot.binding != resource.slot->binding)
+      module.warnings.push_back(warning(*resource.variable, subject + " is past WebGPU's maxBindingsPerBindGroup of " +
+                                                                llvm::Twine(kBindingsPerGroup) + ", so it moves to " +
+                                                                describe(slot))
+                                    .help("bind it there, or choose its place with " + flag));
+    else if (loneStage != kNoStage && slot.binding >= kFirstFixedBinding && slot.binding < kBindingsPerGroup)
+      module.warnings.push_back(
+          warning(*resource.variable, subject + " is where another stage, translated apart, may put a new binding")
+              .help("translate the stages together with `spirv-weave link`, or move it below " +
+                    llvm::Twine(kFirstFixedBinding) + " with " + flag));
+  }
 }
-
-/// Those where one entry point uses both.
-std::set<BindingSlot> clashingSlots(const Module& module, llvm::ArrayRef<Resource> all) {
-  std::set<BindingSlot> clashing;
-  if (mixedSlots(all).empty())
-    return clashing;
-  const VariableUses uses(module);
-  for (Inst& inst : module.entryPoints) {
-    llvm::SmallVector<Resource, 8> used;
-    for (const VariableUse& use : uses.below(module.function(EntryPoint{inst}.function())))
-      used.push_back(resourceOf(module, *use.variable));
-    clashing.merge(mixedSlots(used));
-  }
-  return clashing;
-}
-
-class Planner {
-public:
-  Planner(const Module& module, const WgslOptions& options)
-      : module_(module), options_(options), resources_(resources(module)) {}
-
-  BindingPlan run() {
-    for (const Resource& resource : resources_)
-      if (resource.slot && resource.kind != ResourceKind::PushConstants)
-        reserve(plan_, *resource.slot);
-    for (const std::optional<BindingSlot>& slot : {options_.pushConstantSlot, options_.drawParameterSlot})
-      if (slot)
-        requested_.insert(*slot);
-    for (const SlotMove& placement : options_.samplers)
-      requested_.insert(placement.to);
-    planBuffers();
-    planSamplers();
-    for (const BindingSlot slot : requested_)
-      reserve(plan_, slot);
-    return std::move(plan_);
-  }
-
-private:
-  BindingSlot take(uint32_t group) {
-    BindingSlot slot = takeNextSlot(plan_, group);
-    while (requested_.contains(slot))
-      slot = takeNextSlot(plan_, group);
-    return slot;
-  }
-
-  void planBuffers() {
-    const uint32_t group = plan_.highest.empty() ? 0 : std::min(plan_.highest.back().group, kLastGroup - 1) + 1;
-    const auto isPushConstants = [](const Resource& resource) { return resource.kind == ResourceKind::PushConstants; };
-    if (options_.pushConstants == PushConstants::Uniform && llvm::any_of(resources_, isPushConstants))
-      plan_.pushConstants = options_.pushConstantSlot ? *options_.pushConstantSlot : take(group);
-    if (options_.drawParameters == DrawParameters::Uniform && hasDrawParameters(module_))
-      plan_.drawParameters = options_.drawParameterSlot ? *options_.drawParameterSlot : take(group);
-  }
-
-  void planSamplers() {
-    std::map<BindingSlot, BindingSlot> placed;
-    std::set<BindingSlot> moved = clashingSlots(module_, resources_);
-    for (const SlotMove& placement : options_.samplers) {
-      placed[placement.from] = placement.to;
-      moved.insert(placement.from);
-    }
-    std::set<BindingSlot> sources = moved;
-    for (const Resource& resource : resources_)
-      if (resource.slot && resource.kind == ResourceKind::CombinedSampler)
-        sources.insert(*resource.slot);
-    for (const BindingSlot from : sources)
-      plan_.samplers.push_back({from, placed.contains(from) ? placed[from] : take(from.group)});
-    plan_.movedSamplers.assign(moved.begin(), moved.end());
-  }
-
-  const Module& module_;
-  const WgslOptions& options_;
-  const llvm::SmallVector<Resource, 8> resources_;
-  /// The slots that flags name.
-  std::set<BindingSlot> requested_;
-  BindingPlan plan_;
-};
 
 } // namespace
 
-void planBindings(const Module& module, const WgslOptions& options, HostChanges& host) {
-  if (!host.plan)
-    host.plan = Planner(module, options).run();
+llvm::Error planBindings(Module& module, const WgslOptions& options, HostChanges& host) {
+  Declarations declared = collectDeclarations(module, options, host.stages.pipelines);
+  // A pass that has moved a binding has made the input's slots meaningless.
+  if (!host.inputDemands.declared.empty() || !host.inputDemands.requests.empty()) {
+    if (SlotDemands all = host.inputDemands; std::ranges::includes(all.declared, declared.demands.declared)) {
+      all.add(declared.demands);
+      declared.demands = std::move(all);
+    }
+  }
+  const StageBit loneStage = host.isLinked ? kNoStage : loneStageOf(module);
+  if (llvm::Error failure = BindingPlan::allocate(declared.demands, options, loneStage).moveInto(host.plan))
+    return failure;
+  for (auto& [slot, entries] : declared.comparedImages)
+    host.comparedImages[host.plan.moved(slot)] = std::move(entries);
+  for (auto& [slot, entries] : declared.samplingSamplers)
+    host.samplingSamplers[host.plan.moved(slot)] = std::move(entries);
+  warnAboutIdleFlags(module, options, declared.demands, host.plan);
+  warnAboutHighSlots(module, declared.demands, host.plan, options, loneStage);
+  return llvm::Error::success();
 }
 
-BindingSlot takeNextSlot(BindingPlan& plan, uint32_t group) {
-  const auto at = std::ranges::lower_bound(plan.highest, group, {}, &BindingSlot::group);
-  const BindingSlot slot{group, at != plan.highest.end() && at->group == group ? at->binding + 1 : 0};
-  if (at != plan.highest.end() && at->group == group)
-    *at = slot;
-  else
-    plan.highest.insert(at, slot);
-  return slot;
+llvm::Error recordBindings(const Module& module, const WgslOptions& options, HostChanges& host) {
+  host.inputDemands = collectDeclarations(module, options, {}).demands;
+  // The flags that move bindings speak of the slots after the passes.
+  WgslOptions unmoved = options;
+  unmoved.movedBindings.clear();
+  unmoved.movedGroups.clear();
+  return BindingPlan::allocate(host.inputDemands, unmoved, loneStageOf(module)).moveInto(host.plan);
 }
 
 llvm::Error expectFreeSlot(const Module& module, BindingSlot slot, std::string_view flag) {

@@ -5,7 +5,6 @@
 #include "ir/decorations.h"
 #include "ir/operands.h"
 #include "ir/types.h"
-#include "passes/bindings/plan_bindings.h"
 
 namespace weave::passes {
 namespace {
@@ -129,10 +128,15 @@ llvm::Error Rebinder::finish() {
   return llvm::Error::success();
 }
 
-BindingSlot addDuplicateBinding(HostChanges& host, BindingSlot slot, std::string_view why) {
-  const BindingSlot again = takeNextSlot(*host.plan, slot.group);
-  const auto moved = llvm::find_if(host.bindings, [&](const Origin& change) { return change.slot == slot; });
-  const BindingSlot original = moved != host.bindings.end() ? moved->from.value_or(slot) : slot;
+BindingSlot addDuplicateBinding(HostChanges& host, SlotRequest request, std::string_view why) {
+  const BindingSlot slot = request.of;
+  const BindingSlot original = host.sourceOf(slot);
+  // The plan knows a sampler by its slot in the SPIR-V, since it may or may not have left that.
+  if (request.purpose == SlotPurpose::ComparisonSampler)
+    request.of = original;
+  const BindingSlot again = host.plan.slotOf(request);
+  if (host.originAt(again))
+    return again;
   host.bindings.push_back({.kind = OriginKind::Duplicate, .slot = again, .from = original});
   host.notes.push_back(describe(again) + " is " + describe(slot) + " once more, " + std::string(why));
   return again;

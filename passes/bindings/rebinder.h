@@ -39,7 +39,7 @@ private:
   llvm::SmallSetVector<ir::Inst*, 8> retired_;
 };
 
-/// Records that the resource at `slot` is bound once more, and returns where.
-target::BindingSlot addDuplicateBinding(host::HostChanges& host, target::BindingSlot slot, std::string_view why);
+/// Records that the resource at `request.of` is bound once more, and returns where.
+target::BindingSlot addDuplicateBinding(host::HostChanges& host, host::SlotRequest request, std::string_view why);
 
 } // namespace weave::passes

@@ -4,7 +4,6 @@
 #include "ir/analysis/uses.h"
 #include "ir/decorations.h"
 #include "ir/types.h"
-#include "passes/bindings/plan_bindings.h"
 #include "passes/bindings/rebinder.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -34,8 +33,7 @@ void removeRepeats(Module& module, Inst& entryPoint) {
 
 } // namespace
 
-llvm::Error separateAliasedImages(Module& module, const WgslOptions& options, HostChanges& host) {
-  planBindings(module, options, host);
+llvm::Error separateAliasedImages(Module& module, HostChanges& host) {
   const VariableUses uses(module);
   Replacements replacements(module);
   for (Inst& inst : module.entryPoints) {
@@ -60,8 +58,8 @@ llvm::Error separateAliasedImages(Module& module, const WgslOptions& options, Ho
                                  describe(module, holder->second->variable->id) + " and " +
                                  describe(module, use.variable->id) + " at " + describe(*resource.slot) + " would be")
             .help("give them one type, or different bindings");
-      setSlot(module, resource.id(),
-              addDuplicateBinding(host, *resource.slot, "for " + describe(module, resource.id())));
+      const SlotRequest request{SlotPurpose::Alias, *resource.slot, aliasKey(module, resource.type)};
+      setSlot(module, resource.id(), addDuplicateBinding(host, request, "for " + describe(module, resource.id())));
     }
   }
   replacements.apply();

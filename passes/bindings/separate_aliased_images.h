@@ -10,7 +10,7 @@ namespace weave::passes {
 /// variable, and each other gets a binding of its own.
 ///
 ///   %a (2D) and %b (2D) at 0:0, %c (Cube) at 0:0   ->   %a at 0:0, %c at 0:1
-llvm::Error separateAliasedImages(ir::Module& module, const target::WgslOptions& options, host::HostChanges& host);
+llvm::Error separateAliasedImages(ir::Module& module, host::HostChanges& host);
 
 /// Whether any two image or sampler variables have one binding.
 bool hasAliasedImages(const ir::Module& module, const ir::Features& features);

@@ -7,7 +7,6 @@
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallPtrSet.h>
 
-#include <algorithm>
 #include <set>
 
 namespace weave::passes {
@@ -20,7 +19,7 @@ using namespace host;
 class Splitter {
 public:
   Splitter(Module& module, const WgslOptions& options, HostChanges& host)
-      : module_(module), options_(options), host_(host), plan_(*host.plan) {}
+      : module_(module), options_(options), host_(host), plan_(host.plan) {}
 
   llvm::Error run() {
     llvm::SmallVector<Resource, 8> combined;
@@ -31,7 +30,7 @@ public:
       if (resource.kind == ResourceKind::CombinedSampler)
         combined.push_back(resource);
       else if (resource.kind == ResourceKind::Sampler && *target(resource) != *resource.slot &&
-               std::ranges::binary_search(plan_.movedSamplers, *resource.slot))
+               plan_.movesSampler(*resource.slot))
         moved.push_back(resource);
     }
     if (llvm::Error failure = checkPlacements(combined, moved))
@@ -43,8 +42,7 @@ public:
 
 private:
   std::optional<BindingSlot> target(const Resource& resource) const {
-    const auto at = std::ranges::lower_bound(plan_.samplers, *resource.slot, {}, &SlotMove::from);
-    return at != plan_.samplers.end() && at->from == *resource.slot ? std::optional(at->to) : std::nullopt;
+    return plan_.find({SlotPurpose::Sampler, *resource.slot});
   }
 
   /// A flag may send a sampler to a slot that another is leaving, but not to one that stays taken.
@@ -117,10 +115,9 @@ private:
 } // namespace
 
 llvm::Error splitSamplers(Module& module, const WgslOptions& options, HostChanges& host) {
-  planBindings(module, options, host);
   return Splitter(module, options, host).run();
 }
 
-bool hasSamplersToPlace(const host::HostChanges& host) { return !host.plan || !host.plan->samplers.empty(); }
+bool hasSamplersToPlace(const host::HostChanges& host) { return host.plan.hasAny(SlotPurpose::Sampler); }
 
 } // namespace weave::passes

@@ -13,7 +13,7 @@ namespace weave::passes {
 ///                                              %si = OpSampledImage %sampled_image %i %s
 llvm::Error splitSamplers(ir::Module& module, const target::WgslOptions& options, host::HostChanges& host);
 
-/// Whether the plan, if there is one, gives a sampler a new slot.
+/// Whether the plan gives a sampler a new slot.
 bool hasSamplersToPlace(const host::HostChanges& host);
 
 } // namespace weave::passes

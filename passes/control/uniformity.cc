@@ -5,6 +5,7 @@
 #include "ir/operands.h"
 #include "ir/types.h"
 #include "target/barriers.h"
+#include "target/resources.h"
 #include "target/stage_interface.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -220,7 +221,8 @@ Uniformity::Uniformity(const Module& module) : module_(module) {
     const VariableUse& use = uses.of(inst.id);
     const auto storage = inst.as<spv::StorageClass>(0);
     bool isConstant = storage != spv::StorageClass::Private && storage != spv::StorageClass::Workgroup &&
-                      !use.firstWrite && !use.atomic && !use.firstEscape;
+                      !use.firstWrite && !use.atomic && !use.firstEscape &&
+                      !isWritable(fixedBindingType(module, inst.id).value_or(BindingType::Uniform));
     if (storage == spv::StorageClass::Input) {
       const auto builtIn = builtInOf(module, inst.id);
       isConstant &= builtIn == spv::BuiltIn::WorkgroupId || builtIn == spv::BuiltIn::NumWorkgroups;

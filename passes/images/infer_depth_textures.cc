@@ -5,7 +5,6 @@
 #include "ir/constants.h"
 #include "ir/decorations.h"
 #include "ir/types.h"
-#include "passes/bindings/plan_bindings.h"
 #include "passes/bindings/rebinder.h"
 
 #include <llvm/ADT/SmallPtrSet.h>
@@ -55,13 +54,15 @@ void fillOtherChannels(Module& module, Inst& user) {
 
 class DepthInference {
 public:
-  DepthInference(Module& module, HostChanges& host) : module_(module), host_(host), rebinder_(module) {}
+  DepthInference(Module& module, const WgslOptions& options, HostChanges& host)
+      : module_(module), options_(options), host_(host), rebinder_(module),
+        comparedByPartner_(variablesIn(host.comparedImages)), sampledByPartner_(variablesIn(host.samplingSamplers)) {}
 
   llvm::Error run() {
     std::optional<Uses> uses;
     for (const Inst* user : rebinder_.users()) {
-      const Inst* variable = rebinder_.uses().root((*user)[0]);
-      if (!rebinder_.uses().of(variable->id).compares) {
+      Inst* variable = rebinder_.uses().root((*user)[0]);
+      if (!mustBeDepth(*variable)) {
         const std::optional<ImageType> image = imageIn(module_, variable->type);
         if (image && image->depth && !readsOnlyDepth(module_, uses ? *uses : uses.emplace(module_), *user))
           holdsColors_.insert(variable);
@@ -76,7 +77,7 @@ public:
         settleImage(resource, *image);
     }
     for (Inst* user : rebinder_.users()) {
-      const Inst* variable = rebinder_.uses().root((*user)[0]);
+      Inst* variable = rebinder_.uses().root((*user)[0]);
       const Choice images = choices_.lookup(variable);
       const bool isSpecial = !worksOnDepthTexture(module_, *user);
       const Id image = isSpecial ? images.special : images.usual;
@@ -84,7 +85,7 @@ public:
       const Id sampler = compares ? choices_.lookup(rebinder_.uses().samplerRoot((*user)[0])).special : 0;
       if (image || sampler)
         rebinder_.rebind(*user, image, sampler);
-      if (isSpecial && rebinder_.uses().of(variable->id).compares && isFloat(module_, user->type))
+      if (isSpecial && mustBeDepth(*variable) && isFloat(module_, user->type))
         fillOtherChannels(module_, *user);
     }
     return rebinder_.finish();
@@ -98,38 +99,77 @@ private:
     Id special = 0;
   };
 
-  Id bindAgain(const Resource& resource, Id copy, std::string_view suffix, std::string_view why) {
+  llvm::SmallPtrSet<const Inst*, 4> variablesIn(const PartnerUses& partnerUses) const {
+    llvm::SmallPtrSet<const Inst*, 4> variables;
+    if (partnerUses.empty())
+      return variables;
+    for (Inst& inst : module_.entryPoints) {
+      for (const VariableUse& use : rebinder_.uses().below(module_.function(ir::EntryPoint{inst}.function()))) {
+        const std::optional<BindingSlot> slot = resourceOf(module_, *use.variable).slot;
+        const auto found = slot ? partnerUses.find(host_.sourceOf(*slot)) : partnerUses.end();
+        if (found != partnerUses.end() && found->second.contains(EntryKey::of({inst})))
+          variables.insert(use.variable);
+      }
+    }
+    return variables;
+  }
+
+  std::optional<BindingType> askedType(Inst& variable) const {
+    const std::optional<BindingSlot> slot =
+        options_.bindingTypes.empty() ? std::nullopt : resourceOf(module_, variable).slot;
+    return slot ? host_.fixedType(options_, *slot, BindingClass::Texture) : std::nullopt;
+  }
+
+  bool mustBeDepth(Inst& variable) const {
+    return rebinder_.uses().of(variable.id).compares || comparedByPartner_.contains(&variable) ||
+           askedType(variable) == BindingType::Depth;
+  }
+
+  Id bindAgain(const Resource& resource, Id copy, SlotPurpose purpose) {
+    const bool isSampler = purpose == SlotPurpose::ComparisonSampler;
+    const std::string_view suffix = isSampler ? "_comparison" : "_color";
+    const std::string_view why = isSampler ? "as a comparison sampler" : "as a float texture";
     if (const std::string_view name = nameOf(module_, resource.id()); !name.empty())
       setName(module_, copy, std::string(name) + std::string(suffix));
     if (resource.slot)
-      setSlot(module_, copy, addDuplicateBinding(host_, *resource.slot, why));
+      setSlot(module_, copy, addDuplicateBinding(host_, {purpose, *resource.slot}, why));
     return copy;
   }
 
   void settleSampler(const Resource& resource) {
-    if (const VariableUse& use = rebinder_.uses().of(resource.id()); use.compares && use.samples)
+    const VariableUse& use = rebinder_.uses().of(resource.id());
+    if (use.compares && (use.samples || sampledByPartner_.contains(resource.variable)))
       choices_[resource.variable].special =
-          bindAgain(resource, rebinder_.copy(resource, resource.type), "_comparison", "as a comparison sampler");
+          bindAgain(resource, rebinder_.copy(resource, resource.type), SlotPurpose::ComparisonSampler);
   }
 
   void settleImage(const Resource& resource, ImageType image) {
-    const bool compares = rebinder_.uses().of(resource.id()).compares;
     const bool canBeDepth =
         isFloat(module_, image.sampledType) && (image.dim == spv::Dim::Dim2D || image.dim == spv::Dim::Cube);
-    const bool depth = canBeDepth && (compares || (image.depth && !holdsColors_.contains(resource.variable)));
+    const bool depth =
+        canBeDepth && (mustBeDepth(*resource.variable) || (image.depth && !holdsColors_.contains(resource.variable) &&
+                                                           askedType(*resource.variable) != BindingType::Float));
     Choice& choice = choices_[resource.variable];
     if (depth != image.depth) {
       image.depth = depth;
       choice.usual = choice.special = rebinder_.copy(resource, image);
       rebinder_.retire(resource);
     }
-    if (depth && neededAsFloats_.contains(resource.variable))
-      choice.special = bindAgain(resource, rebinder_.copy(resource, image), "_color", "as a float texture");
+    if (depth && mustBeDepth(*resource.variable) && !rebinder_.uses().of(resource.id()).compares)
+      fixBindingType(module_, choice.usual ? choice.usual : resource.id(), BindingType::Depth);
+    if (depth && neededAsFloats_.contains(resource.variable)) {
+      choice.special = bindAgain(resource, rebinder_.copy(resource, image), SlotPurpose::FloatTexture);
+      removeDecoration(module_, choice.special, spv::Decoration::UserTypeGOOGLE);
+    }
   }
 
   Module& module_;
+  const WgslOptions& options_;
   HostChanges& host_;
   Rebinder rebinder_;
+  /// A pipeline has one layout for a slot, so what one stage does there decides the type in the other too.
+  const llvm::SmallPtrSet<const Inst*, 4> comparedByPartner_;
+  const llvm::SmallPtrSet<const Inst*, 4> sampledByPartner_;
   /// Declared with depth, never compared, and read for more than one channel.
   llvm::SmallPtrSet<const Inst*, 8> holdsColors_;
   /// Compared, and also sampled in a way that depth textures lack.
@@ -140,11 +180,13 @@ private:
 } // namespace
 
 llvm::Error inferDepthTextures(Module& module, const WgslOptions& options, HostChanges& host) {
-  planBindings(module, options, host);
-  return DepthInference(module, host).run();
+  return DepthInference(module, options, host).run();
 }
 
-bool mayHaveDepthTextures(const ir::Module& module, const ir::Features& features) {
+bool mayHaveDepthTextures(const ir::Module& module, const ir::Features& features, const WgslOptions& options,
+                          const HostChanges& host) {
+  if (!host.comparedImages.empty() || !options.bindingTypes.empty())
+    return true;
   if (features.hasBetween(ir::Op::OpImageSampleDrefImplicitLod, ir::Op::OpImageSampleDrefExplicitLod) ||
       features.has(ir::Op::OpImageDrefGather))
     return true;

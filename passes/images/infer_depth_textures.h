@@ -14,7 +14,8 @@ namespace weave::passes {
 ///   OpTypeImage %float 2D 2 0 0 1 Unknown, used by OpImageSampleDrefImplicitLod   ->   OpTypeImage %float 2D 1 ...
 llvm::Error inferDepthTextures(ir::Module& module, const target::WgslOptions& options, host::HostChanges& host);
 
-/// Whether any image type has the Depth operand 1.
-bool mayHaveDepthTextures(const ir::Module& module, const ir::Features& features);
+/// Whether anything compares with an image, or an image type or a flag could ask for a depth texture.
+bool mayHaveDepthTextures(const ir::Module& module, const ir::Features& features, const target::WgslOptions& options,
+                          const host::HostChanges& host);
 
 } // namespace weave::passes

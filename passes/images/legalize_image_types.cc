@@ -108,7 +108,7 @@ private:
       const uint32_t index = decorationValue(module_, resource.id(), spv::Decoration::InputAttachmentIndex).value_or(0);
       removeDecoration(module_, resource.id(), spv::Decoration::InputAttachmentIndex);
       image = {.sampledType = image.sampledType, .multisampled = image.multisampled};
-      host_.bindings.push_back({BindingChange::Kind::InputAttachment, slot, slot, index});
+      host_.bindings.push_back({OriginKind::InputAttachment, slot, slot, index});
       host_.notes.push_back("input attachment " + std::to_string(index) + " is the texture at " + describe(slot));
     } else if (image.dim == Dim::Dim1D && (image.arrayed || needs2D_.contains(resource.variable))) {
       image.dim = Dim::Dim2D;

@@ -54,8 +54,8 @@ public:
             .help("inline the functions that take it first");
       lowered_[&inst] = *builtIn;
     }
-    if (host_.plan->drawParameters)
-      if (llvm::Error failure = expectFreeSlot(module_, *host_.plan->drawParameters, "--draw-parameters"))
+    if (parameterSlot_)
+      if (llvm::Error failure = expectFreeSlot(module_, *parameterSlot_, "--draw-parameters"))
         return failure;
     makePrivate();
     llvm::SmallPtrSet<const Function*, 4> done;
@@ -114,7 +114,7 @@ private:
     const auto* parameter = std::ranges::find(kDrawParameters, builtIn, &DrawParameter::builtIn);
     if (parameter == std::end(kDrawParameters))
       return b.bitcast(type, subgroupMask(b, builtIn));
-    if (!host_.plan->drawParameters) {
+    if (!parameterSlot_) {
       note("BaseVertex, BaseInstance and DrawIndex are taken to be 0");
       return nullConstant(module_, type);
     }
@@ -139,7 +139,7 @@ private:
       decorateMember(module_, block, member, spv::Decoration::Offset, {4 * member});
     }
     drawParameters_ = addGlobalVariable(module_, spv::StorageClass::Uniform, block).id;
-    const BindingSlot slot = *host_.plan->drawParameters;
+    const BindingSlot slot = *parameterSlot_;
     setName(module_, drawParameters_, "draw_parameters");
     setSlot(module_, drawParameters_, slot);
     host_.bindings.push_back({.kind = OriginKind::DrawParameters, .slot = slot});
@@ -178,6 +178,7 @@ private:
 
   Module& module_;
   HostChanges& host_;
+  const std::optional<BindingSlot> parameterSlot_ = host_.plan.find({SlotPurpose::DrawParameters});
   const VariableUses uses_;
   llvm::SmallDenseMap<const Inst*, BuiltIn> lowered_;
   Id drawParameters_ = 0;
@@ -187,10 +188,7 @@ private:
 
 } // namespace
 
-llvm::Error lowerBuiltIns(Module& module, const WgslOptions& options, HostChanges& host) {
-  planBindings(module, options, host);
-  return BuiltInLowering(module, host).run();
-}
+llvm::Error lowerBuiltIns(Module& module, HostChanges& host) { return BuiltInLowering(module, host).run(); }
 
 bool hasComputedBuiltIns(const Module& module) {
   return llvm::any_of(module.annotations, [](const Inst& inst) {

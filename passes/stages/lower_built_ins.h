@@ -11,7 +11,7 @@ namespace weave::passes {
 ///
 ///   %base = OpVariable %ptr Input (BaseVertex)   ->   %base = OpVariable %ptr Private
 ///                                                     base = draw_parameters.base_vertex
-llvm::Error lowerBuiltIns(ir::Module& module, const target::WgslOptions& options, host::HostChanges& host);
+llvm::Error lowerBuiltIns(ir::Module& module, host::HostChanges& host);
 
 /// Whether the module declares such an input.
 bool hasComputedBuiltIns(const ir::Module& module);

@@ -23,6 +23,8 @@ MAKE_NO_INSTRUCTIONS = {
     "lower-custom-debuginfo",
     "lower-debuginfo",
     "plan-bindings",
+    "record-bindings",
+    "record-buffer-types",
     "remove-nonsemantic-instructions",
     "strip-debug",
     "strip-nonsemantic",

@@ -1,11 +1,11 @@
 // Translated from SPIR-V by spirv-weave.
-// @group(0) @binding(2) is @group(0) @binding(0) once more, as a float texture
-// @group(0) @binding(3) is @group(0) @binding(1) once more, as a comparison sampler
+// @group(0) @binding(950) is @group(0) @binding(0) once more, as a float texture
+// @group(0) @binding(901) is @group(0) @binding(1) once more, as a comparison sampler
 
 @group(0) @binding(0) var shadow: texture_depth_2d;
 @group(0) @binding(1) var state: sampler;
-@group(0) @binding(2) var shadow_color: texture_2d<f32>;
-@group(0) @binding(3) var state_comparison: sampler_comparison;
+@group(0) @binding(901) var state_comparison: sampler_comparison;
+@group(0) @binding(950) var shadow_color: texture_2d<f32>;
 
 var<private> color: vec4<f32>;
 

@@ -1,8 +1,8 @@
 // Translated from SPIR-V by spirv-weave.
-// the sampler of @group(0) @binding(0) is at @group(0) @binding(1)
+// the sampler of @group(0) @binding(0) is at @group(0) @binding(700)
 
 @group(0) @binding(0) var shadow: texture_2d<f32>;
-@group(0) @binding(1) var shadow_sampler: sampler;
+@group(0) @binding(700) var shadow_sampler: sampler;
 
 var<private> color: vec4<f32>;
 

@@ -5,7 +5,7 @@
 var<private> lod: vec2<f32>;
 
 @fragment
-fn main(@location(0) at: vec2<f32>) -> @location(0) vec2<f32> {
+fn main(@location(0) at: vec2<f32>) -> @location(0) vec4<f32> {
   let v16 = at;
   let v18 = dpdx(v16);
   let v19 = dpdy(v16);
@@ -14,5 +14,5 @@ fn main(@location(0) at: vec2<f32>) -> @location(0) vec2<f32> {
   let v35 = log2(max(max(length(v18 * v25), 1e-18f), max(length(v19 * v25), 1e-18f)));
   let v38 = textureNumLevels(albedo);
   lod = vec2<f32>(clamp(v35, 0.0f, f32(v38 - 1u)), v35);
-  return lod;
+  return vec4<f32>(lod, 0, 1);
 }

@@ -1,7 +1,7 @@
 // Translated from SPIR-V by spirv-weave.
 // the push constants are the uniform buffer at @group(0) @binding(5)
 // the sampler of @group(0) @binding(4) is at @group(2) @binding(0)
-// the sampler of @group(0) @binding(1) is at @group(0) @binding(6)
+// the sampler of @group(0) @binding(1) is at @group(0) @binding(701)
 
 struct Constants {
   tint: vec4<f32>,
@@ -10,7 +10,7 @@ struct Constants {
 @group(0) @binding(1) var first: texture_2d<f32>;
 @group(0) @binding(4) var second: texture_2d<f32>;
 @group(0) @binding(5) var<uniform> constants: Constants;
-@group(0) @binding(6) var first_sampler: sampler;
+@group(0) @binding(701) var first_sampler: sampler;
 @group(2) @binding(0) var second_sampler: sampler;
 
 var<private> color: vec4<f32>;

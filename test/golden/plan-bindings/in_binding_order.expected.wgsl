@@ -13,12 +13,18 @@ struct Constants {
 @group(0) @binding(7) var second_sampler: sampler;
 @group(1) @binding(0) var<uniform> constants: Constants;
 
+var<private> position: vec4<f32>;
 var<private> color: vec4<f32>;
+
+@vertex
+fn vertex() -> @builtin(position) vec4<f32> {
+  return position;
+}
 
 @fragment
 fn main() -> @location(0) vec4<f32> {
-  let v24 = textureSample(first, first_sampler, vec2<f32>());
-  let v26 = textureSample(second, second_sampler, vec2<f32>());
-  color = (v24 + v26) * constants.tint;
+  let v26 = textureSample(first, first_sampler, vec2<f32>());
+  let v28 = textureSample(second, second_sampler, vec2<f32>());
+  color = (v26 + v28) * constants.tint;
   return color;
 }

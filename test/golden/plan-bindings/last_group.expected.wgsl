@@ -7,7 +7,13 @@ struct Constants {
 
 @group(3) @binding(7) var<uniform> constants: Constants;
 
+var<private> position: vec4<f32>;
 var<private> color: vec4<f32>;
+
+@vertex
+fn vertex() -> @builtin(position) vec4<f32> {
+  return position;
+}
 
 @fragment
 fn main() -> @location(0) vec4<f32> {

@@ -1,0 +1,24 @@
+// Translated from SPIR-V by spirv-weave.
+// the push constants are the uniform buffer at @group(0) @binding(999)
+// the sampler of @group(0) @binding(4) is at @group(0) @binding(704)
+// the sampler of @group(0) @binding(1) is at @group(0) @binding(701)
+
+struct Constants {
+  tint: vec4<f32>,
+}
+
+@group(0) @binding(1) var first: texture_2d<f32>;
+@group(0) @binding(4) var second: texture_2d<f32>;
+@group(0) @binding(701) var first_sampler: sampler;
+@group(0) @binding(704) var second_sampler: sampler;
+@group(0) @binding(999) var<uniform> constants: Constants;
+
+var<private> color: vec4<f32>;
+
+@fragment
+fn main() -> @location(0) vec4<f32> {
+  let v24 = textureSample(first, first_sampler, vec2<f32>());
+  let v26 = textureSample(second, second_sampler, vec2<f32>());
+  color = (v24 + v26) * constants.tint;
+  return color;
+}
