@@ -3,6 +3,8 @@
 #include "ir/types.h"
 #include "passes/arithmetic/expansions.h"
 
+#include <llvm/Support/MathExtras.h>
+
 namespace weave::passes::int64 {
 namespace {
 
@@ -12,8 +14,6 @@ constexpr double kWordRange = 4294967296.0;
 
 Expr low(Expr value) { return value[0]; }
 Expr high(Expr value) { return value[1]; }
-Expr isNegative(Expr value) { return high(value).asSigned() < 0; }
-Expr negateIf(Expr condition, Expr value) { return select(condition, negate(value), value); }
 Expr signWord(Expr word) { return (word.asSigned() >> 31).asUnsigned(); }
 
 Expr call(std::string_view name, llvm::ArrayRef<Expr> arguments, Emitter::Body body) {
@@ -22,29 +22,6 @@ Expr call(std::string_view name, llvm::ArrayRef<Expr> arguments, Emitter::Body b
 
 /// How many bits a word needs: 0 for 0.
 Expr bitLength(Expr word) { return glsl(GLSLstd450FindUMsb, {word}) + 1; }
-
-Expr length(Expr value) { return select(equal(high(value), 0), bitLength(low(value)), bitLength(high(value)) + 32); }
-
-/// The quotient and then the remainder, as four words. Long division takes a step for each bit of the quotient.
-Expr divide(Expr left, Expr right) {
-  return call("u64_div_rem", {left, right}, [](auto x) {
-    Emitter& e = x[0].emitter();
-    const Expr zero = e.u32(0);
-    e.returnIf(equal(high(x[0]) | high(x[1]), 0), vector({low(x[0]) / low(x[1]), zero, low(x[0]) % low(x[1]), zero}));
-
-    const Expr divisorLength = length(x[1]);
-    const Expr gap = max(length(x[0]), divisorLength) - divisorLength;
-    const Exprs last = e.loop(gap + 1, {x[0].withBits(0), x[0], shiftLeft(x[1], gap & 63)}, [&](Expr, auto state) {
-      const Expr remainder = state[1];
-      const Expr divisor = state[2];
-      const Expr isShort = lessUnsigned(remainder, divisor);
-      const Expr doubled = shiftLeft(state[0], e.u32(1));
-      return Exprs{make(low(doubled) | select(isShort, zero, e.u32(1)), high(doubled)),
-                   select(isShort, remainder, subtract(remainder, divisor)), shiftRightLogical(divisor, e.u32(1))};
-    });
-    return vector({low(last[0]), high(last[0]), low(last[1]), high(last[1])});
-  });
-}
 
 /// `top` is the high word, read as signed or not.
 Expr shiftRightBy(Expr value, Expr top, uint32_t amount) {
@@ -87,6 +64,14 @@ Expr atLeastF32(Expr value) {
 
 Expr make(Expr low, Expr high) { return vector({low, high}); }
 
+Expr constant(Emitter& e, uint64_t bits) { return make(e.u32(llvm::Lo_32(bits)), e.u32(llvm::Hi_32(bits))); }
+
+std::optional<uint64_t> constantOf(Expr value) {
+  const std::optional<uint64_t> lower = low(value).constant();
+  const std::optional<uint64_t> upper = high(value).constant();
+  return lower && upper ? std::optional(*upper << 32 | *lower) : std::nullopt;
+}
+
 Expr extend(Expr value) {
   const Expr word = value.resized(32).asUnsigned();
   return make(word, value.isSigned() ? signWord(value.resized(32)) : word.withBits(0));
@@ -108,6 +93,9 @@ Expr subtract(Expr left, Expr right) {
 
 Expr negate(Expr value) { return subtract(value.withBits(0), value); }
 
+Expr negateIf(Expr condition, Expr value) { return select(condition, negate(value), value); }
+Expr isNegative(Expr value) { return high(value).asSigned() < 0; }
+
 Expr multiply(Expr left, Expr right) {
   return call("u64_mul", {left, right}, [](auto x) {
     const Expr carried = multiplyHigh(low(x[0]), low(x[1]));
@@ -115,24 +103,21 @@ Expr multiply(Expr left, Expr right) {
   });
 }
 
-Expr divideUnsigned(Expr left, Expr right) {
-  const Expr both = divide(left, right);
-  return make(both[0], both[1]);
-}
-
-Expr remainderUnsigned(Expr left, Expr right) {
-  const Expr both = divide(left, right);
-  return make(both[2], both[3]);
-}
-
-Expr divideSigned(Expr left, Expr right) {
-  return call("i64_div", {left, right},
-              [](auto x) { return negateIf(isNegative(x[0] ^ x[1]), divideUnsigned(absolute(x[0]), absolute(x[1]))); });
-}
-
-Expr remainderSigned(Expr left, Expr right) {
-  return call("i64_rem", {left, right},
-              [](auto x) { return negateIf(isNegative(x[0]), remainderUnsigned(absolute(x[0]), absolute(x[1]))); });
+// A product of two halves leaves room for two more halves, so the addend needs no carry of its own.
+Expr multiplyAdd(Expr left, Expr right, Expr addend) {
+  return call("u64_mul_add", {left, right, addend}, [](auto x) {
+    const Expr a = low(x[0]);
+    const Expr b = low(x[1]);
+    const Expr c = low(x[2]);
+    const Expr lowA = a & 0xffff;
+    const Expr lowB = b & 0xffff;
+    const Expr highA = a >> 16;
+    const Expr highB = b >> 16;
+    const Expr first = highA * lowB + (c >> 16) + ((lowA * lowB + (c & 0xffff)) >> 16);
+    const Expr second = lowA * highB + (first & 0xffff);
+    const Expr crossed = a * high(x[1]) + high(x[2]) + high(x[0]) * b;
+    return make(a * b + c, highA * highB + crossed + (first >> 16) + (second >> 16));
+  });
 }
 
 Expr absolute(Expr value) {

@@ -6,13 +6,17 @@
 namespace weave::passes::int64 {
 
 Expr make(Expr low, Expr high);
+Expr constant(Emitter& e, uint64_t bits);
+std::optional<uint64_t> constantOf(Expr value);
 /// An integer of at most 32 bits, extended by its own signedness.
 Expr extend(Expr value);
 
 Expr add(Expr left, Expr right);
 Expr subtract(Expr left, Expr right);
 Expr negate(Expr value);
+Expr negateIf(Expr condition, Expr value);
 Expr multiply(Expr left, Expr right);
+Expr multiplyAdd(Expr left, Expr right, Expr addend);
 Expr divideUnsigned(Expr left, Expr right);
 Expr divideSigned(Expr left, Expr right);
 Expr remainderUnsigned(Expr left, Expr right);
@@ -26,6 +30,7 @@ Expr shiftLeft(Expr value, Expr amount);
 Expr shiftRightLogical(Expr value, Expr amount);
 Expr shiftRightArithmetic(Expr value, Expr amount);
 
+Expr isNegative(Expr value);
 Expr equals(Expr left, Expr right);
 Expr lessUnsigned(Expr left, Expr right);
 Expr lessSigned(Expr left, Expr right);

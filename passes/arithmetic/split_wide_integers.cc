@@ -8,9 +8,11 @@
 #include "ir/types.h"
 #include "passes/arithmetic/emulated_types.h"
 #include "passes/arithmetic/int64.h"
+#include "passes/arithmetic/significant_bits.h"
 #include "passes/support/emitter.h"
 
-#include <llvm/Support/MathExtras.h>
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/STLExtras.h>
 
 namespace weave::passes {
 namespace {
@@ -111,6 +113,35 @@ Rule ruleFor(const Module& module, const Inst& inst) {
   }
 }
 
+/// The operation on the low words that gives the result of `op`, where all its operands fit a word. OpNop if there is
+/// none.
+Op forWords(Op op) {
+  switch (op) {
+  case Op::OpSDiv: return Op::OpUDiv;
+  case Op::OpSRem: return Op::OpUMod;
+  case Op::OpSLessThan: return Op::OpULessThan;
+  case Op::OpSLessThanEqual: return Op::OpULessThanEqual;
+  case Op::OpSGreaterThan: return Op::OpUGreaterThan;
+  case Op::OpSGreaterThanEqual: return Op::OpUGreaterThanEqual;
+  case Op::OpConvertSToF: return Op::OpConvertUToF;
+  case Op::OpUDiv:
+  case Op::OpUMod:
+  case Op::OpIEqual:
+  case Op::OpINotEqual:
+  case Op::OpULessThan:
+  case Op::OpULessThanEqual:
+  case Op::OpUGreaterThan:
+  case Op::OpUGreaterThanEqual:
+  case Op::OpConvertUToF: return op;
+  default: return Op::OpNop;
+  }
+}
+
+/// Whether the low word of the result depends on the low words of the operands alone.
+bool keepsToLowWord(Op op) {
+  return op == Op::OpIAdd || op == Op::OpIMul || isBetween(op, Op::OpBitwiseOr, Op::OpBitwiseAnd);
+}
+
 bool onlyMoves(Op op) {
   switch (op) {
   case Op::OpUndef:
@@ -174,7 +205,8 @@ private:
 
 class Splitting {
 public:
-  Splitting(Module& module, const EmulatedTypes& wide) : module_(module), wide_(wide), e_(module) {}
+  Splitting(Module& module, const EmulatedTypes& wide)
+      : module_(module), wide_(wide), uses_(module), bits_(module, uses_), e_(module) {}
 
   llvm::Error run() {
     e_.forEachInst([&](Inst& inst) {
@@ -200,8 +232,9 @@ private:
   Expr whole(Id id) {
     const Id type = module_.typeOf(id);
     if (const std::optional<uint64_t> bits = constantValue(module_, id); bits && wide_.has(type))
-      return int64::make(e_.u32(llvm::Lo_32(*bits)), e_.u32(llvm::Hi_32(*bits)));
-    return e_.view(id, split(type));
+      return int64::constant(e_, *bits);
+    const Expr value = e_.view(id, split(type));
+    return bits_.fitsWord(id) ? int64::extend(value[0]) : value;
   }
 
   uint32_t count(Id id) const { return componentCount(module_, module_.typeOf(id)); }
@@ -237,6 +270,8 @@ private:
     const bool converts = inst.is(Op::OpBitcast) || inst.is(Op::OpUConvert) || inst.is(Op::OpSConvert);
     if (converts && split(inst.type) == split(module_.typeOf(inst[0])))
       return e_.replace(inst, whole(inst[0]));
+    if (rewriteOnWords(inst) || rewriteMultiplyAdd(inst))
+      return;
     if (const Rule rule = ruleFor(module_, inst))
       return rewriteByRule(inst, rule);
     if (isBetween(inst.op, Op::OpGroupNonUniformBroadcast, Op::OpGroupNonUniformQuadSwap)) {
@@ -246,6 +281,35 @@ private:
     }
     if (!rewriteVectorOperation(inst))
       rewriteOther(inst);
+  }
+
+  bool rewriteOnWords(Inst& inst) {
+    const auto fitsWord = [&](Id id) { return bits_.fitsWord(id); };
+    const Op op = keepsToLowWord(inst.op) ? inst.op : forWords(inst.op);
+    if (op == Op::OpNop || !(keepsToLowWord(op) ? fitsWord(inst.id) : llvm::all_of(inst.operands(), fitsWord)))
+      return false;
+    Exprs words;
+    for (const Id id : inst.operands())
+      words.push_back(whole(id)[0]);
+    e_.replace(inst,
+               wide_.has(inst.type) ? int64::extend(apply(op, intType(module_), words)) : apply(op, inst.type, words));
+    return true;
+  }
+
+  /// Leaves a product that only a sum in its block needs, and computes both when that sum comes.
+  bool rewriteMultiplyAdd(Inst& inst) {
+    if (inst.is(Op::OpIMul) && count(inst.id) == 1 && uses_.of(inst.id).size() == 1) {
+      const Inst& sum = *uses_.of(inst.id).front();
+      return sum.is(Op::OpIAdd) && sum.block() == inst.block() && sum[0] != sum[1] && !bits_.fitsWord(sum.id) &&
+             products_.try_emplace(sum.id, &inst).second;
+    }
+    Inst* product = products_.lookup(inst.id);
+    if (!product)
+      return false;
+    const Exprs x = components({(*product)[0], (*product)[1], inst[inst[0] == product->id ? 1 : 0]});
+    e_.replace(inst, int64::multiplyAdd(x[0], x[1], x[2]));
+    module_.erase(*product);
+    return true;
   }
 
   void rewriteByRule(Inst& inst, Rule rule) {
@@ -334,6 +398,10 @@ private:
 
   Module& module_;
   const EmulatedTypes& wide_;
+  const Uses uses_;
+  const SignificantBits bits_;
+  /// For a sum, the product that is computed as part of it.
+  llvm::DenseMap<Id, Inst*> products_;
   Emitter e_;
   llvm::Error failure_ = llvm::Error::success();
 };

@@ -156,13 +156,12 @@ Exprs Emitter::loop(Expr count, llvm::ArrayRef<Expr> state, LoopBody step) {
 
 void Emitter::returnIf(Expr condition, Expr result) {
   const Id test = emit(condition);
-  const Id returned = emit(result);
   Block& taken = newBlock();
   Block& merge = newBlock();
   builder_->emit(Op::OpSelectionMerge, {merge.id, word(spv::SelectionControlMask::MaskNone)});
   builder_->emit(Op::OpBranchConditional, {test, taken.id, merge.id});
   enter(taken);
-  builder_->emit(Op::OpReturnValue, {returned});
+  builder_->emit(Op::OpReturnValue, {emit(result)});
   enter(merge);
 }
 

@@ -52,7 +52,8 @@ public:
   /// For the body of a helper: `for (u32 i = 0; i < count; ++i) state = step(i, state)`. What both `step` and later
   /// code use, and what must run only once, has to be emitted first.
   Exprs loop(Expr count, llvm::ArrayRef<Expr> state, LoopBody step);
-  /// For the body of a helper: `if (condition) return result`.
+  /// For the body of a helper: `if (condition) return result`. What both `result` and later code use has to be
+  /// emitted first.
   void returnIf(Expr condition, Expr result);
 
 private:

@@ -1,7 +1,7 @@
 """Random nests of loops with barriers, in GLSL, that invocations leave at different times.
 
-Each invocation folds its own path into a hash, so a loop that ends before its last invocation has left gives a wrong value.
-The same text, with Python's punctuation, computes the right ones.
+Each invocation folds its own path into a hash, so a loop that ends before its last invocation has left gives a wrong
+value. The same text, with Python's punctuation, computes the right ones.
 """
 
 import random
