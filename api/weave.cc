@@ -64,6 +64,10 @@ Result Translator::run(std::span<const uint32_t> words, const Request& request) 
   return run(std::string_view(reinterpret_cast<const char*>(words.data()), words.size_bytes()), request);
 }
 
+Result Translator::link(std::span<const Input> inputs, const Request& request) const {
+  return guarded([&] { return pipeline::link(inputs, state_->options, request); });
+}
+
 Result Translator::explain(std::string_view sourceMap, uint32_t line, uint32_t column) const {
   return guarded([&] { return report::explainPosition(sourceMap, {line, column}, state_->options.sources); });
 }

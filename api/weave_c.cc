@@ -119,6 +119,18 @@ weave_result* weave_run(const weave_translator* translator, const void* input, s
   });
 }
 
+weave_result* weave_link(const weave_translator* translator, const weave_input* inputs, size_t count,
+                         weave_run_options options, const char* output_name) {
+  return makeResult(translator, [&](weave_result& made) {
+    if ((options & ~kKnownOptions) != 0)
+      return refusal("this version of the library does not know an option");
+    std::vector<weave::Input> modules;
+    for (const weave_input& input : std::span(inputs, inputs ? count : 0))
+      modules.push_back({viewOf(input.bytes, input.size), input.name ? input.name : ""});
+    return translator->translator.link(modules, requestFor(options, output_name, made));
+  });
+}
+
 weave_result* weave_explain(const weave_translator* translator, const char* source_map, size_t source_map_size,
                             uint32_t line, uint32_t column) {
   return makeResult(translator, [&](weave_result&) {

@@ -21,8 +21,8 @@ struct HostChanges {
   SlotDemands inputDemands;
   /// The module is made of several, so no stage has a partner that is out of view.
   bool isLinked = false;
-  /// For each SpecId that linking has given out, the one that the constant had.
-  std::map<uint32_t, uint32_t> originalSpecIds;
+  /// For each SpecId that linking has given out, the one that the constant had, and the file name of its input.
+  std::map<uint32_t, std::pair<uint32_t, std::string>> originalSpecIds;
 
   /// Of several for one slot, the last counts. Each `from` is a slot after the moves of the plan.
   std::vector<Origin> bindings;

@@ -62,6 +62,8 @@ struct Override {
   std::optional<uint32_t> id;
   /// Its SpecId, if another linked module has that for a different constant.
   std::optional<uint32_t> originalId;
+  /// With `originalId`: the file name of its module.
+  std::string input;
   /// If it holds the high 32 bits of a 64-bit constant: the `id` of the override with the low ones.
   std::optional<uint32_t> highWordOf;
   std::string name;

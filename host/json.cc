@@ -187,6 +187,8 @@ llvm::json::Value defaultOf(const Override& constant) {
 void writeOverride(OStream& json, const Override& constant) {
   writeIfSet(json, "id", constant.id);
   writeIfSet(json, "originalId", constant.originalId);
+  if (constant.originalId)
+    json.attribute("input", text(constant.input));
   writeIfSet(json, "highWordOf", constant.highWordOf);
   json.attribute("name", text(constant.name));
   json.attribute("originalName", text(constant.originalName));

@@ -10,6 +10,7 @@
 #include "ir/io/spirv_tools.h"
 #include "passes/debug/lower_debuginfo.h"
 #include "passes/debug/source_files.h"
+#include "passes/stages/link_modules.h"
 #include "pipeline/pass_manager.h"
 #include "report/page.h"
 #include "report/source_map.h"
@@ -18,6 +19,8 @@
 #include "wgsl/writer.h"
 
 #include <llvm/Support/Path.h>
+
+#include <deque>
 
 namespace weave::pipeline {
 namespace {
@@ -34,12 +37,34 @@ bool hasLines(const ir::Module& module) {
   return false;
 }
 
-/// One run, on a module that has been read.
+/// Gives a module without lines those of its disassembly, if a map is wanted. The result is that file, or none.
+ir::FileId locateForMap(ir::Module& module, std::string_view inputName, const Options& options,
+                        const Request& request) {
+  if ((!request.sourceMap && !request.html) || hasLines(module))
+    return ir::FileId::None;
+  const std::string input = llvm::sys::path::filename(inputName).str();
+  return ir::locateInListing(module, (input.empty() ? "module" : input) + ".dis", options.sources.text);
+}
+
+size_t mostDiagnostics(const Request& request) { return request.keepGoing ? SIZE_MAX : kMaxDiagnostics; }
+
+/// One run, on a module that has been read or linked.
 class Driver {
 public:
-  Driver(ir::Module& module, const Options& options, const Request& request, Timer& timer)
+  Driver(ir::Module& module, const Options& options, const Request& request, Timer& timer, host::HostChanges host = {})
       : module_(module), options_(options), request_(request), timer_(timer), sources_(module, options.sources),
-        reporter_(module, sources_), passes_(module, options, request, reporter_, timer) {}
+        reporter_(module, sources_), passes_(module, options, request, reporter_, timer, std::move(host)) {}
+
+  report::Reporter& reporter() { return reporter_; }
+
+  /// Says that `file`, unless it is none, is a disassembly that stands in for a source.
+  void addListing(ir::FileId file) {
+    if (file == ir::FileId::None)
+      return;
+    reporter_.ignore(file);
+    mapsToListing_ = true;
+    timer_.lap("(disassemble)");
+  }
 
   /// `finished` is the binary to deliver if spirv-opt has already made it.
   Result run(llvm::Error reading, std::optional<std::vector<uint32_t>> finished) {
@@ -51,7 +76,7 @@ public:
     if (reporter_.failed())
       result_ = {};
     result_.ok = !reporter_.failed();
-    result_.diagnostics = reporter_.take(request_.keepGoing ? SIZE_MAX : kMaxDiagnostics);
+    result_.diagnostics = reporter_.take(mostDiagnostics(request_));
     return std::move(result_);
   }
 
@@ -94,12 +119,8 @@ private:
     // Before the passes, which put paths into messages and names.
     rewritePaths();
     warnAboutIdleFlags();
-    if (!wantsMap() || hasLines(module_))
-      return;
-    const std::string input = llvm::sys::path::filename(request_.inputName).str();
-    reporter_.ignore(ir::locateInListing(module_, (input.empty() ? "module" : input) + ".dis", options_.sources.text));
-    mapsToListing_ = true;
-    timer_.lap("(disassemble)");
+    if (!passes_.context().host.isLinked)
+      addListing(locateForMap(module_, request_.inputName, options_, request_));
   }
 
   bool validate() {
@@ -203,20 +224,118 @@ Result translate(std::string_view input, const Options& options, const Request& 
   return Driver(module, options, request, timer).run(std::move(reading), std::move(finished));
 }
 
-} // namespace
+/// One of the modules that are linked.
+struct Part {
+  ir::Module module;
+  std::string name;
+  ir::FileId listing = ir::FileId::None;
+  bool keepsIds = true;
+};
 
-Result run(std::string_view input, const Options& options, const Request& request) {
+/// Reads `bytes` into `part`, and runs on it the passes that the flags name. Only `ok` and the diagnostics are set.
+Result preparePart(std::string_view bytes, Part& part, host::HostChanges& host, const Options& options,
+                   const Request& request, Timer& timer) {
+  llvm::Expected<std::vector<uint32_t>> words = ir::decodeInput(bytes);
+  llvm::Error reading = words ? ir::load(std::move(*words), part.module) : words.takeError();
+  timer.lap("(read and verify)");
+  const report::Sources sources(part.module, options.sources);
+  report::Reporter reporter(part.module, sources);
+  if (reporter.add(std::move(reading))) {
+    part.listing = locateForMap(part.module, part.name, options, request);
+    reporter.ignore(part.listing);
+    PassManager passes(part.module, options, request, reporter, timer);
+    if (part.module.entryPoints.empty()) {
+      reporter.add(ir::error("the module has no entry point").help("each input must hold a whole shader"));
+    } else if (passes.runBeforeLinking()) {
+      const host::HostChanges& own = passes.context().host;
+      host.inputDemands.add(own.inputDemands);
+      llvm::append_range(host.bindings, own.bindings);
+      llvm::append_range(host.notes, own.notes);
+    }
+  }
+  part.keepsIds = reporter.keepsIds();
+  Result result{.ok = !reporter.failed(), .diagnostics = reporter.take(mostDiagnostics(request))};
+  for (Diagnostic& diagnostic : result.diagnostics)
+    diagnostic.input = part.name;
+  return result;
+}
+
+Result translateParts(std::deque<Part>& parts, host::HostChanges host, Options options, const Request& request,
+                      Timer& timer) {
+  std::vector<passes::LinkInput> inputs;
+  inputs.reserve(parts.size());
+  for (Part& part : parts)
+    inputs.push_back({part.module, part.name});
+  ir::Module module;
+  llvm::Expected<std::vector<ir::Appended>> places = passes::linkModules(inputs, module, host);
+  timer.lap("(link)");
+  options.passes.clear();
+  Driver driver(module, options, request, timer, std::move(host));
+  if (!places)
+    return driver.run(places.takeError(), std::nullopt);
+  for (const auto& [part, place] : llvm::zip(parts, *places)) {
+    driver.addListing(place.files[ir::word(part.listing)]);
+    driver.reporter().addInput(place.offset, part.name);
+    if (!part.keepsIds)
+      driver.reporter().forgetIds();
+  }
+  parts.clear();
+  return driver.run(llvm::Error::success(), std::nullopt);
+}
+
+Result linkInputs(std::span<const Input> inputs, const Options& options, const Request& request, Timer& timer) {
+  if (inputs.empty() || request.format != Format::Wgsl)
+    return {.diagnostics = {{.message = inputs.empty() ? "there is no module to link" : "only WGSL can be linked"}}};
+  std::deque<Part> parts;
+  host::HostChanges host;
+  std::vector<Diagnostic> diagnostics;
+  for (const Input& input : inputs) {
+    parts.emplace_back().name = input.name;
+    const Result prepared = preparePart(input.bytes, parts.back(), host, options, request, timer);
+    llvm::append_range(diagnostics, prepared.diagnostics);
+    if (!prepared.ok)
+      parts.pop_back();
+  }
+  const bool isWhole = parts.size() == inputs.size();
+  Result result;
+  // `check` goes on with the others, unless a flag may name an entry point that is now missing.
+  if (isWhole ||
+      (request.keepGoing && !parts.empty() && options.wgsl.entryPoints.empty() && options.wgsl.pipelines.empty()))
+    result = translateParts(parts, std::move(host), options, request, timer);
+  llvm::append_range(diagnostics, result.diagnostics);
+  if (!isWhole)
+    result = {};
+  result.diagnostics = std::move(diagnostics);
+  return result;
+}
+
+/// Calls `work(request, timer)`, and sees to what the flags ask to have traced.
+template <class Work>
+Result withTrace(const Options& options, const Request& request, const Work& work) {
   Timer timer(options.timeReport);
   // A name in the module may hold a terminal's escape codes.
   Request traced = request;
   if (request.trace)
     traced.trace = [&](std::string_view text) { request.trace(report::printableLines(text)); };
-  Result result = translate(input, options, traced, timer);
-  for (Diagnostic& diagnostic : result.diagnostics)
-    diagnostic.input = request.inputName;
+  Result result = work(traced, timer);
   if (options.timeReport && request.trace)
     request.trace(timer.report());
   return result;
+}
+
+} // namespace
+
+Result run(std::string_view input, const Options& options, const Request& request) {
+  Result result = withTrace(
+      options, request, [&](const Request& traced, Timer& timer) { return translate(input, options, traced, timer); });
+  for (Diagnostic& diagnostic : result.diagnostics)
+    diagnostic.input = request.inputName;
+  return result;
+}
+
+Result link(std::span<const Input> inputs, const Options& options, const Request& request) {
+  return withTrace(options, request,
+                   [&](const Request& traced, Timer& timer) { return linkInputs(inputs, options, traced, timer); });
 }
 
 } // namespace weave::pipeline

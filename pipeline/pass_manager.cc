@@ -50,6 +50,10 @@ bool PassManager::run() {
   return endedWithSpirvOpt_ || print("after last pass");
 }
 
+bool PassManager::runBeforeLinking() {
+  return reporter_.add(passes::refuseEarlyDump(module_)) && runRecipe(linkInputRecipe()) && !reporter_.failed();
+}
+
 bool PassManager::runRecipe(Recipe recipe) {
   for (const RecipeStep& step : recipe) {
     if (!step.pass) {

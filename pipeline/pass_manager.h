@@ -12,15 +12,17 @@ namespace weave::pipeline {
 class PassManager {
 public:
   PassManager(ir::Module& module, const Options& options, const Request& request, report::Reporter& reporter,
-              Timer& timer)
+              Timer& timer, host::HostChanges host = {})
       : module_(module), options_(options), request_(request), reporter_(reporter), timer_(timer),
-        context_{.wgsl = options.wgsl}, analyses_(module) {
+        context_{.wgsl = options.wgsl, .host = std::move(host)}, analyses_(module) {
     context_.host.wantsTypes = request.reflection || request.typescript || request.rust;
   }
 
   /// Runs the recipe for the output's format, which has the passes that the flags name in it. Under
   /// `Request::keepGoing`, the result may be true although a pass has failed.
   bool run();
+  /// Runs what comes before linking, on one of the inputs.
+  bool runBeforeLinking();
 
   const Context& context() const { return context_; }
 

@@ -117,6 +117,14 @@ Recipe wgslRecipe() {
   return steps;
 }
 
+Recipe linkInputRecipe() {
+  static const RecipeStep steps[] = {
+      "record-bindings",
+      kPassesFromFlags,
+  };
+  return steps;
+}
+
 Recipe spirvRecipe() {
   static const RecipeStep steps[] = {
       {"record-bindings", namesRecipeSteps},

@@ -26,6 +26,9 @@ using Recipe = std::span<const RecipeStep>;
 /// From any input to a module that the WGSL writer can print.
 Recipe wgslRecipe();
 
+/// What runs on each input of `link`. The WGSL recipe then runs on the linked module, without the passes from flags.
+Recipe linkInputRecipe();
+
 /// All that runs when the output is SPIR-V.
 Recipe spirvRecipe();
 

@@ -49,6 +49,8 @@ public:
   /// A place in a library gives way to the user's own line that leads there, since that is what they can change.
   Located locate(const ir::Diagnostic& about) {
     Diagnostic diagnostic = withoutPlace(about);
+    if (const auto* input = inputOf(about.function ? about.function : about.subject))
+      diagnostic.input = input->second;
     Loc loc = about.loc;
     Id function = about.function;
     if (!counts(loc) && about.subject && !function) {
@@ -88,7 +90,11 @@ public:
   std::string describe(const ir::Diagnostic& about) {
     if (!about.function)
       return {};
-    const auto inputId = [&](Id id) { return id && id < reporter_.inputBound_ ? "%" + std::to_string(id) : ""; };
+    const auto inputId = [&](Id id) {
+      const auto* input = inputOf(id);
+      const bool isKnown = id && id < reporter_.inputBound_ && reporter_.keepsIds_;
+      return isKnown ? "%" + std::to_string(id - (input ? input->first : 0)) : "";
+    };
     const std::string_view name = frames_.functionName(about.function);
     const std::string function = name.empty() ? inputId(about.function) : "`" + std::string(name) + "`";
     const std::string subject = about.subject == about.function ? "" : inputId(about.subject);
@@ -96,9 +102,15 @@ public:
   }
 
 private:
+  /// The linked input that `id` is from, or null.
+  const std::pair<const Id, std::string>* inputOf(Id id) const {
+    const auto after = reporter_.inputs_.lower_bound(id);
+    return after == reporter_.inputs_.begin() || id >= reporter_.inputBound_ ? nullptr : &*std::prev(after);
+  }
+
   bool counts(Loc loc) const {
     const ir::Span& span = module_.locations[loc].span;
-    return span.line && span.file != reporter_.ignored_;
+    return span.line && !llvm::is_contained(reporter_.ignored_, span.file);
   }
 
   Place place(Loc loc, Id function) {
@@ -166,7 +178,7 @@ bool Reporter::add(llvm::Error outcome) {
     }
     Locator::Located located = locator.locate(about);
     Diagnostic& diagnostic = located.diagnostic;
-    std::string key = diagnostic.message + '\0';
+    std::string key = diagnostic.message + '\0' + diagnostic.input + '\0';
     if (diagnostic.frames.empty()) {
       key += std::to_string(about.function);
       if (std::string where = locator.describe(about); !where.empty())

@@ -6,6 +6,8 @@
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringSet.h>
 
+#include <map>
+
 namespace weave::report {
 
 /// A diagnostic that is about no place in a module.
@@ -32,9 +34,12 @@ public:
   bool failed() const { return failed_; }
 
   /// Says that locations in `file` are not the module's own, and do not count.
-  void ignore(ir::FileId file) { ignored_ = file; }
+  void ignore(ir::FileId file) { ignored_.push_back(file); }
   /// Says that ids are no longer those of the input.
-  void forgetIds() { inputBound_ = 0; }
+  void forgetIds() { keepsIds_ = false; }
+  bool keepsIds() const { return keepsIds_; }
+  /// Says that the ids above `offset`, up to those of the next such call, are those of the linked input `name`.
+  void addInput(ir::Id offset, std::string name) { inputs_[offset] = std::move(name); }
 
   /// Leaves out all but the first `most` errors and the first `most` warnings, and says so.
   std::vector<Diagnostic> take(size_t most);
@@ -44,8 +49,11 @@ private:
 
   ir::Module& module_;
   const Sources& sources_;
-  ir::FileId ignored_ = ir::FileId::None;
-  ir::Id inputBound_ = module_.bound();
+  llvm::SmallVector<ir::FileId, 1> ignored_;
+  const ir::Id inputBound_ = module_.bound();
+  bool keepsIds_ = true;
+  /// By what was added to their ids. Empty unless the module was linked.
+  std::map<ir::Id, std::string> inputs_;
   bool failed_ = false;
   std::vector<Diagnostic> diagnostics_;
   /// Each message that was kept, alone and with its line.

@@ -95,17 +95,13 @@ ExitStatus check(const CommandLine& line, Console& errors) {
   }
 
   const std::string& input = line.operands.front();
-  std::string bytes;
-  if (const std::optional<Diagnostic> problem = readFile(input, bytes)) {
-    errors.print(*problem);
-    return kFailed;
-  }
-  const std::string fileName = (input == "-" ? "shader" : llvm::sys::path::stem(input).str()) + ".wgsl";
-  Result result = line.translator.run(bytes, {.sourceMap = !program.empty(),
-                                              .keepGoing = true,
-                                              .inputName = inputName(input),
-                                              .outputName = fileName,
-                                              .trace = [&](std::string_view text) { errors.write(text); }});
+  const bool links = line.operands.size() > 1;
+  const std::string fileName = (input == "-" || links ? "shader" : llvm::sys::path::stem(input).str()) + ".wgsl";
+  Result result = runOnFiles(
+      line, line.operands, links,
+      {.sourceMap = !program.empty(), .keepGoing = true, .outputName = fileName, .trace = [&](std::string_view text) {
+         errors.write(text);
+       }});
   if (result.ok && !program.empty()) {
     std::vector<Diagnostic> verdict = consult(program, line, result, fileName);
     // Advice on the map is of no use if there is nothing to look up in it.
@@ -116,8 +112,10 @@ ExitStatus check(const CommandLine& line, Console& errors) {
   errors.print(result.diagnostics);
   const size_t count = llvm::count_if(result.diagnostics, isError);
   if (count > 1 && !line.json)
-    errors.print({.severity = Severity::Note,
-                  .message = "found " + std::to_string(count) + " errors in `" + inputName(input) + "`"});
+    errors.print(
+        {.severity = Severity::Note,
+         .message = "found " + std::to_string(count) + " errors in " +
+                    (links ? std::to_string(line.operands.size()) + " inputs" : "`" + inputName(input) + "`")});
   return count == 0 ? kDone : kFailed;
 }
 

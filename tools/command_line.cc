@@ -15,12 +15,14 @@ constexpr std::string_view kUsage = R"(Post-processes SPIR-V, rust-gpu's above a
 Usage:
   spirv-weave [FLAGS] INPUT -o OUTPUT
   spirv-weave [FLAGS] INPUT... --out-dir DIR --format=FORMAT [-j N]
-  spirv-weave check [FLAGS] INPUT [-- COMMAND...]
+  spirv-weave link [FLAGS] INPUT... -o OUTPUT
+  spirv-weave check [FLAGS] INPUT... [-- COMMAND...]
   spirv-weave explain MAP [LINE[:COLUMN]]
   spirv-weave decode [--all] REFLECTION BUFFER
 
 INPUT is a SPIR-V binary or assembly, and `-` is standard input or output.
-`check` lists all that keeps a module from becoming WGSL, and runs COMMAND on the result, which `{}` stands for.
+`link` makes one WGSL file of several modules, whose stages then fit each other.
+`check` lists all that keeps the modules from becoming WGSL, and runs COMMAND on the result, which `{}` stands for.
 `explain` shows the source of a position in the WGSL, or of each message in a log on standard input.
 `decode` prints the panics and messages in a buffer that a shader wrote under --log.
 Exit status: 0 done, 1 the input is bad or cannot be translated, 2 the command line is wrong.
@@ -105,7 +107,7 @@ constexpr OwnFlag kOwnFlags[] = {
 
 /// The words that may come first.
 constexpr std::pair<std::string_view, Mode> kSubcommands[] = {
-    {"check", Mode::Check}, {"explain", Mode::Explain}, {"decode", Mode::Decode}};
+    {"link", Mode::Link}, {"check", Mode::Check}, {"explain", Mode::Explain}, {"decode", Mode::Decode}};
 
 constexpr const char* kSeeHelp = "see `spirv-weave --help`";
 
@@ -228,18 +230,25 @@ std::optional<Diagnostic> checkCompanion(const CommandLine& line, const std::str
 }
 
 std::optional<Diagnostic> completeTranslation(CommandLine& line) {
+  if (line.mode == Mode::Link && (line.output.empty() || !line.outputFolder.empty()))
+    return wrong("`link` writes one file", "pass `-o OUTPUT.wgsl`");
   if (line.output.empty() && line.outputFolder.empty())
     return wrong("no output is named", "pass `-o OUTPUT`, or `--out-dir DIR` with `--format`");
   if (!line.output.empty() && !line.outputFolder.empty())
     return wrong("`-o` and `--out-dir` exclude each other");
-  if (!line.output.empty() && line.operands.size() > 1)
-    return wrong(
-        "`-o` takes one input, but `" + line.operands[1] + "` is a second",
-        "for several inputs, use `--out-dir`; an optional value is written with `=`, as in `--source-map=FILE`");
+  if (line.mode != Mode::Link && !line.output.empty() && line.operands.size() > 1)
+    return wrong("`-o` takes one input, but `" + line.operands[1] + "` is a second",
+                 "for several inputs, use `--out-dir` or `link`; an optional value is written with `=`, as in "
+                 "`--source-map=FILE`");
   if (!line.outputFolder.empty() && std::ranges::count(line.operands, "-") > 0)
     return wrong("`--out-dir` cannot name an output after standard input", "use `-o`");
   if (!line.format)
     line.format = formatNamed(llvm::sys::path::extension(line.output).substr(1).lower());
+  if (line.mode == Mode::Link) {
+    line.format = line.format.value_or(Format::Wgsl);
+    if (line.format != Format::Wgsl)
+      return wrong("`link` writes only WGSL", "name the output `NAME.wgsl`; spirv-link joins modules as SPIR-V");
+  }
   if (!line.format)
     return wrong(line.output.empty() ? "`--out-dir` needs `--format`"
                                      : "`" + line.output + "` does not say which format to write",
@@ -276,13 +285,15 @@ std::optional<Diagnostic> parse(std::span<const std::string> arguments, CommandL
     return wrong("only `decode` takes `--all`");
   if (line.operands.empty())
     return wrong(line.mode == Mode::Explain ? "no source map is named" : "no input is named");
-  if (line.mode == Mode::Translate)
+  if (line.mode != Mode::Translate && std::ranges::count(line.operands, "-") > 1)
+    return wrong("standard input is named twice");
+  if (line.mode == Mode::Translate || line.mode == Mode::Link)
     return completeTranslation(line);
   // Its source map is never published, and only leads a validator's messages back to the terminal.
   if (line.mode == Mode::Check)
     std::ignore = line.translator.registerFlags({"--real-paths"});
-  if (const size_t most = line.mode == Mode::Explain ? 2 : 1; line.operands.size() > most)
-    return wrong("unexpected argument `" + line.operands[most] + "`");
+  if (line.mode == Mode::Explain && line.operands.size() > 2)
+    return wrong("unexpected argument `" + line.operands[2] + "`");
   return std::nullopt;
 }
 

@@ -11,7 +11,7 @@ namespace weave::tool {
 
 enum ExitStatus : uint8_t { kDone, kFailed, kWrongCommandLine };
 
-enum class Mode : uint8_t { Translate, Check, Explain, Decode, Help, Version };
+enum class Mode : uint8_t { Translate, Link, Check, Explain, Decode, Help, Version };
 
 /// What the arguments say. Flags that are not the command's own are in `translator`.
 struct CommandLine {
@@ -25,7 +25,7 @@ struct CommandLine {
   std::vector<std::string> validator;
   std::string output;
   std::string outputFolder;
-  /// Always set for `Mode::Translate`.
+  /// Always set for `Mode::Translate` and `Mode::Link`.
   std::optional<Format> format;
   /// 0 means one for each processor.
   unsigned jobs = 0;

@@ -10,4 +10,7 @@ ExitStatus check(const CommandLine& line, Console& errors);
 ExitStatus explain(const CommandLine& line, Console& errors);
 ExitStatus decode(const CommandLine& line, Console& errors);
 
+/// Reads the files at `paths`, and links them, or else translates the only one.
+Result runOnFiles(const CommandLine& line, std::span<const std::string> paths, bool links, Request request);
+
 } // namespace weave::tool

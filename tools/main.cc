@@ -25,7 +25,8 @@ ExitStatus run(std::span<const std::string> arguments) {
     return kWrongCommandLine;
   }
   switch (line.mode) {
-  case Mode::Translate: return translate(line, errors);
+  case Mode::Translate:
+  case Mode::Link: return translate(line, errors);
   case Mode::Check: return check(line, errors);
   case Mode::Explain: return explain(line, errors);
   case Mode::Decode: return decode(line, errors);

@@ -51,7 +51,8 @@ std::optional<Diagnostic> findClash(const CommandLine& line, std::span<const Job
     inputs[examineFile(flagFile).identity] = &flagFile;
   for (const Job& job : jobs)
     inputs[job.inputFile.identity] = &job.input;
-  for (const Job& job : jobs) {
+  // Linked inputs have their outputs in common.
+  for (const Job& job : line.mode == Mode::Link ? jobs.first(1) : jobs) {
     for (const std::string* path : {&job.output, &job.sourceMap, &job.reflection, &job.html}) {
       const std::string identity = path->empty() || *path == "-" ? *path : examineFile(*path).identity;
       if (identity.empty())
@@ -75,16 +76,14 @@ std::optional<Diagnostic> findClash(const CommandLine& line, std::span<const Job
 
 /// Only `ok` and the diagnostics of the result are left: the rest has gone to the files.
 Result runJob(const CommandLine& line, const Job& job, std::function<void(std::string_view)> trace) {
-  std::string bytes;
-  if (std::optional<Diagnostic> problem = readFile(job.input, bytes))
-    return {.diagnostics = {std::move(*problem)}};
-  Result result = line.translator.run(bytes, {.format = *line.format,
-                                              .sourceMap = !job.sourceMap.empty(),
-                                              .reflection = !job.reflection.empty(),
-                                              .html = !job.html.empty(),
-                                              .inputName = inputName(job.input),
-                                              .outputName = job.output == "-" ? "" : job.output,
-                                              .trace = std::move(trace)});
+  const bool links = line.mode == Mode::Link;
+  Result result = runOnFiles(line, links ? std::span(line.operands) : std::span(&job.input, 1), links,
+                             {.format = *line.format,
+                              .sourceMap = !job.sourceMap.empty(),
+                              .reflection = !job.reflection.empty(),
+                              .html = !job.html.empty(),
+                              .outputName = job.output == "-" ? "" : job.output,
+                              .trace = std::move(trace)});
   if (!result.ok)
     return result;
   const std::string_view binary(reinterpret_cast<const char*>(result.words.data()),
@@ -184,6 +183,21 @@ private:
 };
 
 } // namespace
+
+Result runOnFiles(const CommandLine& line, std::span<const std::string> paths, bool links, Request request) {
+  std::vector<std::string> contents(paths.size());
+  std::vector<Input> inputs;
+  Result unread;
+  for (size_t index = 0; index < paths.size(); ++index) {
+    if (std::optional<Diagnostic> problem = readFile(paths[index], contents[index]))
+      unread.diagnostics.push_back(std::move(*problem));
+    inputs.push_back({contents[index], inputName(paths[index])});
+  }
+  if (!unread.diagnostics.empty())
+    return unread;
+  request.inputName = inputs.front().name;
+  return links ? line.translator.link(inputs, request) : line.translator.run(inputs.front().bytes, request);
+}
 
 ExitStatus translate(const CommandLine& line, Console& errors) {
   std::vector<Job> jobs;

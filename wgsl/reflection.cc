@@ -141,7 +141,7 @@ private:
       added.id = target::overrideId(*id);
       added.highWordOf = target::lowWordOf(*id);
       if (const auto original = host_.originalSpecIds.find(*id); original != host_.originalSpecIds.end())
-        added.originalId = original->second;
+        std::tie(added.originalId, added.input) = original->second;
     }
   }
 
