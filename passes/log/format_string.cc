@@ -28,6 +28,12 @@ bool takePadding(StringRef& rest, LogValue& value) {
   return takeNumber(value.width) && (!rest.consume_front(".") || takeNumber(value.precision.emplace(0)));
 }
 
+/// The argument's type gives its size.
+void skipSize(StringRef& rest) {
+  if (!rest.consume_front("ll"))
+    rest.consume_front("l");
+}
+
 class FormatMatcher {
 public:
   FormatMatcher(const Module& module, const Inst& at, std::string_view format, Words arguments)
@@ -38,7 +44,8 @@ public:
       const StringRef literal = rest_.take_until([](char c) { return c == '%'; });
       addText(literal);
       rest_ = rest_.drop_front(literal.size());
-      if (rest_.consume_front("%%"))
+      // The validation layers let a format end in a lone `%`.
+      if (rest_.consume_front("%%") || (rest_.size() == 1 && rest_.consume_front("%")))
         addText("%");
       else if (!rest_.empty())
         if (llvm::Error failure = takeConversion())
@@ -70,19 +77,21 @@ private:
     rest_ = rest_.drop_front();
     LogValue value;
     bool fits = takePadding(rest_, value);
+    skipSize(rest_);
     for (const uint32_t count : {2, 3, 4})
       if (value.components == 1 && rest_.consume_front("v" + std::to_string(count)))
         value.components = count;
-    // The validation layers take the precision on either side of the vector's size.
+    // The validation layers take the precision and the `l` on either side of the vector's size.
     if (value.components > 1)
       fits &= takePadding(rest_, value);
     if (!fits)
       return refuse(spelling() + " has a width or a precision above " + llvm::Twine(LogValue::kMaxDigits));
-    if (!rest_.consume_front("ll"))
-      rest_.consume_front("l");
+    skipSize(rest_);
     const char letter = rest_.empty() ? '\0' : rest_.front();
     rest_ = rest_.substr(1);
     value.conversion = letter == 'i' ? 'd' : letter;
+    if (letter == 'p')
+      return refuse(spelling() + " prints a buffer device address, and WGSL has none");
     const bool isString = spelling() == "`%s`";
     if (!isString && (letter == 'r' || !StringRef(LogValue::kConversions).contains(value.conversion)))
       return refuse(spelling() + " is not a conversion of DebugPrintf")

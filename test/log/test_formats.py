@@ -55,6 +55,7 @@ def test_each_type_keeps_its_value(runner):
         ),
         '"%.17f", 0.1lf': "0.10000000000000001",
         '"100%% text"': "100% text",
+        '"%lv2u at 100%", u64vec2(1, 2)': "1, 2 at 100%",
     }
     assert_prints(messages, runner=RUNNERS[runner])
 
@@ -87,7 +88,8 @@ def test_native_64_bit_values_keep_theirs_on_wgpu():
         ('"%r", half_', "`%r` is not a conversion"),
         ('"%v5f", half_', "`%v` is not a conversion"),
         ('"100% odd", 1', "`% ` is not a conversion"),
-        ('"ends in %"', "`%` is not a conversion"),
+        ('"ends in %l"', "`%l` is not a conversion"),
+        ('"%p", 1', "prints a buffer device address"),
         ('"%99999999999d", 1', "has a width or a precision above 100"),
         (f'"{"%v4f" * 65}"{", vec4(half_)" * 65}', "take more than 256 words"),
     ],
@@ -111,3 +113,12 @@ def test_a_message_cannot_command_the_terminal():
     run = run_logged(printing([r'"\033[2J %%c\r\tone\ntwo\n"']), JOB)
     assert run.text() == f"invocation (0, 0, 0) printed at print.comp:{FIRST_LINE}: ␛[2J %c␍    one\ntwo\n"
     assert run.records()[0]["message"] == "\033[2J %c\r\tone\ntwo\n"
+
+
+def test_hlsl_prints_too():
+    source = """StructuredBuffer<float2> input;
+[numthreads(1, 1, 1)] void main(uint3 id : SV_DispatchThreadID) {
+  printf("%v3u has %.2f", id, input[0].y);
+}"""
+    shader = translate(compile_with_lines("print.comp.hlsl", source), ["--log"])
+    assert run_logged(shader, JOB).text() == "invocation (0, 0, 0) printed at print.comp.hlsl:3: 0, 0, 0 has 0.50\n"
