@@ -1,7 +1,5 @@
 #include "ir/decorations.h"
 
-#include "ir/limits.h"
-
 #include <llvm/ADT/SmallVector.h>
 
 namespace weave::ir {
@@ -123,38 +121,10 @@ llvm::SmallVector<Member, 12> members(const Module& module, Id type) {
     case spv::Decoration::Offset: member.offset = inst[3]; break;
     case spv::Decoration::MatrixStride: member.matrixStride = inst[3]; break;
     case spv::Decoration::RowMajor: member.rowMajor = true; break;
-    case spv::Decoration::NonWritable: member.nonWritable = true; break;
     default: break;
     }
   });
   return list;
-}
-
-llvm::Error flattenDecorationGroups(Module& module) {
-  llvm::SmallVector<Inst*> groups;
-  size_t added = 0;
-  for (Inst& use : module.annotations) {
-    if (use.is(Op::OpDecorationGroup))
-      groups.push_back(&use);
-    if (!use.is(Op::OpGroupDecorate) && !use.is(Op::OpGroupMemberDecorate))
-      continue;
-    const bool onMembers = use.is(Op::OpGroupMemberDecorate);
-    const uint32_t step = onMembers ? 2 : 1;
-    for (const Inst* decoration : attachedOldestFirst(module, use[0])) {
-      if (!isDecoration(decoration->op))
-        continue;
-      if ((added += use.size()) > limits::kAddedInstructions)
-        return error("decoration groups expand past the limit of " + llvm::Twine(limits::kAddedInstructions) +
-                     " instructions");
-      for (uint32_t at = 1; at + step <= use.size(); at += step)
-        attach(module, onMembers ? Op::OpMemberDecorate : decoration->op, use.operands(at).take_front(step),
-               decoration->operands(1));
-    }
-    module.erase(use);
-  }
-  for (Inst* group : groups)
-    module.erase(*group);
-  return llvm::Error::success();
 }
 
 } // namespace weave::ir

@@ -38,13 +38,9 @@ struct Member {
   /// 0 if there is none.
   uint32_t matrixStride = 0;
   bool rowMajor = false;
-  bool nonWritable = false;
 };
 
 /// The members of a struct type.
 llvm::SmallVector<Member, 12> members(const Module& module, Id type);
-
-/// Replaces decoration groups by plain decorations, which are all that the functions above see.
-llvm::Error flattenDecorationGroups(Module& module);
 
 } // namespace weave::ir

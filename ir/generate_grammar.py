@@ -105,12 +105,15 @@ def generate(grammar: Json) -> str:
         shapes[opcode] = tables.shape(instruction, operands)
         opcodes.append(f"{{{opcode}, {tables.name(instruction['opname'])}, {tables.operand_list(operands)}}}")
     enumerants = tables.enumerants()
+    parts = grammar["instructions"] + [e for kind in grammar["operand_kinds"] for e in kind.get("enumerants", [])]
+    extensions = [tables.name(name) for name in sorted({name for part in parts for name in part.get("extensions", [])})]
     return (
         array("constexpr OperandLayout kShapes", shapes)
         + array("constexpr Opcode kOpcodes", opcodes)
         + array("constexpr const char* kEnumKinds", [f'"{name}"' for name in tables.enums])
         + array("constexpr Enumerant kEnumerants", enumerants)
         + array("constexpr Operand kOperands", tables.operands)
+        + array("constexpr Name kExtensions", extensions)
         + "constexpr char kNames[] =\n"
         + "".join(f'    "{name}"\n' for name in tables.names)
         + "    ;\n"

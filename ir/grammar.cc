@@ -46,6 +46,15 @@ const Enumerant* findEnumerant(size_t kind, uint32_t value) {
   return end != first && end[-1].value == value ? end - 1 : nullptr;
 }
 
+bool isKnownCapability(uint32_t capability) {
+  const auto* kind = std::ranges::find(kEnumKinds, std::string_view("Capability"));
+  return findEnumerant(kind - std::begin(kEnumKinds), capability) != nullptr;
+}
+
+bool isKnownExtension(std::string_view name) {
+  return std::ranges::find(kExtensions, name, textOf) != std::end(kExtensions);
+}
+
 std::string_view textOf(Name name) { return {kNames + name.offset, name.size}; }
 
 size_t glslKind() { return std::size(kEnumKinds) - 1; }

@@ -1,6 +1,7 @@
 /// What SPIRV-Headers' grammar says about opcodes and enumerants.
 #pragma once
 
+#include "ir/extension_ops.h"
 #include "ir/spirv.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
@@ -58,7 +59,7 @@ constexpr bool isTerminator(Op op) {
   if (op <= Op::OpNoLine)
     return isBetween(op, Op::OpBranch, Op::OpUnreachable);
   return op == Op::OpTerminateInvocation || op == Op::OpIgnoreIntersectionKHR || op == Op::OpTerminateRayKHR ||
-         op == Op::OpEmitMeshTasksEXT;
+         op == Op::OpEmitMeshTasksEXT || op == kOpAbortKHR;
 }
 constexpr bool isMerge(Op op) { return op == Op::OpSelectionMerge || op == Op::OpLoopMerge; }
 constexpr bool isAccessChain(Op op) { return op == Op::OpAccessChain || op == Op::OpInBoundsAccessChain; }

@@ -47,6 +47,10 @@ const Enumerant* findEnumerant(size_t kind, uint32_t value);
 /// The `kind` of the enumerants that are GLSL.std.450's instructions.
 size_t glslKind();
 
+bool isKnownCapability(uint32_t capability);
+/// Whether any opcode or enumerant of the grammar comes from it.
+bool isKnownExtension(std::string_view name);
+
 std::span<const Operand> operandsOf(OperandList list);
 std::string_view textOf(Name name);
 

@@ -12,6 +12,7 @@
 #include "passes/debug/source_files.h"
 #include "passes/stages/link_modules.h"
 #include "pipeline/pass_manager.h"
+#include "pipeline/pass_through.h"
 #include "report/page.h"
 #include "report/source_map.h"
 #include "report/text.h"
@@ -205,6 +206,15 @@ private:
   Result result_;
 };
 
+/// Writes a binary that the IR cannot hold, and that has been validated if the options ask for that.
+Result deliverCopy(std::vector<uint32_t> binary, std::vector<ir::Diagnostic> warnings, Options options,
+                   const Request& request, Timer& timer) {
+  ir::Module empty;
+  empty.warnings = std::move(warnings);
+  options.validate = false;
+  return Driver(empty, options, request, timer).run(llvm::Error::success(), std::move(binary));
+}
+
 Result translate(std::string_view input, const Options& options, const Request& request, Timer& timer) {
   if (request.format != Format::Wgsl && (request.sourceMap || request.reflection || request.html))
     return {.diagnostics = {{.message = "a source map, reflection and a page can only be made for WGSL"}}};
@@ -221,6 +231,14 @@ Result translate(std::string_view input, const Options& options, const Request& 
   }
   llvm::Error reading = finished && !options.validate ? llvm::Error::success() : ir::load(std::move(*words), module);
   timer.lap("(read and verify)");
+  if (reading) {
+    // The reader has taken the words, and has rewritten them.
+    std::vector<uint32_t> binary = finished ? *finished : llvm::cantFail(ir::decodeInput(input));
+    const bool isCopied = request.format != Format::Wgsl && (finished || changesNothing(options));
+    reading = reconsiderRefusal(binary, std::move(reading), isCopied, options, module.warnings);
+    if (!reading)
+      return deliverCopy(std::move(binary), std::move(module.warnings), options, request, timer);
+  }
   return Driver(module, options, request, timer).run(std::move(reading), std::move(finished));
 }
 

@@ -1,13 +1,13 @@
 #include "pipeline/pass_manager.h"
 
 #include "ir/analysis/entry_points.h"
-#include "ir/decorations.h"
 #include "ir/io/binary_writer.h"
 #include "ir/io/load.h"
 #include "ir/io/spirv_tools.h"
 #include "ir/normalize.h"
 #include "ir/verify/verifier.h"
 #include "passes/rust_gpu/dumps.h"
+#include "passes/support/decoration_groups.h"
 #include "pipeline/recipe_check.h"
 #include "pipeline/spirv_opt.h"
 #include "target/built_ins.h"
@@ -171,7 +171,7 @@ bool PassManager::validateAfter(const PassInfo& pass) {
 }
 
 bool PassManager::flattenDecorationGroups() {
-  return std::exchange(flattened_, true) || reporter_.add(ir::flattenDecorationGroups(module_));
+  return std::exchange(flattened_, true) || reporter_.add(passes::flattenDecorationGroups(module_));
 }
 
 bool PassManager::print(const std::string& heading) {

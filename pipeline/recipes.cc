@@ -26,14 +26,21 @@ bool lacksImmediates(const WgslOptions& options) { return options.pushConstants 
 
 Recipe wgslRecipe() {
   static const RecipeStep steps[] = {
+      // No other pass takes an untyped variable for a resource.
+      "type-pointers",
       {"record-bindings", namesPasses},
       // Before the plan, since they may move bindings.
       kPassesFromFlags,
+      // Before the stages are fitted, since it may change how an input is interpolated.
+      "lower-interpolate-at",
       // These two see all entry points, so that no slot and no interpolation depends on which are kept.
       "fit-stages",
       "plan-bindings",
       "move-bindings",
       {"select-entry-points", namesEntryPoints},
+      "lower-extensions",
+      // The host sees a long vector as the array that it becomes.
+      "lower-long-vectors",
       "record-buffer-types",
 
       {"add-log", logs},
@@ -43,11 +50,14 @@ Recipe wgslRecipe() {
       "structurize",
       "end-panic-loops",
 
-      // These four come before the checks, which are to see only what is really used and cannot be rewritten.
+      // These come before the checks, which are to see only what is really used and cannot be rewritten.
       "split-wide-stage-variables",
       "remove-dead-code",
       "split-built-in-blocks",
+      "add-position",
       "lower-sparse-images",
+      "propagate-image-operands",
+      "lower-compute-derivatives",
       "check-support",
       "check-number-types",
 

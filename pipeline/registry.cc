@@ -35,11 +35,16 @@
 #include "passes/control/unwind_kills.h"
 #include "passes/debug/lower_debuginfo.h"
 #include "passes/debug/strip_debug.h"
+#include "passes/extensions/lower_compute_derivatives.h"
+#include "passes/extensions/lower_extensions.h"
+#include "passes/extensions/lower_long_vectors.h"
+#include "passes/extensions/type_pointers.h"
 #include "passes/images/infer_depth_textures.h"
 #include "passes/images/legalize_image_types.h"
 #include "passes/images/lower_image_operations.h"
 #include "passes/images/lower_sparse_images.h"
 #include "passes/images/lower_texel_buffers.h"
+#include "passes/images/propagate_image_operands.h"
 #include "passes/log/add_log.h"
 #include "passes/memory/buffer_plan.h"
 #include "passes/memory/clear_workgroup_memory.h"
@@ -53,11 +58,13 @@
 #include "passes/rust_gpu/finish_dump.h"
 #include "passes/rust_gpu/lower_abort.h"
 #include "passes/rust_gpu/meet_vulkan_rules.h"
+#include "passes/stages/add_position.h"
 #include "passes/stages/derive_subgroup_ids.h"
 #include "passes/stages/fit_stages.h"
 #include "passes/stages/flip_y.h"
 #include "passes/stages/keep_sample_rate.h"
 #include "passes/stages/lower_built_ins.h"
+#include "passes/stages/lower_interpolate_at.h"
 #include "passes/stages/select_entry_points.h"
 #include "passes/stages/split_built_in_blocks.h"
 #include "passes/stages/split_wide_stage_variables.h"
@@ -117,6 +124,11 @@ llvm::Error runRemoveDeadCode(const Invocation& call) {
 /// Sorted by name.
 constexpr PassInfo kPasses[] = {
     {.name = "add-log", .help = "make each panic and DebugPrintf write a record to a storage buffer", .run = runAddLog},
+    {.name = "add-position",
+     .help = "give each vertex shader without a Position an output for one",
+     .run = bind<addPosition>,
+     .needed = bind<mayLackPosition>,
+     .preserves = {.controlFlow = true, .liveness = true}},
     {.name = "check-buffer-layouts",
      .help = "check that WGSL's layout rules give each buffer the offsets that it declares",
      .run = bind<checkBufferLayouts>,
@@ -216,12 +228,16 @@ constexpr PassInfo kPasses[] = {
      .values = "return|unreachable|debug-printf",
      .help = "lower rust-gpu's Abort, by default to a return from the entry point",
      .run = runLowerAbort,
-     .needed = bind<isDump>,
+     .needed = bind<mayHaveAborts>,
      .idleReason = "only rust-gpu's linker dumps hold Abort, and a shipped module has its panics lowered already"},
     {.name = "lower-built-ins",
      .help = "compute the draw parameters and other inputs that WGSL lacks",
      .run = bind<lowerBuiltIns>,
      .needed = bind<hasComputedBuiltIns>},
+    {.name = "lower-compute-derivatives",
+     .help = "take the derivatives of compute shaders through workgroup memory",
+     .run = bind<lowerComputeDerivatives>,
+     .needed = bind<hasDerivativeGroups>},
     {.name = "lower-custom-debuginfo",
      .help = "write the locations of rust-gpu's custom set as OpLine, unless a form was chosen",
      .run = bind<lowerCustomDebugInfo>},
@@ -232,10 +248,24 @@ constexpr PassInfo kPasses[] = {
      .help = "write locations as OpLine, or as NonSemantic.Shader.DebugInfo.100 or .200",
      .run = runLowerDebugInfo,
      .touchesOnlyDebugInfo = true},
+    {.name = "lower-extensions",
+     .help = "say in core SPIR-V what the instructions of extensions and vendors say",
+     .run = bind<lowerExtensions>,
+     .needed = bind<hasExtensionsToLower>,
+     .failureIsFatal = true},
     {.name = "lower-image-operations",
      .help = "rewrite the image instructions that WGSL lacks",
      .run = bind<lowerImageOperations>,
      .needed = bind<hasImageOperationsToLower>},
+    {.name = "lower-interpolate-at",
+     .help = "read inputs at the centroid or at an offset by what WGSL has",
+     .run = bind<lowerInterpolateAt>,
+     .needed = bind<hasInterpolateAt>},
+    {.name = "lower-long-vectors",
+     .help = "make an array of each vector of more than four components",
+     .run = bind<lowerLongVectors>,
+     .needed = bind<hasLongVectors>,
+     .failureIsFatal = true},
     {.name = "lower-sparse-images",
      .help = "make sparse image instructions ordinary ones, if residency is ignored",
      .run = bind<lowerSparseImages>,
@@ -286,6 +316,11 @@ constexpr PassInfo kPasses[] = {
      .run = bind<planBindings>,
      .readOnly = true,
      .failureIsFatal = true},
+    {.name = "propagate-image-operands",
+     .help = "find the constant levels and offsets that pass through variables and parameters",
+     .run = bind<propagateImageOperands>,
+     .needed = bind<hasImageOperandsToPropagate>,
+     .preserves = {.controlFlow = true}},
     {.name = "record-bindings",
      .help = "take down the bindings before other passes remove some",
      .run = bind<recordBindings>,
@@ -379,6 +414,11 @@ constexpr PassInfo kPasses[] = {
      .help = "remove a linker dump's dead code, and its import of the custom set",
      .run = bind<trimDump>,
      .needed = bind<isDump>},
+    {.name = "type-pointers",
+     .help = "give each untyped pointer the type that it is used with",
+     .run = bind<typePointers>,
+     .needed = bind<mayHaveUntypedPointers>,
+     .failureIsFatal = true},
     {.name = "uniform-barriers",
      .help = "make every invocation reach each barrier, as WGSL requires",
      .run = bind<makeBarriersUniform>,

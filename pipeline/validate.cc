@@ -100,6 +100,15 @@ llvm::Error validateOutput(const ir::Module& module, const SpirvToolsOptions& op
   return validate(module, options.targetEnv.value_or(lowestVulkan(module.version)), options);
 }
 
+llvm::Error validateBinary(ir::Words binary, const SpirvToolsOptions& options) {
+  const spv_target_env env = options.targetEnv.value_or(lowestVulkan(binary.size() > 1 ? binary[1] : 0));
+  llvm::Expected<bridge::Reply> reply =
+      ir::askSpirvTools({.task = bridge::Task::Validate, .env = env, .words = binary, .switches = options});
+  if (!reply || reply->done())
+    return reply.takeError();
+  return describe(reply->problem, {});
+}
+
 llvm::Error validateBetweenPasses(const ir::Module& module, const SpirvToolsOptions& options) {
   const spv_target_env env = options.targetEnv.value_or(SPV_ENV_UNIVERSAL_1_6);
   if (!ir::findRustGpuImport(module))

@@ -21,6 +21,9 @@ llvm::Expected<std::optional<spv_target_env>> parseTargetEnv(std::string_view na
 /// in its .100 form.
 llvm::Error validateOutput(const ir::Module& module, const SpirvToolsOptions& options);
 
+/// The same for a binary that was never read, whose errors have no location.
+llvm::Error validateBinary(ir::Words binary, const SpirvToolsOptions& options);
+
 /// The same between passes, as spirv-opt does it: the default environment is the universal one, and rust-gpu's custom
 /// set is let through.
 llvm::Error validateBetweenPasses(const ir::Module& module, const SpirvToolsOptions& options);

@@ -8,6 +8,7 @@ namespace {
 constexpr DifferenceInfo kDifferences[] = {
     {Difference::FixedSpecConstant, "fixed-spec-constant", "a specialization constant keeps its default"},
     {Difference::FloatControls, "float-controls", "the driver decides on rounding, subnormals, infinities and NaNs"},
+    {Difference::IntegerTextureEdge, "integer-texture-edge", "an integer texture is sampled as with clamp-to-edge"},
     {Difference::IntegerTextureLevel, "integer-texture-level", "an integer texture is sampled at level 0"},
     {Difference::LargeShader, "large-shader", "some browsers refuse the shader"},
     {Difference::MemoryOrder, "memory-order", "an invocation may see a flag before the memory that it guards"},
@@ -16,6 +17,7 @@ constexpr DifferenceInfo kDifferences[] = {
     {Difference::SharedSpecId, "shared-spec-id", "setting a shared SpecId to its first default sets nothing"},
     {Difference::SubgroupBarrier, "subgroup-barrier",
      "a subgroup barrier waits for the whole workgroup, or outside compute shaders for nothing"},
+    {Difference::UnfusedFma, "unfused-fma", "OpFmaKHR may round its product too"},
     {Difference::Volatile, "volatile", "a volatile read may give an old value"},
 };
 

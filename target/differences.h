@@ -17,6 +17,7 @@ namespace weave::target {
 enum class Difference : uint8_t {
   FixedSpecConstant,
   FloatControls,
+  IntegerTextureEdge,
   IntegerTextureLevel,
   LargeShader,
   MemoryOrder,
@@ -24,6 +25,7 @@ enum class Difference : uint8_t {
   Reconvergence,
   SharedSpecId,
   SubgroupBarrier,
+  UnfusedFma,
   Volatile,
 };
 

@@ -1,5 +1,6 @@
 #include "target/stage_interface.h"
 
+#include "ir/analysis/fold.h"
 #include "ir/decorations.h"
 #include "ir/types.h"
 
@@ -90,6 +91,14 @@ private:
     return std::string(isInput_ ? "the input " : "the output ") + describe(module_, variable_.id);
   }
 
+  /// A length that can be specialized is taken at its default, at which `freezeSpecConstants` will hold it.
+  std::optional<uint32_t> partCount(Id type) const {
+    if (!module_.def(type).is(Op::OpTypeArray))
+      return elementCount(module_, type);
+    const std::optional<uint64_t> length = defaultValue(module_, module_.def(type)[1]);
+    return length ? std::optional<uint32_t>(std::min<uint64_t>(*length, UINT32_MAX)) : std::nullopt;
+  }
+
   void visit(Id type, const Decorations& decorations) {
     if (decorations.builtIn)
       return addBuiltIn(type, decorations);
@@ -98,7 +107,7 @@ private:
                   "pass large data in a buffer");
     if (isScalar(module_, type) || isVector(module_, type))
       return addLocated(type, decorations);
-    const std::optional<uint32_t> count = elementCount(module_, type);
+    const std::optional<uint32_t> count = partCount(type);
     if (!count)
       return fail("WGSL cannot pass " + subject() + " between stages, since it holds " + describeType(module_, type),
                   "use numbers, and arrays of a fixed length");
@@ -180,7 +189,8 @@ private:
 
   void addBuiltIn(Id type, const Decorations& decorations) {
     const BuiltIn which = *decorations.builtIn;
-    if (!use_ && which != BuiltIn::Position)
+    // Some compilers list every variable of the module for each entry point.
+    if (!use_ && (which != BuiltIn::Position || isInput_ || interface_.stage != kVertexStage))
       return;
     const auto name = [&] { return enumName("BuiltIn", word(which)); };
     const BuiltInValue* builtIn = findBuiltIn(which);
@@ -191,7 +201,7 @@ private:
                       std::string(stageName(interface_.stage)) + " shader",
                   adviceFor(which));
     const bool isList = isArray(module_, type) && (which == BuiltIn::ClipDistance || which == BuiltIn::SampleMask);
-    const uint32_t length = isList ? elementCount(module_, type).value_or(0) : 1;
+    const uint32_t length = isList ? partCount(type).value_or(0) : 1;
     if (!hasTypeOf(*builtIn, isList ? elementType(module_, type) : type) || length == 0)
       return fail("the built-in " + name() + " cannot have the type " + describeType(module_, type),
                   "give it the type that Vulkan asks for");
@@ -311,14 +321,6 @@ StageInterface::StageInterface(const Module& module, EntryPoint entry, llvm::Arr
     llvm::erase_if(inputs, [&](const StageSlot& slot) {
       return llvm::none_of(slot.values, [&](const StageValue& value) { return known[value.variable->id].firstUse; });
     });
-  const auto isPosition = [](const StageSlot& slot) {
-    return slot.builtIn && slot.builtIn->builtIn == BuiltIn::Position;
-  };
-  if (stage == kVertexStage && problems.empty() && llvm::none_of(outputs, isPosition))
-    problems.push_back(error(module.def(entry.function()),
-                             "the vertex shader `" + std::string(entry.name()) + "` has no Position output")
-                           .note("WGSL has no stage between the vertex shader and the rasterizer that could write it")
-                           .help("write Position here"));
 }
 
 std::optional<BuiltIn> builtInOf(const Module& module, Id variable) {

@@ -22,6 +22,9 @@ enum class Capability : uint8_t {
   BindingArrays,
   Multiview,
   Barycentrics,
+  /// `@interpolate(per_vertex)`.
+  PerVertexInputs,
+  RayQueries,
   /// `@early_depth_test`.
   EarlyDepthTest,
   /// `subgroupBarrier`.
@@ -47,8 +50,8 @@ public:
   /// WGSL with the extensions of wgpu's native backends.
   static constexpr Target wgpu() {
     using enum Capability;
-    return {Int64,         Float64,   Int64Atomics, Int64Images,    ImageAtomics,    AdapterFormats,
-            BindingArrays, Multiview, Barycentrics, EarlyDepthTest, SubgroupBarrier, LargeShaders};
+    return {Int64,     Float64,      Int64Atomics,   Int64Images,     ImageAtomics, AdapterFormats,  BindingArrays,
+            Multiview, Barycentrics, EarlyDepthTest, SubgroupBarrier, LargeShaders, PerVertexInputs, RayQueries};
   }
 
   /// The target that `--wgsl-target` calls `name`.

@@ -105,8 +105,6 @@ void removeRecords(Module& module) {
 }
 
 void removeExtendedSets(Module& module, llvm::function_ref<bool(const Inst&)> matches) {
-  // OpExtInstWithForwardRefsKHR, which older headers lack.
-  constexpr auto kWithForwardRefs = static_cast<Op>(4433);
   llvm::SmallDenseSet<Id> sets;
   bool needsExtension = false;
   for (Inst& import : module.imports) {
@@ -120,7 +118,7 @@ void removeExtendedSets(Module& module, llvm::function_ref<bool(const Inst&)> ma
   if (sets.empty())
     return;
   forEachCodeInst(module, [&](Inst& inst) {
-    if ((inst.is(Op::OpExtInst) || inst.is(kWithForwardRefs)) && inst[0] < module.bound() && sets.contains(inst[0]))
+    if (inst.is(Op::OpExtInst) && inst[0] < module.bound() && sets.contains(inst[0]))
       module.erase(inst);
   });
   if (!needsExtension)

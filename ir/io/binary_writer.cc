@@ -4,6 +4,7 @@
 #include "ir/debug/emit.h"
 #include "ir/debug/frames.h"
 #include "ir/debug/prune.h"
+#include "ir/debug/records.h"
 #include "ir/debug/sources.h"
 #include "ir/limits.h"
 #include "ir/operands.h"
@@ -23,6 +24,7 @@ public:
   llvm::Expected<std::vector<uint32_t>> write(Id bound) {
     if (bound > limits::kIdBound)
       return error("the output needs more ids than the limit of " + llvm::Twine(limits::kIdBound));
+    findForwardReferrers(bound);
     words_ = {spv::MagicNumber, module_.version, module_.generator, bound, module_.schema};
     for (const InstList* section : module_.sections())
       for (const Inst& inst : *section)
@@ -37,6 +39,28 @@ public:
   }
 
 private:
+  /// Finds the sets whose instructions may name later ones: the NonSemantic ones, if the module has the extension.
+  void findForwardReferrers(Id bound) {
+    const auto permits = [](const Inst& inst) { return inst.string(0) == "SPV_KHR_relaxed_extended_instruction"; };
+    if (llvm::none_of(module_.extensions, permits))
+      return;
+    written_.resize(bound);
+    for (const Inst& import : module_.imports)
+      if (isNonSemanticImport(import))
+        forwardSets_.push_back(import.id);
+  }
+
+  /// The opcode to write. It also records that `inst` is defined.
+  Op opcodeOf(const Inst& inst) {
+    if (forwardSets_.empty())
+      return inst.op;
+    const bool refersForward =
+        inst.is(Op::OpExtInst) && llvm::is_contained(forwardSets_, inst[0]) &&
+        llvm::any_of(inst.operands(kFirstArgument), [&](Id id) { return id < written_.size() && !written_[id]; });
+    written_[inst.id] = true;
+    return refersForward ? kOpExtInstWithForwardRefs : inst.op;
+  }
+
   void writeFunction(const Function& function) {
     function_ = function.id();
     for (const Inst& inst : function.header)
@@ -118,7 +142,7 @@ private:
     const size_t length = size_t{1} + (inst.type != 0) + (inst.id != 0) + inst.size();
     if (length > 0xffff)
       tooLong_ = &inst;
-    words_.push_back(length << 16 | word(inst.op));
+    words_.push_back(length << 16 | word(opcodeOf(inst)));
     for (const Id id : {inst.type, inst.id})
       if (id)
         words_.push_back(id);
@@ -144,6 +168,9 @@ private:
   /// The operands of the OpLine in force.
   std::array<uint32_t, 3> current_{};
   const Inst* tooLong_ = nullptr;
+  llvm::SmallVector<Id, 2> forwardSets_;
+  /// By id, and only kept if there are such sets.
+  std::vector<bool> written_;
 };
 
 bool isUnnamed(const Module& module, FileId file) {

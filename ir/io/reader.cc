@@ -2,10 +2,12 @@
 
 #include "ir/debug/records.h"
 #include "ir/debug/sources.h"
+#include "ir/extension_ops.h"
 #include "ir/io/raw_words.h"
 #include "ir/limits.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/STLExtras.h>
 
 namespace weave::ir {
 namespace {
@@ -60,7 +62,8 @@ private:
   /// What is wrong with the instruction, or null.
   const char* readInstruction() {
     const size_t length = words_[at_] >> 16;
-    const Op op = static_cast<Op>(words_[at_] & 0xffff);
+    const Op written = static_cast<Op>(words_[at_] & 0xffff);
+    const Op op = written == kOpExtInstWithForwardRefs ? Op::OpExtInst : written;
     const OperandLayout shape = shapeOf(op);
     const size_t head = size_t{1} + shape.hasType + shape.hasResult;
     if (length > words_.size() - at_)
@@ -160,10 +163,19 @@ private:
     return nullptr;
   }
 
-  /// spirv-opt leaves markers between blocks, where they cover nothing.
+  /// DebugInfo's forerunners have the same numbers for these.
+  bool isLocalDebugInstruction(const Inst& inst) const {
+    constexpr DebugOp kLocal[] = {
+        DebugOp::Scope, DebugOp::NoScope,           DebugOp::Line, DebugOp::NoLine, DebugOp::Declare,
+        DebugOp::Value, DebugOp::FunctionDefinition};
+    const Inst& set = module_.def(inst[0]);
+    return inst.is(Op::OpExtInst) && set.is(Op::OpExtInstImport) &&
+           (isDebugInfoImport(set) || isOpenClDebugImport(set)) && llvm::is_contained(kLocal, inst.as<DebugOp>(1));
+  }
+
+  /// spirv-opt and DXC leave debug instructions between blocks, where they cover nothing.
   const char* addBetweenBlocks(Inst& inst) {
-    if (const DebugOp op = debugOp(module_, inst);
-        op == DebugOp::Scope || op == DebugOp::NoScope || op == DebugOp::Line || op == DebugOp::NoLine) {
+    if (isLocalDebugInstruction(inst)) {
       module_.erase(inst);
       return nullptr;
     }
@@ -179,7 +191,8 @@ private:
     case Op::OpCapability: module_.capabilities.append(inst); break;
     case Op::OpExtension: module_.extensions.append(inst); break;
     case Op::OpExtInstImport: module_.addImport(inst); break;
-    case Op::OpMemoryModel: module_.memoryModel.append(inst); break;
+    case Op::OpMemoryModel:
+    case Op::OpSamplerImageAddressingModeNV: module_.memoryModel.append(inst); break;
     case Op::OpEntryPoint: module_.entryPoints.append(inst); break;
     case Op::OpExecutionMode:
     case Op::OpExecutionModeId: module_.executionModes.append(inst); break;
@@ -198,7 +211,11 @@ private:
     case Op::OpDecorationGroup:
     case Op::OpGroupDecorate:
     case Op::OpGroupMemberDecorate: module_.annotations.append(inst); break;
-    default: (inst.is(Op::OpExtInst) && !module_.functions.empty() ? module_.trailer : module_.globals).append(inst);
+    default:
+      if (inst.is(kOpMemberDecorateId))
+        module_.attach(inst);
+      else
+        (inst.is(Op::OpExtInst) && !module_.functions.empty() ? module_.trailer : module_.globals).append(inst);
     }
     return nullptr;
   }

@@ -2,6 +2,8 @@
 
 #include "ir/analysis/cfg.h"
 #include "ir/debug/prune.h"
+#include "ir/debug/records.h"
+#include "ir/extension_ops.h"
 #include "ir/images.h"
 #include "ir/limits.h"
 #include "ir/operands.h"
@@ -15,7 +17,9 @@ namespace {
 bool belongsInBlock(Op op) {
   if (op > Op::OpNoLine)
     return op != Op::OpModuleProcessed && op != Op::OpExecutionModeId && op != Op::OpDecorateId &&
-           op != Op::OpDecorateString && op != Op::OpMemberDecorateString && !isTypeDeclaration(op);
+           op != Op::OpDecorateString && op != Op::OpMemberDecorateString && op != kOpMemberDecorateId &&
+           !isTypeDeclaration(op) && !isBetween(op, kOpConstantCompositeReplicate, kOpSpecConstantCompositeReplicate) &&
+           op != kOpConstantDataKHR;
   if (op < Op::OpFunctionCall)
     return op == Op::OpUndef || op == Op::OpExtInst;
   return !isBetween(op, Op::OpDecorate, Op::OpGroupMemberDecorate);
@@ -103,6 +107,19 @@ private:
                         [&](const Block* block) { return dominators_->immediate(*block)->index < block->index; });
   }
 
+  /// Debug instructions may stand before and among the phis.
+  void hoistPhis(Block& block) const {
+    Inst* first = block.firstOrdinary();
+    for (Inst* next = first; next;) {
+      Inst& inst = *std::exchange(next, next->next());
+      if (inst.is(Op::OpPhi))
+        block.insert(first, inst);
+      else if (!inst.is(Op::OpExtInst) || module_.extSet(inst) == ExtSet::Glsl ||
+               !isDispensableImport(module_.def(inst[0])))
+        return;
+    }
+  }
+
   bool checkBlocks() {
     if (function_.blocks.size() > 1 && !analyse()) {
       std::vector<Block*> order(cfg_->reversePostOrder().begin(), cfg_->reversePostOrder().end());
@@ -111,7 +128,9 @@ private:
       function_.blocks = std::move(order);
       analyse();
     }
-    for (const Block* block : function_.blocks) {
+    for (Block* block : function_.blocks) {
+      if (block->first()->is(Op::OpExtInst) || block->first()->is(Op::OpPhi))
+        hoistPhis(*block);
       const Inst* inst = block->first();
       if (inst->is(Op::OpPhi) && !(inst = checkPhis(*block)))
         return false;
@@ -209,12 +228,11 @@ private:
     const Inst& def = module_.def(inst[index]);
     if (inst.is(Op::OpFunctionCall))
       return index == 0 && def.is(Op::OpFunction);
-    if (index == 0)
-      return namesItsSet(module_, inst, index);
-    const bool isText = seen_[def.id] == Seen::Text;
     if (!inst.is(Op::OpExtInst))
-      return isText && opName(inst.op).starts_with("OpExtInst");
-    return module_.extSet(inst) != ExtSet::Glsl && (isText || def.is(Op::OpFunction));
+      return def.is(Op::OpFunction) && opName(inst.op).starts_with("OpCooperativeMatrix");
+    if (index == 0)
+      return def.is(Op::OpExtInstImport);
+    return module_.extSet(inst) != ExtSet::Glsl && (seen_[def.id] == Seen::Text || def.is(Op::OpFunction));
   }
 
   bool checkOperands(const Inst& inst, const Block& block) {
@@ -236,7 +254,7 @@ private:
         return false;
       if (const char* problem = checkMeaning(inst, block))
         return fail(inst, problem);
-      seen_[inst.id] = inst.id ? Seen::Local : Seen::No;
+      seen_[inst.id] = inst.id && !isVoidVariable(module_, inst) ? Seen::Local : Seen::No;
     }
     return true;
   }
@@ -293,17 +311,15 @@ private:
 
 } // namespace
 
-bool namesItsSet(const Module& module, const Inst& inst, uint32_t index) {
-  return index == 0 && module.def(inst[0]).is(Op::OpExtInstImport) &&
-         (inst.is(Op::OpExtInst) || opName(inst.op).starts_with("OpExtInst"));
+bool isVoidVariable(const Module& module, const Inst& inst) {
+  return inst.is(Op::OpVariable) && module.def(pointee(module, inst.type)).is(Op::OpTypeVoid);
 }
 
 const char* checkVariable(const Module& module, const TypeRules& rules, const Inst& variable) {
   const spv::StorageClass storage = storageClass(module, variable.type);
   if (!isPointer(module, variable.type) || (word(storage) != variable[0] && storage != spv::StorageClass::Generic))
     return "must have a pointer type of its storage class";
-  const Op held = module.def(pointee(module, variable.type)).op;
-  if (held == Op::OpTypeVoid || held == Op::OpTypeFunction)
+  if (module.def(pointee(module, variable.type)).is(Op::OpTypeFunction))
     return "must hold data";
   if (variable.size() > 1 &&
       (module.def(variable[1]).function() || !rules.hasType(variable[1], pointee(module, variable.type))))

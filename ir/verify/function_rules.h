@@ -13,8 +13,8 @@ const char* checkVariable(const Module& module, const TypeRules& rules, const In
 /// How far the verifier has come, for each id. `Text` is a string, which is no value.
 enum class Seen : uint8_t { No, Text, Global, Local };
 
-/// Whether this operand is the set of an extended instruction, which is the one place for an import.
-bool namesItsSet(const Module& module, const Inst& inst, uint32_t index);
+/// spirv-val takes such a variable, and DXC has written them. It counts as undefined, so that nothing can use it.
+bool isVoidVariable(const Module& module, const Inst& inst);
 
 /// Checks one function's signature, blocks and instructions, and lists its calls.
 llvm::Error verifyFunction(const Module& module, const TypeRules& rules, std::vector<Seen>& seen, Function& function,

@@ -1,4 +1,5 @@
 #include "ir/constants.h"
+#include "ir/extension_ops.h"
 #include "ir/images.h"
 #include "ir/types.h"
 #include "ir/verify/type_rules.h"
@@ -42,7 +43,9 @@ public:
   }
 
   bool hasForeignType() const {
-    return result_.kind == Kind::Foreign || (!operands_.empty() && summary(0).kind == Kind::Foreign);
+    // The operands that tell: the first, the source of a copy, and the first argument of an extended instruction.
+    const size_t other = op_ == Op::OpCopyMemory ? 1 : op_ == Op::OpExtInst ? 2 : 0;
+    return result_.kind == Kind::Foreign || summary(0).kind == Kind::Foreign || summary(other).kind == Kind::Foreign;
   }
 
 private:
@@ -381,6 +384,8 @@ private:
     }
     const bool folds = isBetween(op_, Op::OpGroupNonUniformIAdd, Op::OpGroupNonUniformLogicalXor);
     const size_t value = folds ? 2 : first;
+    if (folds && operands_[1] >= word(spv::GroupOperation::PartitionedReduceNV))
+      return is(value, type_) && result_.kind == foldedKind() && summary(3).matches(kBallot);
     for (size_t index = value + 1; index < operands_.size(); ++index)
       if (!isIndex(index))
         return false;
@@ -409,7 +414,18 @@ private:
     if (isBetween(op_, Op::OpSDot, Op::OpSUDotAccSat))
       return result_.isScalar(Kind::Int) && summary(0).kind == Kind::Int && summary(1).matches(summary(0)) &&
              (op_ < Op::OpSDotAccSat || is(2, type_));
+    if (isBetween(op_, Op::OpAbsISubINTEL, Op::OpUMul32x16INTEL))
+      return alike(Kind::Int, 2);
+    if (op_ == kOpFma)
+      return alike(Kind::Float, 2) && summary(2).matches(result_);
+    if (op_ == kOpAbortKHR)
+      return is(1, operands_[0]);
+    if (op_ == kOpFreeze)
+      return is(0, type_);
     switch (op_) {
+    case Op::OpGroupNonUniformPartitionNV: return result_.matches({Kind::Int, 32, 4}) && summary(0).count != 0;
+    case Op::OpControlBarrierArriveINTEL:
+    case Op::OpControlBarrierWaitINTEL:
     case Op::OpControlBarrier:
     case Op::OpMemoryBarrier: return isIndex(0) && isIndex(1) && isIndex(operands_.size() - 1);
     case Op::OpUCountLeadingZerosINTEL:

@@ -45,12 +45,12 @@ const char* TypeRules::checkType(const Inst& type, TypeSummary& result) const {
     result = {type.is(Op::OpTypeInt) ? Kind::Int : Kind::Float, static_cast<uint8_t>(type[0]), 1};
     return type.is(Op::OpTypeInt) && type[1] > 1 ? "has a signedness other than 0 or 1" : nullptr;
   case Op::OpTypeVector:
-    result = {first.kind, first.width, static_cast<uint8_t>(type[1])};
-    return first.count == 1 && type[1] >= 2 && type[1] <= 4 ? nullptr : "must have 2, 3 or 4 scalars";
+    result = {first.kind, first.width, static_cast<uint16_t>(type[1])};
+    return first.count == 1 && type[1] >= 2 && type[1] <= UINT16_MAX ? nullptr : "must have from 2 to 65535 scalars";
   case Op::OpTypeMatrix:
-    return first.kind == Kind::Float && first.count > 1 && type[1] >= 2 && type[1] <= 4
+    return first.kind == Kind::Float && first.count > 1 && first.count <= 4 && type[1] >= 2 && type[1] <= 4
                ? nullptr
-               : "must have 2, 3 or 4 vectors of floats";
+               : "must have 2, 3 or 4 vectors of at most 4 floats";
   case Op::OpTypeImage:
     return (first.isNumeric() && first.count == 1) || module_.def(type[0]).is(Op::OpTypeVoid)
                ? nullptr
@@ -59,7 +59,8 @@ const char* TypeRules::checkType(const Inst& type, TypeSummary& result) const {
   case Op::OpTypeArray: {
     const Inst& length = module_.def(type[1]);
     const std::optional<uint64_t> value = constantValue(module_, type[1]);
-    if (!summary(length.type).isScalar(Kind::Int) || (value ? *value == 0 : !isSpecConstant(length.op)))
+    if (!summary(length.type).isScalar(Kind::Int) ||
+        (value ? *value == 0 : !isSpecConstant(length.op) && length.op <= Op::OpPtrDiff))
       return "must have a positive integer constant as its length";
     if (value.value_or(0) > INT32_MAX)
       return "is longer than the limit of 2147483647 elements";

@@ -40,7 +40,7 @@ private:
   struct TypeSummary {
     Kind kind = Kind::None;
     uint8_t width = 0;
-    uint8_t count = 0;
+    uint16_t count = 0;
     uint8_t depth = 0;
 
     bool isNumeric() const { return kind == Kind::Int || kind == Kind::Float; }

@@ -4,6 +4,7 @@
 #include "ir/analysis/entry_points.h"
 #include "ir/debug/records.h"
 #include "ir/decorations.h"
+#include "ir/extension_ops.h"
 #include "ir/operands.h"
 #include "ir/verify/function_rules.h"
 
@@ -26,7 +27,8 @@ public:
         continue;
       if (const char* problem = checkGlobal(inst))
         return invalid(module_, inst, problem);
-      define(inst);
+      if (!isVoidVariable(module_, inst))
+        define(inst);
     }
     for (Function* function : module_.functions) {
       const uint32_t firstCall = calls_.size();
@@ -74,10 +76,8 @@ private:
     const bool isType = isTypeDeclaration(inst.op);
     const bool takesText = inst.op > Op::OpNoLine;
     bool declared = true;
-    forEachIdIndex(module_, inst, [&](uint32_t index) {
-      const Id id = inst[index];
-      declared &= isGlobal(id) || (takesText && isText(id)) || namesItsSet(module_, inst, index) ||
-                  (isType && id != inst.id && isForwardPointer(id));
+    forEachId(module_, inst, [&](Id id) {
+      declared &= isGlobal(id) || (takesText && isText(id)) || (isType && id != inst.id && isForwardPointer(id));
     });
     if (!declared)
       return "has an operand that is not declared before it";
@@ -88,11 +88,10 @@ private:
                                                                           : checkVariable(module_, rules_, inst);
     if (isConstant(inst.op) || isSpecConstant(inst.op))
       return rules_.checkConstant(inst);
-    const bool isExtensionGlobal =
-        inst.op > Op::OpPtrDiff && inst.id &&
-        (opName(inst.op).find("Constant") != std::string_view::npos ||
-         opName(inst.op).find("Variable") != std::string_view::npos || opName(inst.op).starts_with("OpExtInst"));
-    return inst.is(Op::OpUndef) || isExtensionGlobal ? nullptr : "cannot be outside a function";
+    const bool isExtensionGlobal = inst.op > Op::OpPtrDiff && inst.id &&
+                                   (opName(inst.op).find("Constant") != std::string_view::npos ||
+                                    opName(inst.op).find("Variable") != std::string_view::npos);
+    return inst.is(Op::OpUndef) || inst.is(kOpPoison) || isExtensionGlobal ? nullptr : "cannot be outside a function";
   }
 
   llvm::Error checkEntryPoints() const {
@@ -100,7 +99,8 @@ private:
     for (Inst& inst : module_.entryPoints) {
       const EntryPoint entry{inst};
       const Inst& def = module_.def(entry.function());
-      if (!def.is(Op::OpFunction) || def.function()->blocks.empty() || def.next() ||
+      const bool isKernel = entry.model() == spv::ExecutionModel::Kernel;
+      if (!def.is(Op::OpFunction) || def.function()->blocks.empty() || (def.next() && !isKernel) ||
           !module_.def(def.type).is(Op::OpTypeVoid))
         return invalid(module_, inst, "must name a function with a body, no parameter and no result");
       if (entry.firstInterfaceIndex() > inst.size())
@@ -114,9 +114,12 @@ private:
       if (functions.contains((*call)[0]))
         return invalid(module_, *call, "calls an entry point");
     for (const Inst& mode : module_.executionModes) {
+      // The newer modes may also name a type or a string.
+      const bool isSize = mode[1] <= word(spv::ExecutionMode::LocalSizeHintId);
       bool fits = module_.def(mode[0]).is(Op::OpFunction);
       forEachIdIndex(module_, mode, [&](uint32_t index) {
-        fits &= index == 0 || (isGlobal(mode[index]) && module_.typeOf(mode[index]));
+        fits &= index == 0 || (isGlobal(mode[index]) && (module_.typeOf(mode[index]) || !isSize)) ||
+                (!isSize && isText(mode[index]));
       });
       if (!fits)
         return invalid(module_, mode, "must name a function, and constants");

@@ -9,7 +9,8 @@ namespace weave::ir {
 ///
 /// It is not spirv-val. It accepts what rust-gpu ships and dumps: missing merge instructions, duplicate types, pointers
 /// in composites, stale decorations, and capabilities that do not match what is used. Blocks that stand before their
-/// dominators, as they may in a dump, are put in order, and so are variables that stand after other instructions.
+/// dominators, as they may in a dump, are put in order, and so are variables that stand after other instructions, and
+/// phis that stand after debug instructions.
 llvm::Error verify(Module& module);
 
 } // namespace weave::ir

@@ -83,6 +83,26 @@ void dotProduct(const Site& s) {
   s.replace(Accumulates ? saturatingAdd(sum, convert(s[2], type)) : sum);
 }
 
+Expr saturatingSubtract(Expr left, Expr right) {
+  const Expr difference = left - right;
+  if (!left.isSigned())
+    return select(left < right, left.withBits(0), difference);
+  const Expr limit = (left >> (left.width() - 1)) ^ llvm::maxIntN(left.width());
+  return select(((left ^ right) & (left ^ difference)) < 0, limit, difference);
+}
+
+Expr distance(Expr left, Expr right) { return select(left < right, right - left, left - right); }
+Expr averageDown(Expr left, Expr right) { return (left & right) + ((left ^ right) >> 1); }
+Expr averageUp(Expr left, Expr right) { return (left | right) - ((left ^ right) >> 1); }
+Expr timesLowHalf(Expr left, Expr right) { return left * ((right << left.width() / 2) >> left.width() / 2); }
+
+/// An operation of SPV_INTEL_shader_integer_functions2, whose opcode says how it reads its operands.
+template <bool Signed, Expr (*Operation)(Expr, Expr)>
+void withSign(const Site& s) {
+  const Expr left = Signed ? s[0].asSigned() : s[0].asUnsigned();
+  s.replace(Operation(left, bitcast(s[1], left.type())));
+}
+
 bool shiftsBy64Bits(const Module& module, const Inst& inst, Target) {
   return bitWidth(module, module.typeOf(inst[1])) == 64;
 }
@@ -141,6 +161,19 @@ constexpr Expansion kExpansions[] = {
     {Op::OpSDotAccSat, dotProduct<true, true, true>},
     {Op::OpUDotAccSat, dotProduct<false, false, true>},
     {Op::OpSUDotAccSat, dotProduct<true, false, true>},
+
+    {Op::OpAbsISubINTEL, withSign<true, distance>},
+    {Op::OpAbsUSubINTEL, withSign<false, distance>},
+    {Op::OpIAddSatINTEL, withSign<true, saturatingAdd>},
+    {Op::OpUAddSatINTEL, withSign<false, saturatingAdd>},
+    {Op::OpISubSatINTEL, withSign<true, saturatingSubtract>},
+    {Op::OpUSubSatINTEL, withSign<false, saturatingSubtract>},
+    {Op::OpIAverageINTEL, withSign<true, averageDown>},
+    {Op::OpUAverageINTEL, withSign<false, averageDown>},
+    {Op::OpIAverageRoundedINTEL, withSign<true, averageUp>},
+    {Op::OpUAverageRoundedINTEL, withSign<false, averageUp>},
+    {Op::OpIMul32x16INTEL, withSign<true, timesLowHalf>},
+    {Op::OpUMul32x16INTEL, withSign<false, timesLowHalf>},
 
     {Op::OpShiftLeftLogical, narrowShiftAmount, shiftsBy64Bits},
     {Op::OpShiftRightLogical, narrowShiftAmount, shiftsBy64Bits},

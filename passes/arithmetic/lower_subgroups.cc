@@ -65,6 +65,15 @@ constexpr Fold kFolds[] = {
     {Op::OpGroupNonUniformBitwiseXor, "xor", Identity::Zero, [](Expr a, Expr b) { return a ^ b; }},
 };
 
+bool isPartitioned(GroupOperation operation) {
+  return operation >= GroupOperation::PartitionedReduceNV && operation <= GroupOperation::PartitionedExclusiveScanNV;
+}
+
+/// The reduction or scan that a partitioned operation does in each partition.
+GroupOperation withinPartition(GroupOperation operation) {
+  return static_cast<GroupOperation>(word(operation) - word(GroupOperation::PartitionedReduceNV));
+}
+
 bool isFold(Op op) { return isBetween(op, Op::OpGroupNonUniformIAdd, Op::OpGroupNonUniformLogicalXor); }
 
 /// A logical operation is the bitwise one on 0 and 1.
@@ -312,6 +321,10 @@ private:
         typed = value.asSigned();
       else if (inst.is(Op::OpGroupNonUniformUMin) || inst.is(Op::OpGroupNonUniformUMax))
         typed = value.asUnsigned();
+      if (isPartitioned(operation)) {
+        const Expr end = scanEnd(withinPartition(operation));
+        return bitcast(foldPartition(fold, typed, e_.operand(inst, 3).asUnsigned(), end), value.type());
+      }
       if (operation != GroupOperation::ClusteredReduce)
         return bitcast(foldRange(fold, typed, e_.u32(0), size(), scanEnd(operation)), value.type());
       const Expr cluster = min(index(inst, 3), size());
@@ -323,16 +336,28 @@ private:
   /// Combines the values of the active invocations from `first` up to `end`. All of them take the same `steps`, since
   /// an invocation that had left the loop could not be read.
   Expr foldRange(const Fold& fold, Expr value, Expr first, Expr steps, Expr end) {
-    return e_.call("subgroup_range_" + std::string(fold.name), {value, first, steps, end}, [&](auto x) {
-      const Expr active = group(Op::OpGroupNonUniformBallot, vectorType(module_, intType(module_), 4),
-                                {e_.constant(boolType(module_), 1)});
-      e_.emit(active);
-      return e_.loop(x[2], {identityOf(fold, x[0])}, [&](Expr step, auto state) {
-        const Expr from = x[1] + step;
-        return Exprs{
-            select(hasBit(active, from) & (from < x[3]), fold.combine(state[0], shuffle(x[0], from)), state[0])};
-      })[0];
-    });
+    return e_.call("subgroup_range_" + std::string(fold.name), {value, first, steps, end},
+                   [&](auto x) { return foldMembers(fold, x[0], activeInvocations(), x[1], x[2], x[3]); });
+  }
+
+  /// Combines the values of the active invocations below `end` whose bits are set in `partition`.
+  Expr foldPartition(const Fold& fold, Expr value, Expr partition, Expr end) {
+    return e_.call("subgroup_partition_" + std::string(fold.name), {value, partition, size(), end},
+                   [&](auto x) { return foldMembers(fold, x[0], activeInvocations() & x[1], e_.u32(0), x[2], x[3]); });
+  }
+
+  Expr activeInvocations() {
+    return group(Op::OpGroupNonUniformBallot, vectorType(module_, intType(module_), 4),
+                 {e_.constant(boolType(module_), 1)});
+  }
+
+  Expr foldMembers(const Fold& fold, Expr value, Expr members, Expr first, Expr steps, Expr end) {
+    e_.emit(members);
+    return e_.loop(steps, {identityOf(fold, value)}, [&](Expr step, auto state) {
+      const Expr from = first + step;
+      return Exprs{
+          select(hasBit(members, from) & (from < end), fold.combine(state[0], shuffle(value, from)), state[0])};
+    })[0];
   }
 
   Module& module_;
@@ -353,7 +378,7 @@ llvm::Error checkOperation(const Module& module, const Inst& inst, bool inVertex
   const bool hasOperation = isFold(inst.op) || inst.is(Op::OpGroupNonUniformBallotBitCount);
   const auto last =
       isFold(inst.op) && inst.size() == 4 ? GroupOperation::ClusteredReduce : GroupOperation::ExclusiveScan;
-  if (hasOperation && inst[1] > word(last))
+  if (hasOperation && inst[1] > word(last) && !(isFold(inst.op) && isPartitioned(inst.as<GroupOperation>(1))))
     return error(inst, "WGSL has no group operation " + enumName("GroupOperation", inst[1]) + " of this form")
         .help("use a reduction, a scan, or a clustered reduction with a cluster size");
   return llvm::Error::success();

@@ -112,8 +112,8 @@ private:
   void checkExtended(const Inst& inst) {
     if (inst[1] >= GLSLstd450InterpolateAtCentroid && inst[1] <= GLSLstd450InterpolateAtOffset &&
         module_.extSet(inst) == ExtSet::Glsl)
-      fail(inst, "WGSL cannot interpolate an input at another place",
-           "declare the input as centroid or sample, or extrapolate with its derivatives");
+      fail(inst, "WGSL interpolates each input at one place, which is not the one that this asks for",
+           "pass the value in a second input that is declared as centroid or sample");
   }
 
   void checkAtomic(const Inst& inst) {
@@ -136,9 +136,6 @@ private:
     const std::optional<ImageType> image = imageIn(module_, module_.typeOf(inst[0]));
     if (!image || isPointer(module_, module_.typeOf(inst[0])))
       return check_.report(error(inst, std::string(opName(inst.op)) + " needs an image"));
-    if (inst.is(Op::OpImageQueryLod) && image->dim == spv::Dim::Cube)
-      fail(inst, "WGSL cannot tell the level of detail of a cube texture",
-           "compute it from the direction's derivatives");
     if (!ImageAccess::describes(inst.op))
       return;
     const ImageAccess access(inst);
@@ -180,10 +177,9 @@ private:
            "use level 0, or bind a view of that level");
     if (access.reference && (image.dim == spv::Dim::Dim3D || !isFloat(module_, image.sampledType)))
       fail(inst, "WGSL has no depth textures of this kind", "use a 2D or cube texture of floats");
-    if (isInt(module_, image.sampledType) && image.dim != spv::Dim::Dim2D)
-      fail(inst, "WGSL cannot sample an integer texture that is not 2D", "fetch from it instead");
-    if (isSet(access.minLod) && image.dim == spv::Dim::Cube)
-      fail(inst, "WGSL cannot limit the level of detail of a cube texture", "set the sampler's lodMinClamp");
+    if (isInt(module_, image.sampledType) && image.dim == spv::Dim::Cube)
+      fail(inst, "WGSL cannot sample a cube texture of integers",
+           "gather from it, or fetch from a 2D array of its faces");
     if (const Id offset = access.offset ? access.offset : access.constOffset;
         offset && !smallOffset(module_, offset) && !isZero(module_, access.lod))
       fail(inst, "WGSL needs constants from -8 to 7 as the offset of a sample", "add it to the coordinate");

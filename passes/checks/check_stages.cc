@@ -15,14 +15,6 @@ namespace {
 using namespace ir;
 using namespace target;
 
-bool hasDerivativeGroups(const Module& module, Id function) {
-  return llvm::any_of(module.executionModes, [&](const Inst& inst) {
-    const auto mode = inst.as<spv::ExecutionMode>(1);
-    return inst[0] == function &&
-           (mode == spv::ExecutionMode::DerivativeGroupQuadsNV || mode == spv::ExecutionMode::DerivativeGroupLinearNV);
-  });
-}
-
 bool takesDerivative(const Inst& inst) {
   return isBetween(inst.op, Op::OpDPdx, Op::OpFwidthCoarse) || inst.is(Op::OpImageQueryLod) ||
          (ImageAccess::describes(inst.op) && ImageAccess(inst).hasImplicitLod());
@@ -51,8 +43,7 @@ void report(SupportCheck& check, llvm::ArrayRef<const Inst*> suspects, llvm::fun
 void checkStages(SupportCheck& check, llvm::ArrayRef<const Function*> functions, llvm::ArrayRef<const Inst*> suspects) {
   const auto isFragment = [](EntryPoint entry) { return entry.model() == spv::ExecutionModel::Fragment; };
   report(
-      check, suspects, takesDerivative,
-      [&](EntryPoint entry) { return !isFragment(entry) && !hasDerivativeGroups(check.module, entry.function()); },
+      check, suspects, takesDerivative, [&](EntryPoint entry) { return !isFragment(entry); },
       "has no neighbours to take a derivative from",
       "give the level or the gradients, or do this in a fragment shader");
   report(

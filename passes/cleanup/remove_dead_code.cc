@@ -2,6 +2,7 @@
 
 #include "ir/analysis/entry_points.h"
 #include "ir/decorations.h"
+#include "ir/extension_ops.h"
 #include "ir/operands.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -66,7 +67,8 @@ private:
     for (const Inst& inst : module_.executionModes)
       markOperands(inst);
     for (const Inst& inst : module_.annotations) {
-      if (inst.is(Op::OpDecorateId) || inst.is(Op::OpGroupDecorate) || inst.is(Op::OpGroupMemberDecorate))
+      if (inst.is(Op::OpDecorateId) || inst.is(kOpMemberDecorateId) || inst.is(Op::OpGroupDecorate) ||
+          inst.is(Op::OpGroupMemberDecorate))
         markOperands(inst);
       else if (inst.is(Op::OpDecorate) && isRootDecoration(inst))
         mark(inst[0]);

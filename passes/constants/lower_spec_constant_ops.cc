@@ -3,10 +3,10 @@
 #include "ir/analysis/workgroup_size.h"
 #include "ir/builder.h"
 #include "ir/decorations.h"
-#include "ir/limits.h"
 #include "ir/operands.h"
 #include "passes/constants/simplify_spec_constants.h"
 #include "passes/constants/spec_ops.h"
+#include "passes/support/budget.h"
 #include "passes/support/initializers.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -23,9 +23,8 @@ public:
   llvm::Error run() {
     for (const Function* function : module_.functions) {
       lower(*function);
-      if (added_ > limits::kAddedInstructions)
-        return error(function->def(), "computing specialization constants in each function passes the limit of " +
-                                          llvm::Twine(limits::kAddedInstructions) + " instructions");
+      if (llvm::Error failure = budget_.check(function->def()))
+        return failure;
     }
     removeUnused();
     return llvm::Error::success();
@@ -64,7 +63,7 @@ private:
       remapIds(module_, ordinary, [&](Id id) { return computed_.lookup(id) ? computed_.lookup(id) : id; });
       setName(module_, ordinary.id, nameOf(module_, inst->id));
       computed_[inst->id] = ordinary.id;
-      added_ += 1 + ordinary.size() / 4;
+      budget_.spend(1 + ordinary.size() / 4);
     }
     return computed_[constant];
   }
@@ -96,7 +95,7 @@ private:
   /// These two are about the current function.
   llvm::DenseMap<Id, Id> computed_;
   llvm::DenseSet<Id> seen_;
-  size_t added_ = 0;
+  Budget budget_{"computing specialization constants in each function"};
 };
 
 } // namespace

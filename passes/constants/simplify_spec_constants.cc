@@ -10,6 +10,7 @@
 #include "ir/types.h"
 #include "ir/verify/verifier.h"
 #include "passes/constants/spec_ops.h"
+#include "passes/support/budget.h"
 
 #include <llvm/ADT/SmallVector.h>
 
@@ -52,9 +53,8 @@ public:
       } else if (isSpecConstant(inst.op)) {
         simplifyScalar(inst);
       }
-      if (spelledOut_ > limits::kAddedInstructions)
-        return error(inst, "operations on specialization constants expand past the limit of " +
-                               llvm::Twine(limits::kAddedInstructions) + " values");
+      if (llvm::Error failure = budget_.check(inst))
+        return failure;
     }
     replacements_.apply();
     module_.forgetInterned();
@@ -78,7 +78,7 @@ private:
     if (!value || &def == &inst)
       return;
     if (isSpelledOut(def)) {
-      spelledOut_ += def.size();
+      budget_.spend(def.size());
       module_.rewrite(inst, def.op, def.operands());
       if (value >= firstNewId_)
         module_.erase(def);
@@ -183,7 +183,7 @@ private:
   }
 
   Id composite(Id type, Words elements) {
-    spelledOut_ += elements.size();
+    budget_.spend(elements.size());
     Inst& inst = module_.create(compositeOp(elements), type, elements, at_->loc);
     module_.globals.insert(at_, inst);
     return inst.id;
@@ -194,7 +194,7 @@ private:
   Inst* at_ = nullptr;
   /// Ids from here on were made for `at_`.
   Id firstNewId_ = 0;
-  size_t spelledOut_ = 0;
+  Budget budget_{"spelling out operations on specialization constants"};
   std::map<std::tuple<uint32_t, Id, uint64_t>, Id> bySpecId_;
 };
 

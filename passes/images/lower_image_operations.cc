@@ -40,21 +40,35 @@ bool hasOnly32BitOperands(const Module& module, const Inst& inst) {
   return all;
 }
 
+/// `inst` is an `ImageAccess`. A cube of integers is left to the support check.
+bool samplesIntegers(const Module& module, const Inst& inst, const ImageType& image) {
+  return ImageAccess(inst).kind == Kind::Sample && isInt(module, inst.type) && image.dim != spv::Dim::Cube;
+}
+
 llvm::Error checkExact(const Module& module, const Inst& inst, const ImageType& image, const WgslOptions& options) {
-  if (inst.is(Op::OpImageQueryLod) && image.dim != spv::Dim::Cube)
+  if (inst.is(Op::OpImageQueryLod))
     return refuseUnlessAllowed(
         options, Difference::QueryLod,
         error(inst, "WGSL cannot ask a sampler for the level of detail")
             .note("derivatives give that of a sampler that filters between levels, without anisotropy or limits")
             .help("compute it from the coordinate's derivatives"));
-  if (!ImageAccess::describes(inst.op) || !isInt(module, inst.type) || image.dim != spv::Dim::Dim2D)
+  if (!ImageAccess::describes(inst.op) || !samplesIntegers(module, inst, image))
     return llvm::Error::success();
-  if (const ImageAccess access(inst); access.kind != Kind::Sample || isZero(module, access.lod))
-    return llvm::Error::success();
-  return refuseUnlessAllowed(options, Difference::IntegerTextureLevel,
-                             error(inst, "WGSL can apply a sampler to an integer texture at level 0 only")
-                                 .note("that makes no difference if the texture has one level")
-                                 .help("sample at the constant level 0, or fetch the texel"));
+  llvm::Error failure = llvm::Error::success();
+  if (image.dim != spv::Dim::Dim2D)
+    failure =
+        refuseUnlessAllowed(options, Difference::IntegerTextureEdge,
+                            error(inst, "WGSL can apply a sampler's address mode to integers only in a 2D texture")
+                                .note("that makes no difference for coordinates from 0 to 1")
+                                .help("fetch the texel"));
+  if (isZero(module, ImageAccess(inst).lod))
+    return failure;
+  return llvm::joinErrors(
+      std::move(failure),
+      refuseUnlessAllowed(options, Difference::IntegerTextureLevel,
+                          error(inst, "WGSL can apply a sampler to an integer texture at level 0 only")
+                              .note("that makes no difference if the texture has one level")
+                              .help("sample at the constant level 0, or fetch the texel")));
 }
 
 class ImageLowering {
@@ -65,7 +79,7 @@ public:
 
   void run() {
     if (inst_.is(Op::OpImageQueryLod))
-      return image_.dim == spv::Dim::Cube ? void() : queryLod();
+      return queryLod();
     ImageAccess access(inst_);
     if (access.projective)
       project(access);
@@ -74,9 +88,9 @@ public:
     settleOffset(access);
     if (access.minLod && isZero(module_, access.minLod))
       access.minLod = 0;
-    if (access.kind == Kind::Sample && isInt(module_, inst_.type) && image_.dim == spv::Dim::Dim2D)
-      sampleIntegers(access);
-    else if (access.minLod && access.kind == Kind::Sample && image_.dim != spv::Dim::Cube)
+    if (samplesIntegers(module_, inst_, image_))
+      image_.dim == spv::Dim::Dim2D ? sampleIntegers(access) : fetchNearest(access);
+    else if (access.minLod && access.kind == Kind::Sample)
       clampLod(access);
     else
       module_.rewrite(inst_, access.op(), access.operands());
@@ -101,11 +115,14 @@ private:
     return b_.emit(op, type, operands);
   }
 
-  /// Of level 0, in floats.
-  Id size() {
+  /// Of level 0, with the number of layers last.
+  Id sizeInTexels() {
     const Id type = vectorType(module_, intType(module_), image_.extents() + (image_.arrayed ? 1 : 0));
-    return b_.emit(Op::OpConvertUToF, position_, {position(query(Op::OpImageQuerySizeLod, type, {b_.u32(0)}))});
+    return query(Op::OpImageQuerySizeLod, type, {b_.u32(0)});
   }
+
+  /// Of level 0, in floats. Not for a cube.
+  Id size() { return b_.emit(Op::OpConvertUToF, position_, {position(sizeInTexels())}); }
 
   void project(ImageAccess& access) {
     const Id divisor = b_.extract(access.coordinate, {image_.coordinates()});
@@ -167,6 +184,51 @@ private:
     module_.rewrite(inst_, Op::OpCompositeConstruct, channels);
   }
 
+  /// Samples integers as a sampler that clamps to the edge does, where there is no gather.
+  void fetchNearest(const ImageAccess& access) {
+    const Components extents = componentsOf(b_, sizeInTexels());
+    const Components coordinate = componentsOf(b_, access.coordinate);
+    const Components offset = access.constOffset ? componentsOf(b_, access.constOffset) : Components();
+    Components texel;
+    for (uint32_t axis = 0; axis < extents.size(); ++axis) {
+      const Id extent = b_.emit(Op::OpConvertUToF, float_, {extents[axis]});
+      Id at = axis == image_.coordinates() ? b_.glsl(GLSLstd450RoundEven, float_, {coordinate[axis]})
+                                           : b_.binary(Op::OpFMul, coordinate[axis], extent);
+      if (axis < offset.size())
+        at = b_.binary(Op::OpFAdd, at, b_.emit(Op::OpConvertSToF, float_, {offset[axis]}));
+      const Id last = b_.binary(Op::OpFSub, extent, f32Constant(module_, 1));
+      const Id clamped = b_.glsl(GLSLstd450FClamp, float_, {at, f32Constant(module_, 0), last});
+      texel.push_back(b_.emit(Op::OpConvertFToU, intType(module_), {clamped}));
+    }
+    ImageAccess fetch = access;
+    fetch.kind = Kind::Fetch;
+    fetch.image = b_.emit(Op::OpImage, module_.def(module_.typeOf(access.image))[0], {access.image});
+    fetch.coordinate = vectorOf(b_, texel);
+    fetch.lod = b_.u32(0);
+    fetch.bias = fetch.gradientX = fetch.gradientY = fetch.minLod = fetch.constOffset = fetch.offset = 0;
+    module_.rewrite(inst_, fetch.op(), fetch.operands());
+  }
+
+  /// How far the point where `direction` meets a cube moves along its face, in texels of level 0, if `direction`
+  /// changes by `gradient`.
+  Id stepOnFace(Id direction, Id gradient) {
+    const Components along = componentsOf(b_, direction);
+    const Components changes = componentsOf(b_, gradient);
+    Id major = along[2];
+    Id majorChange = changes[2];
+    for (const uint32_t axis : {1, 0}) {
+      const Id length = b_.glsl(GLSLstd450FAbs, float_, {along[axis]});
+      const Id isLonger = b_.compare(Op::OpFOrdGreaterThan, length, b_.glsl(GLSLstd450FAbs, float_, {major}));
+      major = b_.select(isLonger, along[axis], major);
+      majorChange = b_.select(isLonger, changes[axis], majorChange);
+    }
+    // The derivative of `direction / major`, which runs from -1 to 1 across a face.
+    const Id outward = b_.binary(Op::OpVectorTimesScalar, direction, b_.binary(Op::OpFDiv, majorChange, major));
+    const Id side = b_.emit(Op::OpConvertUToF, float_, {b_.extract(sizeInTexels(), {0})});
+    const Id scale = b_.binary(Op::OpFDiv, side, b_.binary(Op::OpFAdd, major, major));
+    return b_.binary(Op::OpVectorTimesScalar, b_.binary(Op::OpFSub, gradient, outward), scale);
+  }
+
   /// How a coordinate changes from one pixel to the next.
   struct Footprint {
     std::array<Id, 2> gradients;
@@ -181,9 +243,12 @@ private:
       const Id point = position(coordinate);
       result.gradients = {b_.emit(Op::OpDPdx, position_, {point}), b_.emit(Op::OpDPdy, position_, {point})};
     }
-    const Id extent = size();
+    const bool isCube = image_.dim == spv::Dim::Cube;
+    const Id extent = isCube ? 0 : size();
     for (size_t axis = 0; axis < 2; ++axis) {
-      const Id length = b_.glsl(GLSLstd450Length, float_, {b_.binary(Op::OpFMul, result.gradients[axis], extent)});
+      const Id gradient = result.gradients[axis];
+      const Id step = isCube ? stepOnFace(position(coordinate), gradient) : b_.binary(Op::OpFMul, gradient, extent);
+      const Id length = b_.glsl(GLSLstd450Length, float_, {step});
       result.lengths[axis] = b_.glsl(GLSLstd450FMax, float_, {length, f32Constant(module_, 1e-18F)});
     }
     return result;

@@ -147,7 +147,8 @@ const BufferType* BufferPlanner::fitStruct(const BufferType& laidOut, uint32_t a
 }
 
 void BufferPlanner::place(const BufferType& laidOut, const Slot& slot, Pieces& pieces) {
-  if (++placed_ > limits::kAddedInstructions)
+  budget_.spend(1);
+  if (budget_.isSpent())
     bufferTypes_.fail("it has more than the limit of " + std::to_string(limits::kAddedInstructions) + " parts");
   if (laidOut.extent == 0 || !bufferTypes_.failure().empty())
     return;
@@ -191,7 +192,7 @@ void BufferPlanner::placeMembers(const BufferType& laidOut, const Slot& slot, Pi
   for (const Field& field : laidOut.fields)
     if (field.laidOut->extent != 0)
       order.push_back(&field);
-  placed_ += laidOut.fields.size();
+  budget_.spend(laidOut.fields.size());
   std::ranges::stable_sort(order, {}, &Field::offset);
   for (size_t index = 0; index < order.size(); ++index) {
     const Field& field = *order[index];

@@ -8,6 +8,7 @@
 ///  4. plain words, which are allowed at any offset, and swallow every neighbour that they overlap.
 #pragma once
 
+#include "passes/support/budget.h"
 #include "target/buffer_types.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -102,7 +103,7 @@ private:
   llvm::DenseMap<std::pair<const target::BufferType*, uint32_t>, const target::BufferType*> fitted_;
   std::map<std::tuple<const target::BufferType*, uint32_t, uint32_t>, const target::BufferType*> padded_;
   std::map<std::vector<const target::BufferType*>, const target::BufferType*> planned_;
-  size_t placed_ = 0;
+  Budget budget_{"placing the parts of buffers"};
 };
 
 } // namespace weave::passes

@@ -2,7 +2,6 @@
 
 #include "ir/constants.h"
 #include "ir/decorations.h"
-#include "ir/limits.h"
 #include "ir/types.h"
 #include "passes/support/loop_function.h"
 
@@ -80,17 +79,9 @@ bool isUnrolled(const Module& module, Id type) {
 }
 
 bool Composites::spendPart(size_t cost) {
-  parts_ += cost;
-  exhausted_ |= parts_ > limits::kAddedInstructions || module_.bound() - firstId_ > limits::kAddedInstructions;
-  return !exhausted_;
-}
-
-llvm::Error Composites::checkGrowth(const Inst& at) const {
-  if (!exhausted_)
-    return llvm::Error::success();
-  return error(at, "copying values part by part passes the limit of " + llvm::Twine(limits::kAddedInstructions) +
-                       " instructions")
-      .help("read and write only the members that are needed");
+  // The part before may have taken more instructions than its caller foresaw.
+  budget_.spend(std::max<size_t>(cost, module_.bound() - std::exchange(paidBound_, module_.bound())));
+  return !budget_.isSpent();
 }
 
 Id Composites::knownPart(Id value, uint32_t index) {
@@ -116,7 +107,7 @@ Id Composites::build(Builder& b, Id type, Words captured, MakePart make) {
   llvm::SmallVector<Id, 8> parts;
   for (uint32_t index = 0, count = elementCount(module_, type).value_or(0); index < count && spendPart(); ++index)
     parts.push_back(make(b, captured, b.u32(index)));
-  return parts.empty() || exhausted_ ? nullConstant(module_, type) : b.construct(type, parts);
+  return parts.empty() || isExhausted() ? nullConstant(module_, type) : b.construct(type, parts);
 }
 
 void Composites::takeApart(Builder& b, Id value, Words captured, UsePart use) {

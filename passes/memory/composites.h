@@ -2,6 +2,7 @@
 
 #include "ir/analysis/uses.h"
 #include "ir/builder.h"
+#include "passes/support/budget.h"
 
 #include <llvm/ADT/STLFunctionalExtras.h>
 
@@ -20,7 +21,7 @@ public:
   using UsePart = llvm::function_ref<void(ir::Builder& b, ir::Words captured, ir::Id index, ir::Id part)>;
   using ConvertPart = llvm::function_ref<ir::Id(ir::Builder& b, ir::Id part, ir::Id type)>;
 
-  explicit Composites(ir::Module& module) : module_(module), replacements_(module), firstId_(module.bound()) {}
+  explicit Composites(ir::Module& module) : module_(module), replacements_(module), paidBound_(module.bound()) {}
 
   ir::Id build(ir::Builder& b, ir::Id type, ir::Words captured, MakePart make);
   void takeApart(ir::Builder& b, ir::Id value, ir::Words captured, UsePart use);
@@ -30,10 +31,10 @@ public:
   /// Takes effect in `finish`.
   void replace(ir::Inst& inst, ir::Id by) { replacements_.replace(inst, by); }
   /// To be called after each rewritten instruction. Past the limit, the functions above give up.
-  llvm::Error checkGrowth(const ir::Inst& at) const;
+  llvm::Error checkGrowth(const ir::Inst& at) const { return budget_.check(at); }
   /// Counts one more part, or several for one that takes more than an instruction. False past the limit.
   bool spendPart(size_t cost = 1);
-  bool isExhausted() const { return exhausted_; }
+  bool isExhausted() const { return budget_.isSpent(); }
   /// Makes the replacements. An extract from a replaced value takes the part itself, so that the other parts can die.
   void finish();
 
@@ -43,9 +44,9 @@ private:
 
   ir::Module& module_;
   ir::Replacements replacements_;
-  ir::Id firstId_;
-  size_t parts_ = 0;
-  bool exhausted_ = false;
+  /// The module's bound when `spendPart` was last called.
+  ir::Id paidBound_;
+  Budget budget_{"copying values part by part", "read and write only the members that are needed"};
 };
 
 } // namespace weave::passes

@@ -24,7 +24,7 @@ struct Shared {
   Module& module;
   PointerTypes types{module};
   AccessPaths paths{module};
-  Budget budget{"resolving pointers"};
+  Budget budget{"resolving pointers", "pass indices around in place of references"};
   Variants variants{module, paths, budget};
   Replacements replacements{module};
   bool usesNonUniform = llvm::any_of(

@@ -368,7 +368,7 @@ private:
   /// References to its entries stay valid.
   std::unordered_map<Id, Ids> parts_;
   std::vector<Inst*> obsolete_;
-  Budget budget_{"taking apart the values that hold pointers"};
+  Budget budget_{"taking apart the values that hold pointers", "pass indices around in place of references"};
 };
 
 } // namespace

@@ -1,14 +1,10 @@
 #pragma once
 
 #include "ir/analysis/features.h"
+#include "ir/extension_ops.h"
 #include "ir/module.h"
 
 namespace weave::passes {
-
-// From SPV_KHR_abort and SPV_KHR_constant_data, which are newer than the oldest headers that we build with.
-constexpr auto kOpAbortKHR = static_cast<ir::Op>(5121);
-constexpr auto kOpConstantDataKHR = static_cast<ir::Op>(5147);
-constexpr auto kCapabilityAbortKHR = static_cast<spv::Capability>(5120);
 
 enum class AbortStrategy : uint8_t {
   /// The invocation ends silently.

@@ -27,7 +27,10 @@ public:
         replacements_(replacements) {}
 
   bool canSplit(std::span<Inst* const> users) const {
-    if (!type_.is(Op::OpTypeStruct) || type_.size() == 0 || type_.size() > kMaxMembers || variable_.size() > 1)
+    if (!type_.is(Op::OpTypeStruct) || type_.size() == 0 || type_.size() > kMaxMembers)
+      return false;
+    const Inst& initial = module_.def(variable_[1]);
+    if (initial.id && !initial.is(Op::OpConstantNull) && !initial.is(Op::OpConstantComposite))
       return false;
     for (uint32_t member = 0; member < type_.size(); ++member)
       if (!findMemberDecoration(module_, type_.id, member, Decoration::BuiltIn))
@@ -43,7 +46,7 @@ public:
   llvm::SmallVector<Id, 4> split(std::span<Inst* const> users) {
     parts_.resize(type_.size());
     for (uint32_t member = 0; member < type_.size(); ++member)
-      if ((*findMemberDecoration(module_, type_.id, member, Decoration::BuiltIn))[3] == word(spv::BuiltIn::Position))
+      if (mattersUnused(member))
         part(member);
     for (Inst* user : users)
       rewrite(*user);
@@ -53,11 +56,33 @@ public:
   }
 
 private:
+  /// 0 if the variable has no initializer.
+  Id initialValue(uint32_t member) const {
+    const Inst& initial = module_.def(variable_[1]);
+    return initial.is(Op::OpConstantNull) ? nullConstant(module_, type_[member]) : initial[member];
+  }
+
+  bool isAllZero(Id value) const {
+    const Inst& constant = module_.def(value);
+    if (constant.is(Op::OpConstantComposite))
+      return llvm::all_of(constant.operands(), [&](Id element) { return isAllZero(element); });
+    return constant.is(Op::OpConstantNull) || constantValue(module_, value) == 0U;
+  }
+
+  /// A zero that only an initializer gives is as good as no value: such a distance clips nothing, and such a point size
+  /// is undefined.
+  bool mattersUnused(uint32_t member) const {
+    const Inst& builtIn = *findMemberDecoration(module_, type_.id, member, Decoration::BuiltIn);
+    return builtIn[3] == word(spv::BuiltIn::Position) || (variable_.size() > 1 && !isAllZero(initialValue(member)));
+  }
+
   Id part(uint32_t member) {
     Id& id = parts_[member];
     if (id)
       return id;
     id = addGlobalVariable(module_, variable_.as<spv::StorageClass>(0), type_[member], variable_.loc).id;
+    if (const Id initial = initialValue(member))
+      module_.addOperands(module_.def(id), {initial});
     llvm::SmallVector<const Inst*> attached;
     module_.forEachAttached(type_.id, [&](const Inst& inst) { attached.push_back(&inst); });
     for (const Inst* inst : attached) {

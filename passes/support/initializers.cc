@@ -2,7 +2,7 @@
 
 #include "ir/analysis/entry_points.h"
 #include "ir/builder.h"
-#include "ir/limits.h"
+#include "passes/support/budget.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/SetVector.h>
@@ -40,13 +40,16 @@ llvm::Error storeInitializers(Module& module, llvm::function_ref<bool(const Inst
 
   const CallGraph graph(module);
   llvm::DenseSet<std::pair<Id, Id>> stored;
+  Budget budget("storing initializers in each entry point");
   for (Inst& inst : module.entryPoints) {
     const EntryPoint entry{inst};
     Function& function = module.function(entry.function());
     Inst* start = function.entry().firstOrdinary();
     const auto storeOnce = [&](const Inst* variable) {
-      if (stored.insert({function.id(), variable->id}).second)
-        store(function.entry(), start, *variable);
+      if (!stored.insert({function.id(), variable->id}).second)
+        return;
+      store(function.entry(), start, *variable);
+      budget.spend(1);
     };
     // One initializer may point at another variable, so an entry point that uses any of them sets them all.
     if (llvm::any_of(graph.reachableVariables(function), [&](Inst* used) { return privates.contains(used); }))
@@ -54,9 +57,8 @@ llvm::Error storeInitializers(Module& module, llvm::function_ref<bool(const Inst
     for (const Id id : entry.interface())
       if (outputs.contains(&module.def(id)))
         storeOnce(&module.def(id));
-    if (stored.size() > limits::kAddedInstructions)
-      return error("initializers expand past the limit of " + llvm::Twine(limits::kAddedInstructions) +
-                   " instructions");
+    if (llvm::Error failure = budget.check(function.def()))
+      return failure;
   }
   for (const auto* variables : {&privates, &outputs})
     for (Inst* variable : *variables)

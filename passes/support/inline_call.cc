@@ -130,7 +130,7 @@ private:
   llvm::function_ref<bool(const Inst&)> wanted_;
   /// The functions that will stay.
   llvm::DenseSet<Id> called_;
-  Budget budget_{"inlining"};
+  Budget budget_{"inlining", "pass indices around in place of references"};
 };
 
 } // namespace
