@@ -306,18 +306,49 @@ void BufferAccess::storeScalar(Builder& b, const Address& address, Id value) {
   const Id pointer = pointerTo(b, place);
   if (address.laidOut->extent == place.laidOut->extent)
     return b.store(pointer, castBits(b, typeOf(*place.laidOut), value));
-  // Other invocations may be writing the rest of the word. Neither step moves a bit away from its new value, so several
-  // that write the same value here do not disturb each other either.
+  const Offset exact = withAddendsApart(address.at);
+  const bool isFixed = Offset{0, exact.terms}.isMultipleOf(4);
   const uint32_t ones = (1U << 8 * address.laidOut->extent) - 1;
-  Id bits = toLowBits(b, value);
-  const Id shift = bitPosition(b, place.rest);
-  if (shift)
-    bits = b.binary(Op::OpShiftLeftLogical, bits, shift);
-  const Id others = place.rest.terms.empty()
-                        ? b.u32(~(ones << 8 * (place.rest.offset % 4)))
-                        : b.emit(Op::OpNot, intType(module_), {b.binary(Op::OpShiftLeftLogical, b.u32(ones), shift)});
-  emitRelaxed(b, Op::OpAtomicAnd, pointer, {b.binary(Op::OpBitwiseOr, bits, others)});
-  emitRelaxed(b, Op::OpAtomicOr, pointer, {bits});
+  const Id bits = toLowBits(b, value);
+  if (!isFixed) {
+    const Id shift = bitPosition(b, place.rest);
+    const Id shifted = shift ? b.binary(Op::OpShiftLeftLogical, bits, shift) : bits;
+    const Id mask = shift ? b.binary(Op::OpShiftLeftLogical, b.u32(ones), shift) : b.u32(ones);
+    return narrow_.add(b, pointer, shifted, mask, {});
+  }
+  std::vector<uint64_t> word(address.binding.begin(), address.binding.end());
+  for (const Term& term : exact.terms)
+    word.insert(word.end(), {term.index, term.stride});
+  word.push_back(exact.offset / 4);
+  const uint32_t shift = 8 * (exact.offset % 4);
+  const std::optional<uint64_t> known = constantValue(module_, bits);
+  Id shifted = known ? b.u32(static_cast<uint32_t>(*known << shift)) : bits;
+  if (shift && !known)
+    shifted = b.binary(Op::OpShiftLeftLogical, bits, b.u32(shift));
+  narrow_.add(b, pointer, shifted, b.u32(ones << shift), std::move(word));
+}
+
+/// Takes each index of the form `x * a + b` apart, which shows that `4 * i + 1` is always the second byte of a word. If
+/// the index wraps, the result is off by whole words, and by the same for all bytes of a word.
+BufferAccess::Offset BufferAccess::withAddendsApart(Offset offset) const {
+  constexpr int kMaxSteps = 8;
+  for (Term& term : offset.terms)
+    for (int steps = 0; steps < kMaxSteps && bitWidth(module_, module_.typeOf(term.index)) == 32; ++steps) {
+      const Inst& def = module_.def(term.index);
+      if (!def.is(Op::OpIAdd) && !def.is(Op::OpIMul) && !def.is(Op::OpShiftLeftLogical))
+        break;
+      const uint32_t side = def.is(Op::OpShiftLeftLogical) || constantValue(module_, def[1]) ? 1 : 0;
+      const std::optional<uint64_t> known = constantValue(module_, def[side]);
+      if (!known)
+        break;
+      const auto number = static_cast<uint32_t>(*known);
+      if (def.is(Op::OpIAdd))
+        offset.offset += uint64_t{number} * term.stride;
+      else
+        term.stride *= def.is(Op::OpIMul) ? number : 1U << number % 32;
+      term.index = def[1 - side];
+    }
+  return offset;
 }
 
 llvm::Error BufferAccess::rewriteLength(Inst& user, Address address) {

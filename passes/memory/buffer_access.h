@@ -4,6 +4,7 @@
 
 #include "passes/memory/atomic_ops.h"
 #include "passes/memory/composites.h"
+#include "passes/memory/narrow_stores.h"
 #include "target/buffer_types.h"
 
 namespace weave::passes {
@@ -22,12 +23,17 @@ class BufferAccess {
 public:
   /// With `packsHalves`, every f16 is part of a word.
   BufferAccess(ir::Module& module, target::BufferTypes& bufferTypes, bool packsHalves)
-      : module_(module), bufferTypes_(bufferTypes), packsHalves_(packsHalves), values_(module), mover_(module) {}
+      : module_(module), bufferTypes_(bufferTypes), packsHalves_(packsHalves), values_(module), mover_(module),
+        narrow_(module) {}
 
   /// `user` is a load, a store, an atomic or OpArrayLength, whose pointer has these `indices` in the declared type.
   llvm::Error rewrite(ir::Inst& user, const BufferView& view, ir::Words indices);
   bool isExhausted() const { return values_.isExhausted(); }
-  void finish() { values_.finish(); }
+  /// May cut blocks.
+  void finish() {
+    values_.finish();
+    narrow_.finish();
+  }
 
 private:
   struct Term {
@@ -85,6 +91,7 @@ private:
   ir::Id loadScalar(ir::Builder& b, const Address& address);
   void store(ir::Builder& b, const Address& address, ir::Id value);
   void storeScalar(ir::Builder& b, const Address& address, ir::Id value);
+  Offset withAddendsApart(Offset offset) const;
   ir::Id bitPosition(ir::Builder& b, Offset withinWord);
   llvm::Error rewriteLength(ir::Inst& user, Address address);
   llvm::Error rewriteAtomic(ir::Inst& user, const Address& address);
@@ -96,6 +103,7 @@ private:
   bool packsHalves_;
   Composites values_;
   AtomicMover mover_;
+  NarrowStores narrow_;
   /// Index arithmetic that the scalars of one access share, by block, opcode and operands.
   std::map<std::tuple<ir::Id, ir::Op, ir::Id, ir::Id>, ir::Id> computed_;
 };
