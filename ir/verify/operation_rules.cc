@@ -419,7 +419,7 @@ private:
     if (op_ == kOpFma)
       return alike(Kind::Float, 2) && summary(2).matches(result_);
     if (op_ == kOpAbortKHR)
-      return is(1, operands_[0]);
+      return declaration(1).op == module_.def(operands_[0]).op;
     if (op_ == kOpFreeze)
       return is(0, type_);
     switch (op_) {
