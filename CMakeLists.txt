@@ -7,6 +7,9 @@ project(
 
 option(WEAVE_BUILD_TESTS "Build the tests (needs GoogleTest)" ${PROJECT_IS_TOP_LEVEL})
 option(WEAVE_BUILD_BENCHMARKS "Build the benchmarks (needs Google Benchmark and cargo)" OFF)
+option(WEAVE_BUILD_SHARED_LIBRARY "Build the shared library, and offer to install it with the command" ON)
+option(WEAVE_WITH_SPIRV_TOOLS "Offer assembly, --validate and spirv-opt's passes" ON)
+option(WEAVE_PRECOMPILE_HEADERS "Compile the headers of LLVM and the standard library once" OFF)
 option(WEAVE_WERROR "Treat compiler warnings as errors" OFF)
 set(WEAVE_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize, such as address,undefined")
 
@@ -29,19 +32,7 @@ if(WEAVE_SANITIZE)
   add_link_options(-fsanitize=${WEAVE_SANITIZE})
 endif()
 
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
-find_package(LLVM REQUIRED CONFIG)
-find_package(SPIRV-Headers REQUIRED CONFIG)
-find_package(SPIRV-Tools REQUIRED CONFIG)
-find_package(SPIRV-Tools-opt REQUIRED CONFIG)
-find_package(Threads REQUIRED)
-
-# Whether the command loads SPIRV-Tools only when it is needed. See bridge/bridge.h.
-get_target_property(spirv_tools_type SPIRV-Tools-opt TYPE)
-if(spirv_tools_type STREQUAL SHARED_LIBRARY AND LINUX AND NOT WEAVE_SANITIZE)
-  set(WEAVE_LOADS_BRIDGE ON)
-endif()
-
+include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
 add_library(weave_headers INTERFACE)
@@ -50,7 +41,9 @@ target_include_directories(weave_headers INTERFACE include)
 foreach(folder bridge ir target host passes wgsl report pipeline api tools)
   add_subdirectory(${folder})
 endforeach()
-include(cmake/Install.cmake)
+if(WEAVE_BUILD_SHARED_LIBRARY)
+  include(cmake/Install.cmake)
+endif()
 
 if(WEAVE_BUILD_TESTS)
   enable_testing()

@@ -1,3 +1,5 @@
-weave_layer(api weave_headers)
-target_link_libraries(weave_api PRIVATE weave_pipeline)
-target_compile_definitions(weave_api PRIVATE WEAVE_VERSION="${PROJECT_VERSION}")
+weave_layer(api weave_pipeline weave_headers)
+set_source_files_properties(weave.cc PROPERTIES COMPILE_DEFINITIONS WEAVE_VERSION="${PROJECT_VERSION}")
+if(WEAVE_BUILD_SHARED_LIBRARY)
+  target_compile_definitions(weave_api PRIVATE WEAVE_BUILDING_LIBRARY)
+endif()

@@ -40,7 +40,10 @@ struct Translator::State {
   pipeline::Options options;
 };
 
-Translator::Translator() : state_(std::make_unique<State>()) {}
+Translator::Translator(FileReader readFile) : state_(std::make_unique<State>()) {
+  state_->options.sources.readFile = std::move(readFile);
+}
+
 Translator::Translator(Translator&&) noexcept = default;
 Translator& Translator::operator=(Translator&&) noexcept = default;
 Translator::~Translator() = default;

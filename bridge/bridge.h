@@ -1,12 +1,10 @@
 /// The one way into SPIRV-Tools.
 ///
 /// Loading SPIRV-Tools as shared libraries takes longer than translating most shaders, and a translation from a binary
-/// to WGSL needs nothing of them. So `run` comes in two forms, and a program links one: `linked/` calls SPIRV-Tools,
-/// and `loaded/` opens a module that holds `linked/`, on the first call. That module may have a C++ runtime of its own,
-/// so only data crosses: no stream, no callback and no exception.
+/// to WGSL needs nothing of them. So `run` comes in three forms, and a program links one: `linked/` calls SPIRV-Tools,
+/// `absent/` is for a build without them, and `loaded/` opens a module that holds `linked/`, on the first call. That
+/// module may have a C++ runtime of its own, so only data crosses: no stream, no callback and no exception.
 #pragma once
-
-#include <spirv-tools/libspirv.h>
 
 #include <cstdint>
 #include <span>
@@ -43,13 +41,16 @@ enum class Task : uint8_t {
   Optimize,
   /// Whether spirv-opt takes the flag `text`.
   CheckFlag,
-  /// From a `text` such as "vulkan1.2" to an `env`.
-  ParseEnv,
+  /// Whether there is such an `env`.
+  CheckEnv,
 };
+
+constexpr std::string_view kUniversalEnv = "spv1.6";
 
 struct Job {
   Task task;
-  spv_target_env env = SPV_ENV_UNIVERSAL_1_6;
+  /// As `--target-env` names it.
+  std::string_view env = kUniversalEnv;
   std::string_view text;
   std::span<const uint32_t> words;
   Switches switches;
@@ -58,16 +59,17 @@ struct Job {
   bool printAll = false;
 };
 
-enum class Outcome : uint8_t { Done, Failed, OutOfMemory, NotLoaded };
+enum class Outcome : uint8_t { Done, Failed, OutOfMemory, NotLoaded, Absent };
 
 struct Reply {
   Outcome outcome = Outcome::Failed;
-  spv_target_env env = SPV_ENV_UNIVERSAL_1_6;
   std::string text;
   std::vector<uint32_t> words;
   /// The first error, which may be empty even after a failure.
   std::string problem;
-  spv_position_t position{};
+  /// Where that is: the line of assembly from 0, or the instruction from 1.
+  size_t line = 0;
+  size_t instruction = 0;
   std::vector<std::string> warnings;
 
   bool done() const { return outcome == Outcome::Done; }

@@ -10,7 +10,7 @@ file(RELATIVE_PATH bundle_from_bin ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_
 
 # LLVM and the layers are linked in and hidden, so a program that uses the library needs neither.
 add_library(weave_shared SHARED $<TARGET_OBJECTS:weave_api>)
-target_link_libraries(weave_shared PRIVATE weave_api weave_bridge_linked)
+target_link_libraries(weave_shared PRIVATE weave_api weave_bridge_built_in)
 target_include_directories(weave_shared INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                                   $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_compile_features(weave_shared INTERFACE cxx_std_20)

@@ -3,31 +3,38 @@ add_library(weave_options INTERFACE)
 target_compile_options(weave_options INTERFACE -Wall -Wextra -Wno-missing-field-initializers
                                                $<$<BOOL:${WEAVE_WERROR}>:-Werror>)
 
-add_library(weave_llvm INTERFACE)
-target_include_directories(weave_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(weave_llvm INTERFACE LLVMSupport)
-
-# Sets VARIABLE to an include root that holds the current folder alone, as NAME.
-function(weave_include_root variable name)
-  set(root ${PROJECT_BINARY_DIR}/layers/${name})
-  file(MAKE_DIRECTORY ${root})
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${name} SYMBOLIC)
-  set(${variable} ${root} PARENT_SCOPE)
+# Sets what the objects of the library need. The same ones go into the command and into the shared library.
+function(weave_library_objects target)
+  target_link_libraries(${target} PRIVATE weave_options)
+  target_compile_options(${target} PRIVATE -ffunction-sections -fdata-sections)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ${WEAVE_BUILD_SHARED_LIBRARY}
+                                             CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
 endfunction()
 
 # weave_layer(NAME USES...) makes the current folder the library weave_NAME. Its headers are included as "NAME/x.h".
-# Each layer has an include root that holds only itself, so including a layer that is not among USES does not compile.
+# Including a layer that is neither among USES nor below one of them fails the build.
 function(weave_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
-  weave_include_root(root ${name})
   add_library(weave_${name} STATIC ${sources})
-  target_include_directories(weave_${name} PUBLIC ${root})
-  target_link_libraries(weave_${name} PUBLIC ${ARGN} PRIVATE weave_options)
-  target_compile_options(weave_${name} PRIVATE -ffunction-sections -fdata-sections)
+  weave_library_objects(weave_${name})
+  target_include_directories(weave_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(weave_${name} PUBLIC ${ARGN})
 
-  # The same objects go into the command and into the shared library, which exports the api layer alone.
-  set_target_properties(weave_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON VISIBILITY_INLINES_HIDDEN ON)
-  if(NOT name STREQUAL api)
-    set_target_properties(weave_${name} PROPERTIES CXX_VISIBILITY_PRESET hidden)
+  set(visible ${name})
+  foreach(used IN LISTS ARGN)
+    get_property(below GLOBAL PROPERTY WEAVE_VISIBLE_FROM_${used})
+    list(APPEND visible ${below})
+  endforeach()
+  set_property(GLOBAL PROPERTY WEAVE_VISIBLE_FROM_weave_${name} ${visible})
+  add_custom_command(
+    TARGET weave_${name} PRE_LINK
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR} "-DVISIBLE=${visible}" -P
+            ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/CheckLayer.cmake
+    VERBATIM)
+
+  if(WEAVE_PRECOMPILE_HEADERS AND name STREQUAL ir)
+    target_precompile_headers(weave_ir PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/precompiled.h)
+  elseif(WEAVE_PRECOMPILE_HEADERS)
+    target_precompile_headers(weave_${name} REUSE_FROM weave_ir)
   endif()
 endfunction()

@@ -2,37 +2,12 @@
 
 #include "ir/io/input.h"
 
-#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FileSystem.h>
-
-#include <array>
 
 namespace weave::pipeline {
 namespace {
 
-namespace fs = llvm::sys::fs;
-
 constexpr size_t kMaxKibibytes = 1024;
-
-/// Stops once it is past the limit, since a device or a pipe may never end.
-llvm::Expected<std::string> readBytes(const std::string& path) {
-  llvm::Expected<fs::file_t> file = fs::openNativeFileForRead(path);
-  if (!file)
-    return file.takeError();
-  const auto close = llvm::make_scope_exit([&] { std::ignore = fs::closeFile(*file); });
-  std::string bytes;
-  while (bytes.size() <= kMaxKibibytes << 10) {
-    std::array<char, 4096> chunk;
-    llvm::Expected<size_t> count = fs::readNativeFile(*file, chunk);
-    if (!count)
-      return count.takeError();
-    if (*count == 0)
-      break;
-    bytes.append(chunk.data(), *count);
-  }
-  return bytes;
-}
 
 /// Adds the words of one line. False if a quote is left open.
 bool splitWords(llvm::StringRef line, std::vector<std::string>& words) {
@@ -58,13 +33,13 @@ bool splitWords(llvm::StringRef line, std::vector<std::string>& words) {
 
 } // namespace
 
-llvm::Expected<std::vector<std::string>> readFlagFile(const std::string& path) {
-  llvm::Expected<std::string> bytes = readBytes(path);
-  if (!bytes)
-    return ir::error("cannot read `" + path + "`: " + llvm::toString(bytes.takeError()));
-  if (bytes->size() > kMaxKibibytes << 10)
+llvm::Expected<std::vector<std::string>> readFlagFile(const std::string& path, const FileReader& readFile) {
+  const File file = readFile(path, (kMaxKibibytes << 10) + 1);
+  if (!file.problem.empty())
+    return ir::error("cannot read `" + path + "`: " + file.problem);
+  if (file.bytes.size() > kMaxKibibytes << 10)
     return ir::error("the flag file `" + path + "` is larger than the limit of " + llvm::Twine(kMaxKibibytes) + " KiB");
-  const std::string text = ir::decodeText(*bytes);
+  const std::string text = ir::decodeText(file.bytes);
   if (text.find('\0') != std::string::npos)
     return ir::error("the flag file `" + path + "` is not text").help(ir::kEncodingAdvice);
   std::vector<std::string> words;

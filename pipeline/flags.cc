@@ -8,7 +8,6 @@
 #include "target/texel_formats.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FileSystem.h>
 
 #include <algorithm>
 #include <utility>
@@ -129,16 +128,14 @@ bool keepRealPaths(Options& options, StringRef) {
 
 bool setSourceRoot(Options& options, StringRef value) {
   options.sources.root = value.str();
-  return llvm::sys::fs::is_directory(value);
+  return options.sources.readFile(options.sources.root, 0).kind == File::Kind::Folder;
 }
 
 bool setTargetEnv(Options& options, StringRef value) {
-  llvm::Expected<std::optional<spv_target_env>> env = parseTargetEnv(value);
+  options.spirvTools.targetEnv = value.str();
+  llvm::Expected<bool> known = isTargetEnv(value);
   // Without SPIRV-Tools the value is never used, and what would use it reports that they are missing.
-  if (llvm::errorToBool(env.takeError()))
-    return true;
-  options.spirvTools.targetEnv = *env;
-  return env->has_value();
+  return llvm::errorToBool(known.takeError()) || *known;
 }
 
 template <bool Options::* Member>
@@ -333,9 +330,10 @@ llvm::Error addFlag(const Flag& flag, Options& options) {
     return wrongValue(flag, true, flag.name.str() + "=VALUE");
   const std::string whole = flag.name.str() + (flag.value ? "=" + flag.value->str() : "");
   llvm::Expected<bool> known = isSpirvOptFlag(whole);
-  if (!known)
+  // Without SPIRV-Tools, a misspelt flag is still called that.
+  if (!known && isListedSpirvOptFlag(flag.name))
     return known.takeError();
-  if (!*known)
+  if (llvm::errorToBool(known.takeError()) || !*known)
     return unknown("flag", flag.name);
   options.passes.push_back({nullptr, whole});
   return llvm::Error::success();
@@ -356,7 +354,7 @@ llvm::Error addFlagFile(const Flag& config, Options& options) {
   if (config.value.value_or("").empty())
     return wrongValue(config, true, "-Oconfig=FILE");
   const std::string path = config.value->str();
-  llvm::Expected<std::vector<std::string>> words = readFlagFile(path);
+  llvm::Expected<std::vector<std::string>> words = readFlagFile(path, options.sources.readFile);
   if (!words)
     return words.takeError();
   for (llvm::ArrayRef<std::string> rest = *words; !rest.empty();) {

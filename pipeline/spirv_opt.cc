@@ -10,7 +10,7 @@ namespace {
 
 llvm::Expected<bridge::Reply> optimize(ir::Words words, const SpirvOptGroup& group, bool validate) {
   bridge::Job job{.task = bridge::Task::Optimize,
-                  .env = group.options.targetEnv.value_or(SPV_ENV_UNIVERSAL_1_6),
+                  .env = group.options.envOr(bridge::kUniversalEnv),
                   .words = {words.data(), words.size()},
                   .switches = group.options,
                   .flags = group.flags,

@@ -46,6 +46,11 @@ std::vector<llvm::StringRef> spirvOptFlags() {
   return flags;
 }
 
+bool isListedSpirvOptFlag(llvm::StringRef flag) {
+  return flag == "-O" || flag == "-Os" || spirvOptFlagNeedsValue(flag) ||
+         llvm::is_contained(llvm::split(kPlain, ' '), flag);
+}
+
 bool spirvOptFlagNeedsValue(llvm::StringRef flag) { return llvm::is_contained(llvm::split(kWithValue, ' '), flag); }
 
 } // namespace weave::pipeline

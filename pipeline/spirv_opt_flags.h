@@ -13,4 +13,7 @@ std::vector<llvm::StringRef> spirvOptFlags();
 
 bool spirvOptFlagNeedsValue(llvm::StringRef flag);
 
+/// Whether we know `flag` as spirv-opt's without asking SPIRV-Tools.
+bool isListedSpirvOptFlag(llvm::StringRef flag);
+
 } // namespace weave::pipeline

@@ -10,14 +10,14 @@
 namespace weave::pipeline {
 namespace {
 
-spv_target_env lowestVulkan(uint32_t version) {
+std::string_view lowestVulkan(uint32_t version) {
   if (version <= ir::version(1, 0))
-    return SPV_ENV_VULKAN_1_0;
+    return "vulkan1.0";
   if (version <= ir::version(1, 3))
-    return SPV_ENV_VULKAN_1_1;
+    return "vulkan1.1";
   if (version == ir::version(1, 4))
-    return SPV_ENV_VULKAN_1_1_SPIRV_1_4;
-  return version == ir::version(1, 5) ? SPV_ENV_VULKAN_1_2 : SPV_ENV_VULKAN_1_3;
+    return "vulkan1.1spv1.4";
+  return version == ir::version(1, 5) ? "vulkan1.2" : "vulkan1.3";
 }
 
 /// spirv-val's message is a sentence or two, and then the instruction.
@@ -36,7 +36,7 @@ ir::Diagnostic describe(llvm::StringRef message, const ir::Origin& origin) {
   return diagnostic;
 }
 
-llvm::Error validate(const ir::Module& module, spv_target_env env, const SpirvToolsOptions& options) {
+llvm::Error validate(const ir::Module& module, std::string_view env, const SpirvToolsOptions& options) {
   const bool hasRecords =
       module.debugForm == ir::DebugForm::DebugInfo100 || module.debugForm == ir::DebugForm::DebugInfo200;
   ir::WriteOptions writing{.form = hasRecords ? ir::DebugForm::DebugInfo100 : ir::DebugForm::OpLine};
@@ -50,8 +50,7 @@ llvm::Error validate(const ir::Module& module, spv_target_env env, const SpirvTo
   if (!reply || reply->done())
     return reply.takeError();
 
-  // spirv-val counts instructions from 1.
-  const size_t index = reply->position.index - 1;
+  const size_t index = reply->instruction - 1;
   std::vector<ir::Origin> origins;
   writing.origins = &origins;
   if (llvm::Error failure = ir::writeBinary(module, writing).takeError())
@@ -83,11 +82,11 @@ bool bridge::Switches::* findSpirvToolsSwitch(std::string_view flag) {
   return nullptr;
 }
 
-llvm::Expected<std::optional<spv_target_env>> parseTargetEnv(std::string_view name) {
-  llvm::Expected<bridge::Reply> reply = ir::askSpirvTools({.task = bridge::Task::ParseEnv, .text = name});
+llvm::Expected<bool> isTargetEnv(std::string_view name) {
+  llvm::Expected<bridge::Reply> reply = ir::askSpirvTools({.task = bridge::Task::CheckEnv, .env = name});
   if (!reply)
     return reply.takeError();
-  return reply->done() ? std::optional(reply->env) : std::nullopt;
+  return reply->done();
 }
 
 llvm::Error validateOutput(const ir::Module& module, const SpirvToolsOptions& options) {
@@ -97,7 +96,7 @@ llvm::Error validateOutput(const ir::Module& module, const SpirvToolsOptions& op
   if (module.debugForm == ir::DebugForm::RustGpu)
     return ir::error("the module is not valid SPIR-V: its locations are in rust-gpu's custom set")
         .help("pass --lower-debuginfo or --legalize-rust-gpu");
-  return validate(module, options.targetEnv.value_or(lowestVulkan(module.version)), options);
+  return validate(module, options.envOr(lowestVulkan(module.version)), options);
 }
 
 llvm::Error validateBinary(ir::Words binary, const SpirvToolsOptions& options) {
@@ -110,7 +109,7 @@ llvm::Error validateBinary(ir::Words binary, const SpirvToolsOptions& options) {
 }
 
 llvm::Error validateBetweenPasses(const ir::Module& module, const SpirvToolsOptions& options) {
-  const spv_target_env env = options.targetEnv.value_or(SPV_ENV_UNIVERSAL_1_6);
+  const std::string_view env = options.envOr(bridge::kUniversalEnv);
   if (!ir::findRustGpuImport(module))
     return validate(module, env, options);
   // rust-gpu declares neither extension that its set, in disguise, and its decorations need.

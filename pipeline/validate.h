@@ -7,14 +7,16 @@
 namespace weave::pipeline {
 
 struct SpirvToolsOptions : bridge::Switches {
-  std::optional<spv_target_env> targetEnv;
+  /// Such as "vulkan1.2", or empty.
+  std::string targetEnv;
+
+  std::string_view envOr(std::string_view other) const { return targetEnv.empty() ? other : targetEnv; }
 };
 
 /// The member that a flag such as "--scalar-block-layout" sets, or null.
 bool bridge::Switches::* findSpirvToolsSwitch(std::string_view flag);
 
-/// For a name such as "vulkan1.2". None if there is no such environment.
-llvm::Expected<std::optional<spv_target_env>> parseTargetEnv(std::string_view name);
+llvm::Expected<bool> isTargetEnv(std::string_view name);
 
 /// Runs spirv-val on the module as it would be written, for `targetEnv` or else the lowest Vulkan that takes its
 /// version. An error has the location of the instruction at fault. DebugInfo.200, which spirv-val misjudges, is checked

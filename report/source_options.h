@@ -1,5 +1,7 @@
 #pragma once
 
+#include "weave/files.hpp"
+
 #include <string>
 #include <utility>
 #include <vector>
@@ -16,6 +18,8 @@ struct SourceOptions {
   bool realPaths = false;
   /// The only folder in which a file that a module or a map names may be opened. Empty means none.
   std::string root;
+  /// The one way to files, flag files included.
+  FileReader readFile = [](const std::string&, size_t) { return File{.problem = "there is no file system"}; };
 };
 
 } // namespace weave::report

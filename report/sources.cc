@@ -3,36 +3,27 @@
 #include "ir/io/input.h"
 #include "ir/limits.h"
 
-#include <llvm/ADT/SmallString.h>
-#include <llvm/Support/FileSystem.h>
-#include <llvm/Support/MemoryBuffer.h>
-
 #include <algorithm>
-#include <filesystem>
 
 namespace weave::report {
-namespace {
-
-namespace fs = std::filesystem;
-
-} // namespace
 
 std::optional<std::string> readBelowRoot(const SourceOptions& options, std::string_view path) {
-  std::error_code error;
-  const fs::path root = options.root.empty() ? fs::path() : fs::canonical(options.root, error);
+  std::string root = options.root.empty() ? "" : options.readFile(options.root, 0).realPath;
   if (root.empty())
     return std::nullopt;
+  if (!root.ends_with('/'))
+    root += '/';
   for (std::string name : {std::string(path), remapPath(options, path)}) {
     std::ranges::replace(name, '\\', '/');
-    llvm::SmallString<128> expanded(name);
-    if (name.starts_with("~/"))
-      llvm::sys::fs::expand_tilde(name, expanded);
-    const fs::path file = fs::canonical(root / expanded.c_str(), error);
-    if (error || std::ranges::mismatch(root, file).in1 != root.end() || !fs::is_regular_file(file, error) ||
-        fs::file_size(file, error) > ir::limits::kFileBytes)
+    // On Windows, looking a network path up would already call its host.
+    if (name.starts_with("//") && !name.starts_with(root))
       continue;
-    if (const auto bytes = llvm::MemoryBuffer::getFile(file.string()))
-      return ir::decodeText((*bytes)->getBuffer());
+    const File found = options.readFile(name.starts_with("~/") || isAbsolutePath(name) ? name : root + name, 0);
+    if (found.kind != File::Kind::Regular || !found.realPath.starts_with(root))
+      continue;
+    const File file = options.readFile(found.realPath, ir::limits::kFileBytes + 1);
+    if (file.problem.empty() && file.bytes.size() <= ir::limits::kFileBytes)
+      return ir::decodeText(file.bytes);
   }
   return std::nullopt;
 }

@@ -1,18 +1,12 @@
 #include "commands.h"
 #include "files.h"
-#include "signals.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/Program.h>
 
 namespace weave::tool {
 namespace {
-
-namespace fs = llvm::sys::fs;
 
 bool isError(const Diagnostic& diagnostic) { return diagnostic.severity == Severity::Error; }
 
@@ -30,42 +24,13 @@ std::vector<std::string> withFile(std::vector<std::string> command, const std::s
   return command;
 }
 
-struct Verdict {
-  /// Negative if it did not exit by itself.
-  int status = 0;
-  /// Standard output and standard error together.
-  std::string log;
-};
-
-std::optional<Diagnostic> runIn(const std::string& folder, const std::string& program, const CommandLine& line,
-                                const OutputFile& wgsl, Verdict& verdict) {
-  const OutputFile copy{folder + "/" + wgsl.path, wgsl.bytes};
-  if (std::optional<Diagnostic> problem = writeFiles({&copy, 1}))
-    return problem;
-  const std::vector<std::string> command = withFile(line.validator, copy.path);
-  const std::string log = folder + "/log";
-  std::string reason;
-  verdict.status =
-      llvm::sys::ExecuteAndWait(program, std::vector<llvm::StringRef>(command.begin(), command.end()), {},
-                                {llvm::StringRef(), llvm::StringRef(log), llvm::StringRef(log)}, 0, 0, &reason);
-  std::optional<Diagnostic> problem = readFile(log, verdict.log);
-  verdict.log += verdict.status < 0 ? reason : "";
-  return problem;
-}
-
 /// Runs `program` on the WGSL, and returns what it says in terms of the source.
 std::vector<Diagnostic> consult(const std::string& program, const CommandLine& line, const Result& translation,
                                 const std::string& fileName) {
-  const DeferredSignals deferred;
-  llvm::SmallString<128> folder;
-  if (const std::error_code error = fs::createUniqueDirectory("spirv-weave", folder))
-    return {{.message = "cannot create a temporary folder: " + error.message()}};
-  Verdict verdict;
-  const std::optional<Diagnostic> problem =
-      runIn(folder.str().str(), program, line, {fileName, translation.text}, verdict);
-  std::ignore = fs::remove_directories(folder);
-  if (problem)
-    return {*problem};
+  const system::Verdict verdict = system::runOnFile(
+      program, {fileName, translation.text}, [&](const std::string& path) { return withFile(line.validator, path); });
+  if (!verdict.problem.empty())
+    return {{.message = verdict.problem}};
 
   Result explained = line.translator.explain(translation.sourceMap, verdict.log);
   std::vector<Diagnostic> diagnostics = explained.ok ? std::move(explained.diagnostics) : std::vector<Diagnostic>();
@@ -85,13 +50,12 @@ ExitStatus check(const CommandLine& line, Console& errors) {
   std::string program;
   if (!line.validator.empty()) {
     const std::string& name = line.validator.front();
-    const llvm::ErrorOr<std::string> found = name.empty() ? name : llvm::sys::findProgramByName(name);
-    if (!found || !fs::can_execute(*found)) {
+    program = system::findProgram(name);
+    if (program.empty()) {
       errors.print({.message = "cannot find the program `" + name + "`",
                     .help = "no shell runs it: give the program and each argument as words of their own"});
       return kWrongCommandLine;
     }
-    program = *found;
   }
 
   const std::string& input = line.operands.front();

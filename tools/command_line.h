@@ -1,5 +1,6 @@
 #pragma once
 
+#include "system.h"
 #include "weave/weave.hpp"
 
 #include <optional>
@@ -16,7 +17,7 @@ enum class Mode : uint8_t { Translate, Link, Check, Explain, Decode, Help, Versi
 /// What the arguments say. Flags that are not the command's own are in `translator`.
 struct CommandLine {
   Mode mode = Mode::Translate;
-  Translator translator;
+  Translator translator{system::lookUp};
   /// The arguments that are not flags.
   std::vector<std::string> operands;
   /// What `-Oconfig` has named.

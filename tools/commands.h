@@ -5,6 +5,9 @@
 
 namespace weave::tool {
 
+/// The whole command, given the arguments after its name.
+ExitStatus runCommand(std::span<const std::string> arguments);
+
 ExitStatus translate(const CommandLine& line, Console& errors);
 ExitStatus check(const CommandLine& line, Console& errors);
 ExitStatus explain(const CommandLine& line, Console& errors);

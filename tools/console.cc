@@ -1,26 +1,14 @@
 #include "console.h"
 
-#include "files.h"
-
-#include <cstdlib>
-#include <unistd.h>
 #include <utility>
 
 namespace weave::tool {
-namespace {
-
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value ? value : "";
-}
-
-} // namespace
 
 Console::Console(Stream stream, const CommandLine& line)
-    : stream_(stream), isTerminal_(isatty(static_cast<int>(stream)) != 0 && environment("TERM") != "dumb") {
+    : stream_(stream), isTerminal_(system::isTerminal(stream) && system::environment("TERM") != "dumb") {
   if (line.json)
     style_ = MessageStyle::Json;
-  else if (line.color.value_or(isTerminal_ && environment("NO_COLOR").empty()))
+  else if (line.color.value_or(isTerminal_ && system::environment("NO_COLOR").empty()))
     style_ = MessageStyle::Color;
 }
 
@@ -38,7 +26,7 @@ void Console::write(std::string_view text) {
   if (text.empty())
     return;
   clearProgress();
-  if (writeAll(static_cast<int>(stream_), text))
+  if (!system::print(stream_, text))
     failed_ = true;
 }
 

@@ -6,8 +6,6 @@
 
 namespace weave::tool {
 
-enum class Stream : uint8_t { Output = 1, Error = 2 };
-
 /// Prints diagnostics to one of the standard streams, in the style that the command line asks for.
 class Console {
 public:

@@ -5,7 +5,6 @@
 #include <llvm/ADT/StringRef.h>
 #include <llvm/Support/Path.h>
 
-#include <unistd.h>
 #include <utility>
 
 namespace weave::tool {
@@ -63,7 +62,7 @@ ExitStatus explain(const CommandLine& line, Console& errors) {
   std::string map, log;
   std::optional<Diagnostic> problem = readFile(path, map);
   if (!problem && readsLog) {
-    if (isatty(STDIN_FILENO))
+    if (system::isTerminal(Stream::Input))
       errors.print({.severity = Severity::Note, .message = "paste the log, then press Ctrl-D"});
     problem = readFile("-", log);
   }

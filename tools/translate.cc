@@ -1,18 +1,15 @@
 #include "commands.h"
 #include "files.h"
-#include "heap.h"
 
 #include <llvm/ADT/SmallString.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/ADT/StringSet.h>
-#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>
 
 #include <algorithm>
 #include <atomic>
 #include <mutex>
 #include <numeric>
-#include <thread>
 #include <utility>
 
 namespace weave::tool {
@@ -40,7 +37,7 @@ Job jobFor(const CommandLine& line, const std::string& input) {
           .sourceMap = companion(line.sourceMap, ".map"),
           .reflection = companion(line.reflection, ".json"),
           .html = companion(line.html, ".html"),
-          .inputFile = input == "-" ? FileFacts() : examineFile(input)};
+          .inputFile = input == "-" ? FileFacts() : system::examineFile(input)};
 }
 
 /// Finds an output that would replace an input or another output.
@@ -48,13 +45,13 @@ std::optional<Diagnostic> findClash(const CommandLine& line, std::span<const Job
   llvm::StringMap<const std::string*> inputs;
   llvm::StringMap<const Job*> writers;
   for (const std::string& flagFile : line.flagFiles)
-    inputs[examineFile(flagFile).identity] = &flagFile;
+    inputs[system::examineFile(flagFile).identity] = &flagFile;
   for (const Job& job : jobs)
     inputs[job.inputFile.identity] = &job.input;
   // Linked inputs have their outputs in common.
   for (const Job& job : line.mode == Mode::Link ? jobs.first(1) : jobs) {
     for (const std::string* path : {&job.output, &job.sourceMap, &job.reflection, &job.html}) {
-      const std::string identity = path->empty() || *path == "-" ? *path : examineFile(*path).identity;
+      const std::string identity = path->empty() || *path == "-" ? *path : system::examineFile(*path).identity;
       if (identity.empty())
         continue;
       if (const std::string* input = inputs.lookup(identity))
@@ -113,21 +110,13 @@ public:
   }
 
   ExitStatus run() {
-    const size_t count = std::min<size_t>(line_.jobs ? line_.jobs : std::thread::hardware_concurrency(), jobs_.size());
+    const size_t count = std::min<size_t>(line_.jobs ? line_.jobs : system::processorCount(), jobs_.size());
     // This thread takes the largest, since it has the heap that was prepared for it.
     const size_t first = next_++;
-    std::vector<std::thread> helpers;
-    try {
-      while (helpers.size() + 1 < count)
-        helpers.emplace_back([this] { work(next_++); });
-    } catch (const std::system_error& refusal) {
-      const std::lock_guard lock(mutex_);
-      errors_.print(
-          {.severity = Severity::Warning, .message = std::string("cannot start every thread: ") + refusal.what()});
-    }
-    work(first);
-    for (std::thread& helper : helpers)
-      helper.join();
+    const std::string refusal =
+        system::runOnThreads([&] { work(first); }, std::max<size_t>(count, 1) - 1, [&] { work(next_++); });
+    if (!refusal.empty())
+      errors_.print({.severity = Severity::Warning, .message = "cannot start every thread: " + refusal});
     errors_.clearProgress();
     if (failures_ == 0)
       return kDone;
@@ -209,15 +198,14 @@ ExitStatus translate(const CommandLine& line, Console& errors) {
     return kWrongCommandLine;
   }
   const auto inputBytes = [](const Job& job) { return job.inputFile.bytes; };
-  prepareHeap(inputBytes(*std::ranges::max_element(jobs, {}, inputBytes)));
+  system::prepareHeap(inputBytes(*std::ranges::max_element(jobs, {}, inputBytes)));
   if (line.outputFolder.empty()) {
     const Result result = runJob(line, jobs.front(), [&](std::string_view text) { errors.write(text); });
     errors.print(result.diagnostics);
     return result.ok ? kDone : kFailed;
   }
-  if (const std::error_code error =
-          llvm::sys::fs::create_directories(line.outputFolder, true, llvm::sys::fs::all_all)) {
-    errors.print({.message = "cannot create the folder `" + line.outputFolder + "`: " + error.message()});
+  if (const std::string problem = system::createFolder(line.outputFolder); !problem.empty()) {
+    errors.print({.message = "cannot create the folder `" + line.outputFolder + "`: " + problem});
     return kFailed;
   }
   return Batch(line, jobs, errors).run();

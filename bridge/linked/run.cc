@@ -13,7 +13,8 @@ spvtools::MessageConsumer recordIn(Reply& reply) {
       reply.warnings.emplace_back(message);
     } else if (level <= SPV_MSG_ERROR && reply.problem.empty()) {
       reply.problem = message;
-      reply.position = position;
+      reply.line = position.line;
+      reply.instruction = position.index;
     }
   };
 }
@@ -30,8 +31,8 @@ void configure(spvtools::ValidatorOptions& validator, const Switches& switches) 
   validator.SetWorkgroupScalarBlockLayout(switches.workgroupScalarBlockLayout);
 }
 
-bool runCoreTool(const Job& job, Reply& reply) {
-  spvtools::SpirvTools tools(job.env);
+bool runCoreTool(const Job& job, spv_target_env env, Reply& reply) {
+  spvtools::SpirvTools tools(env);
   tools.SetMessageConsumer(recordIn(reply));
   if (job.task == Task::Assemble)
     return tools.Assemble(job.text.data(), job.text.size(), &reply.words,
@@ -57,8 +58,8 @@ bool registerPasses(Optimizer& optimizer, const Job& job, Reply& reply) {
 }
 
 // spirv-opt's time report is not used: it reads the name of a pass that it has freed (SPIRV-Tools 2026.2).
-bool runOptimizer(const Job& job, Reply& reply) {
-  spvtools::Optimizer optimizer(job.env);
+bool runOptimizer(const Job& job, spv_target_env env, Reply& reply) {
+  spvtools::Optimizer optimizer(env);
   optimizer.SetMessageConsumer(recordIn(reply));
   if (job.task == Task::CheckFlag)
     return optimizer.RegisterPassFromFlag(std::string(job.text));
@@ -80,11 +81,14 @@ bool runOptimizer(const Job& job, Reply& reply) {
 }
 
 bool dispatch(const Job& job, Reply& reply) {
+  spv_target_env env{};
+  if (!spvParseTargetEnv(std::string(job.env).c_str(), &env))
+    return false;
   switch (job.task) {
+  case Task::CheckEnv: return true;
   case Task::Optimize:
-  case Task::CheckFlag: return runOptimizer(job, reply);
-  case Task::ParseEnv: return spvParseTargetEnv(std::string(job.text).c_str(), &reply.env);
-  default: return runCoreTool(job, reply);
+  case Task::CheckFlag: return runOptimizer(job, env, reply);
+  default: return runCoreTool(job, env, reply);
   }
 }
 

@@ -1,6 +1,8 @@
 /// Errors and warnings, in terms of the shader's source.
 #pragma once
 
+#include "weave/export.h"
+
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -45,6 +47,6 @@ enum class MessageStyle : uint8_t { Plain, Color, Json };
 
 /// The diagnostic as rustc would print it, or as one line of JSON. The result is valid UTF-8, ends in a line break, and
 /// holds no control character from the source.
-std::string render(const Diagnostic& diagnostic, MessageStyle style = MessageStyle::Plain);
+WEAVE_API std::string render(const Diagnostic& diagnostic, MessageStyle style = MessageStyle::Plain);
 
 } // namespace weave

@@ -53,7 +53,7 @@ struct Log {
 };
 
 /// `reflection` is the JSON that was written with the WGSL, and `buffer` the whole of what was bound as the log.
-Log decodeLog(std::string_view reflection, std::string_view buffer);
+WEAVE_API Log decodeLog(std::string_view reflection, std::string_view buffer);
 
 enum class LogStyle : uint8_t {
   /// Every print, then for each site that panicked its lowest invocation and a count of the others.
@@ -65,6 +65,6 @@ enum class LogStyle : uint8_t {
 };
 
 /// Valid UTF-8 that holds no control character but line breaks. Empty if nothing was logged.
-std::string render(const Log& log, LogStyle style = LogStyle::Summary);
+WEAVE_API std::string render(const Log& log, LogStyle style = LogStyle::Summary);
 
 } // namespace weave

@@ -12,6 +12,8 @@
 #ifndef WEAVE_WEAVE_H
 #define WEAVE_WEAVE_H
 
+#include "weave/export.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -65,39 +67,40 @@ typedef struct weave_input {
 } weave_input;
 
 /* Such as "0.1.0". */
-const char* weave_version(void);
+WEAVE_API const char* weave_version(void);
 
-weave_translator* weave_translator_create(void);
-void weave_translator_destroy(weave_translator* translator);
+WEAVE_API weave_translator* weave_translator_create(void);
+WEAVE_API void weave_translator_destroy(weave_translator* translator);
 
 /* Adds flags as the command takes them. If the result is not ok, it says which is wrong, and none was added. */
-weave_result* weave_register_flags(weave_translator* translator, const char* const* flags, size_t count);
+WEAVE_API weave_result* weave_register_flags(weave_translator* translator, const char* const* flags, size_t count);
 
 /* `input` is `size` bytes of a binary in either byte order, or of assembly. The names are for messages and the source
  * map, and may be NULL. */
-weave_result* weave_run(const weave_translator* translator, const void* input, size_t size, weave_format format,
-                        weave_run_options options, const char* input_name, const char* output_name);
+WEAVE_API weave_result* weave_run(const weave_translator* translator, const void* input, size_t size,
+                                  weave_format format, weave_run_options options, const char* input_name,
+                                  const char* output_name);
 
 /* Makes one WGSL file of `count` modules, with one plan for their bindings. */
-weave_result* weave_link(const weave_translator* translator, const weave_input* inputs, size_t count,
-                         weave_run_options options, const char* output_name);
+WEAVE_API weave_result* weave_link(const weave_translator* translator, const weave_input* inputs, size_t count,
+                                   weave_run_options options, const char* output_name);
 
 /* Messages that say where a position in the WGSL comes from. Both start at 1, and column 0 means the whole line. */
-weave_result* weave_explain(const weave_translator* translator, const char* source_map, size_t source_map_size,
-                            uint32_t line, uint32_t column);
+WEAVE_API weave_result* weave_explain(const weave_translator* translator, const char* source_map,
+                                      size_t source_map_size, uint32_t line, uint32_t column);
 /* The messages of naga, wgpu, Tint or a browser in `log`, at their places in the source. */
-weave_result* weave_explain_log(const weave_translator* translator, const char* source_map, size_t source_map_size,
-                                const char* log, size_t log_size);
+WEAVE_API weave_result* weave_explain_log(const weave_translator* translator, const char* source_map,
+                                          size_t source_map_size, const char* log, size_t log_size);
 
 /* What a shader wrote to `buffer` under --log, as text in WEAVE_PART_OUTPUT. It is empty if nothing was logged. */
-weave_result* weave_decode_log(const char* reflection, size_t reflection_size, const void* buffer, size_t buffer_size,
-                               weave_log_style style);
+WEAVE_API weave_result* weave_decode_log(const char* reflection, size_t reflection_size, const void* buffer,
+                                         size_t buffer_size, weave_log_style style);
 
-int weave_result_ok(const weave_result* result);
+WEAVE_API int weave_result_ok(const weave_result* result);
 /* Never NULL, and valid until the result is destroyed. Text is UTF-8 and ends in a zero byte that `size` leaves out.
  * `size` may be NULL. A part that was not made is empty. */
-const char* weave_result_part(const weave_result* result, weave_part part, size_t* size);
-void weave_result_destroy(weave_result* result);
+WEAVE_API const char* weave_result_part(const weave_result* result, weave_part part, size_t* size);
+WEAVE_API void weave_result_destroy(weave_result* result);
 
 #ifdef __cplusplus
 }

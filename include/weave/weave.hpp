@@ -6,6 +6,7 @@
 #pragma once
 
 #include "weave/diagnostic.hpp"
+#include "weave/files.hpp"
 
 #include <cstdint>
 #include <functional>
@@ -64,9 +65,11 @@ struct Result {
 
 /// A list of passes and options, which can run on any number of modules. Its const members may be called on several
 /// threads at once.
-class Translator {
+class WEAVE_API Translator {
 public:
+  /// Reads files with `readSystemFile`.
   Translator();
+  explicit Translator(FileReader readFile);
   Translator(Translator&&) noexcept;
   Translator& operator=(Translator&&) noexcept;
   ~Translator();
@@ -92,12 +95,12 @@ private:
 };
 
 /// Whether `flag`, written without `=`, takes the next argument as its value.
-bool takesValue(std::string_view flag);
+WEAVE_API bool takesValue(std::string_view flag);
 
 /// The list of flags and passes that `--help` prints.
-std::string describeFlags();
+WEAVE_API std::string describeFlags();
 
 /// Such as "0.1.0".
-const char* version();
+WEAVE_API const char* version();
 
 } // namespace weave

@@ -75,6 +75,12 @@ llvm::Expected<bridge::Reply> askSpirvTools(const bridge::Job& job) {
     return error("cannot load SPIRV-Tools, which assembly, spirv-val and spirv-opt's passes need")
         .note(reply.problem)
         .help("keep the installation's `lib` folder beside the folder of the command");
+  if (reply.outcome == bridge::Outcome::Absent)
+    return error(job.task == bridge::Task::Assemble
+                     ? "the input is not a SPIR-V binary, and SPIRV-Tools, which reads assembly, is absent from this "
+                       "build"
+                     : "SPIRV-Tools, which assembly, spirv-val and spirv-opt's passes need, is absent from this build")
+        .help("run spirv-as, spirv-dis, spirv-val or spirv-opt yourself, or build spirv-weave from source");
   return reply;
 }
 
@@ -86,7 +92,7 @@ llvm::Expected<std::vector<uint32_t>> assemble(std::string_view text) {
     return reply.takeError();
   if (!reply->done())
     return error("the input is neither a SPIR-V binary nor valid SPIR-V assembly")
-        .note("line " + std::to_string(reply->position.line + 1) + ": " + reply->problem.substr(0, kLongestNote));
+        .note("line " + std::to_string(reply->line + 1) + ": " + reply->problem.substr(0, kLongestNote));
   const std::optional<uint32_t> declared = declaredVersion(text);
   reply->words[1] = declared ? *declared : inferVersion(reply->words);
   return renameImports(Words(reply->words), disguisedPrefix(), kRustGpuPrefix);

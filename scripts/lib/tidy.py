@@ -18,7 +18,6 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 INCLUDE = re.compile(rb'^\s*#\s*include\s*["<]([^">]+)[">]', re.MULTILINE)
 FINDING = re.compile(r"^(?=\S.*: (?:error|warning): )", re.MULTILINE)
-LAYER_LINK = re.compile(r"<build>/layers/[^/]+/")
 
 
 class Tidy:
@@ -35,7 +34,7 @@ class Tidy:
         self.salt = f"{versions} {(ROOT / '.clang-tidy').read_text()}"
 
     def portable(self, text: str) -> str:
-        return LAYER_LINK.sub("", text.replace(str(self.build), "<build>").replace(f"{ROOT}/", ""))
+        return text.replace(str(self.build), "<build>").replace(f"{ROOT}/", "")
 
     def reachable_files(self, source: Path) -> list[Path]:
         files = [source]

@@ -187,7 +187,7 @@ def cargo():
 
 def test_crates_own_tests(cargo, prefix, tmp_path):
     crate = shutil.copytree(prefix / "share/spirv-weave/rust", tmp_path / "crate")
-    assert "0 failed" in run(cargo, "test", "--offline", "--lib", cwd=crate).stdout
+    assert "0 failed" in run(cargo, "test", "--lib", cwd=crate).stdout
 
 
 def test_cargo_project(cargo, prefix, tmp_path):
@@ -198,7 +198,7 @@ def test_cargo_project(cargo, prefix, tmp_path):
 
     def cargo_run(**options):
         path = f"{prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"
-        return run(cargo, "run", "--offline", cwd=project, PATH=path, **options)
+        return run(cargo, "run", cwd=project, PATH=path, **options)
 
     assert cargo_run().stdout == expected_wgsl()
     assert sorted(file.name for file in project.glob("target/debug/build/gradient-*/out/*")) == [

@@ -1,9 +1,8 @@
 #include "commands.h"
+
 #include "files.h"
-#include "signals.h"
 
 #include <new>
-#include <unistd.h>
 
 namespace weave::tool {
 namespace {
@@ -36,15 +35,14 @@ ExitStatus run(std::span<const std::string> arguments) {
 }
 
 } // namespace
-} // namespace weave::tool
 
-int main(int argc, char** argv) {
-  using namespace weave::tool;
-  installSignalHandlers();
+ExitStatus runCommand(std::span<const std::string> arguments) {
   try {
-    return run(std::vector<std::string>(argv + 1, argv + argc));
+    return run(arguments);
   } catch (const std::bad_alloc&) {
-    std::ignore = writeAll(STDERR_FILENO, "error: out of memory\n");
+    system::print(Stream::Error, "error: out of memory\n");
     return kFailed;
   }
 }
+
+} // namespace weave::tool

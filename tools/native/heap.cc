@@ -1,6 +1,6 @@
 // By default, a third of the time for a large module goes to page faults: each table is mapped, touched page by page
 // and unmapped again.
-#include "heap.h"
+#include "system.h"
 
 #include <algorithm>
 #include <climits>
@@ -34,7 +34,7 @@ void askForHugePages(size_t bytes) {
 
 } // namespace
 
-void prepareHeap(size_t inputBytes) {
+void system::prepareHeap(size_t inputBytes) {
   // Freed memory is kept for the next table, and for the next input.
   ::mallopt(M_MMAP_MAX, 0);
   ::mallopt(M_TRIM_THRESHOLD, INT_MAX);
@@ -46,7 +46,7 @@ void prepareHeap(size_t inputBytes) {
 
 #else
 
-void prepareHeap(size_t) {}
+void system::prepareHeap(size_t) {}
 
 #endif
 

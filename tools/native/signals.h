@@ -3,8 +3,8 @@
 
 namespace weave::tool {
 
-/// Call once, before any thread starts.
-void installSignalHandlers();
+/// The handler. It must be gone once it has run, so that raising the signal again has its default effect.
+void onSignal(int signal);
 
 /// While one of these exists on any thread, a signal that would end the process waits. A second one does not.
 class DeferredSignals {

@@ -1,0 +1,13 @@
+# Fails if a file below FOLDER includes a header of a layer that is not among VISIBLE.
+cmake_minimum_required(VERSION 3.25)
+cmake_path(GET FOLDER PARENT_PATH root)
+file(GLOB_RECURSE files ${FOLDER}/*.cc ${FOLDER}/*.h)
+foreach(file IN LISTS files)
+  file(STRINGS ${file} includes REGEX "^#include [\"<][^/]+/")
+  foreach(include IN LISTS includes)
+    string(REGEX REPLACE "^#include .([^/]+)/.*" "\\1" layer "${include}")
+    if(IS_DIRECTORY ${root}/${layer} AND NOT layer IN_LIST VISIBLE)
+      message(SEND_ERROR "${file}: ${include}: this layer may not use ${layer}/")
+    endif()
+  endforeach()
+endforeach()

@@ -1,0 +1,33 @@
+# A toolchain file for zig's C++ compiler. WEAVE_ZIG is the program, and WEAVE_ZIG_TARGET one such as wasm32-wasi.
+set(CMAKE_TRY_COMPILE_PLATFORM_VARIABLES WEAVE_ZIG WEAVE_ZIG_TARGET)
+set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
+
+string(REGEX MATCH "^[^-]+" CMAKE_SYSTEM_PROCESSOR ${WEAVE_ZIG_TARGET})
+if(WEAVE_ZIG_TARGET MATCHES wasi)
+  set(CMAKE_SYSTEM_NAME Generic)
+  set(WEAVE_WASM ON)
+  set(CMAKE_EXECUTABLE_SUFFIX_CXX .wasm)
+  # zig's C++ library cannot unwind there. See tools/wasm/runtime.cc.
+  set(CMAKE_CXX_FLAGS_INIT -fignore-exceptions)
+elseif(WEAVE_ZIG_TARGET MATCHES windows)
+  set(CMAKE_SYSTEM_NAME Windows)
+  set(CMAKE_RC_COMPILER ${WEAVE_ZIG})
+elseif(WEAVE_ZIG_TARGET MATCHES macos)
+  set(CMAKE_SYSTEM_NAME Darwin)
+  set(CMAKE_INSTALL_NAME_TOOL ${WEAVE_ZIG})
+else()
+  set(CMAKE_SYSTEM_NAME Linux)
+endif()
+
+foreach(language C CXX)
+  string(REPLACE CXX c++ driver ${language})
+  string(REPLACE C cc driver ${driver})
+  set(CMAKE_${language}_COMPILER ${WEAVE_ZIG} ${driver} --target=${WEAVE_ZIG_TARGET})
+  # A product that is fused on one processor and not on another would fold constants differently.
+  string(APPEND CMAKE_${language}_FLAGS_INIT " -g0 -ffp-contract=off -ffunction-sections -fdata-sections")
+  set(CMAKE_${language}_ARCHIVE_CREATE "\"${WEAVE_ZIG}\" ar qcs <TARGET> <OBJECTS>")
+  set(CMAKE_${language}_ARCHIVE_APPEND "\"${WEAVE_ZIG}\" ar qs <TARGET> <OBJECTS>")
+  set(CMAKE_${language}_ARCHIVE_FINISH "")
+endforeach()
+set(CMAKE_EXE_LINKER_FLAGS_INIT "-s -Wl,--gc-sections")
+set(CMAKE_LINK_DEPENDS_USE_LINKER OFF)
