@@ -15,6 +15,7 @@ class Device:
         self._instance = vk.vkCreateInstance(vk.VkInstanceCreateInfo(pApplicationInfo=application), None)
         physical = vk.vkEnumeratePhysicalDevices(self._instance)[0]
         properties = vk.vkGetPhysicalDeviceProperties(physical)
+        self.name: str = properties.deviceName
         # Debian 12's computes OpSMod as OpSRem, for one. A layer may lower the API's version, but not the driver's.
         is_old = properties.apiVersion <= vk.VK_MAKE_VERSION(1, 3, 230) and properties.driverVersion >> 22 < 23
         if properties.deviceName.startswith("llvmpipe") and is_old:
@@ -32,9 +33,8 @@ class Device:
 
         wanted = vk.VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | vk.VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
         memory = vk.vkGetPhysicalDeviceMemoryProperties(physical)
-        self.memory_type = next(
-            i for i in range(memory.memoryTypeCount) if memory.memoryTypes[i].propertyFlags & wanted == wanted
-        )
+        self.memory_flags = [memory.memoryTypes[i].propertyFlags for i in range(memory.memoryTypeCount)]
+        self.memory_type = next(i for i, flags in enumerate(self.memory_flags) if flags & wanted == wanted)
 
 
 class Scope(ExitStack):
@@ -53,8 +53,9 @@ class Scope(ExitStack):
         info = getattr(vk, f"Vk{kind}CreateInfo")(**fields)
         return self.own(kind, getattr(vk, f"vkCreate{kind}")(self.device.handle, info, None))
 
-    def allocate(self, size: int) -> Handle:
-        info = vk.VkMemoryAllocateInfo(allocationSize=size, memoryTypeIndex=self.device.memory_type)
+    def allocate(self, size: int, memory_type: int | None = None) -> Handle:
+        index = self.device.memory_type if memory_type is None else memory_type
+        info = vk.VkMemoryAllocateInfo(allocationSize=size, memoryTypeIndex=index)
         memory = vk.vkAllocateMemory(self.device.handle, info, None)
         self.callback(vk.vkFreeMemory, self.device.handle, memory, None)
         return memory

@@ -10,7 +10,7 @@ from .drawing import create_graphics_pipeline, record_draw
 from .images import Image
 
 
-def _create_pipeline(scope: Scope, module: Handle, job: dict[str, Any]) -> tuple[Handle, Layout]:
+def create_pipeline(scope: Scope, module: Handle, job: dict[str, Any]) -> tuple[Handle, Layout]:
     data, entries = b"", []
     for spec_id, value in job["overrides"]:
         entries.append(vk.VkSpecializationMapEntry(constantID=spec_id, offset=len(data), size=len(value)))
@@ -53,7 +53,7 @@ def run_jobs(device: Device, spirv: bytes, jobs: list[dict[str, Any]]) -> list[A
             state = job["draw"] and job["draw"] | {"vertices": len(job["draw"]["vertices"])}
             key = repr((job["entry"], job["overrides"], descriptor_types(job), state))
             if key not in pipelines:
-                pipelines[key] = _create_pipeline(shared, module, job)
+                pipelines[key] = create_pipeline(shared, module, job)
             with Scope(device) as scope:
                 results.append(_run(scope, job, *pipelines[key]))
     return results

@@ -1,0 +1,1 @@
+"""What the benchmarks that need a GPU share."""
