@@ -19,6 +19,7 @@ bool namesRecipeSteps(const Options& options) {
 bool fixesBindingTypes(const WgslOptions& options) { return !options.bindingTypes.empty(); }
 bool flipsY(const WgslOptions& options) { return options.flipY; }
 bool logs(const WgslOptions& options) { return options.log; }
+bool optimizes(const WgslOptions& options) { return options.optimize; }
 bool lacksInt64(const WgslOptions& options) { return !options.target.has(target::Capability::Int64); }
 bool lacksImmediates(const WgslOptions& options) { return options.pushConstants == target::PushConstants::Uniform; }
 
@@ -109,6 +110,11 @@ Recipe wgslRecipe() {
       "widen-half-floats",
       "widen-narrow-integers",
       {"split-wide-integers", lacksInt64},
+
+      // After the checks and the lowerings, so that it changes no error and also tidies what they have made.
+      {"optimize", optimizes},
+      // Again, since the only use of such an input may have been in code that never runs.
+      {"keep-sample-rate", optimizes},
 
       // Control flow comes last, since any pass above may add branches.
       "guard-compare-exchanges",

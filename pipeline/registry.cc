@@ -53,6 +53,13 @@
 #include "passes/memory/separate_atomics.h"
 #include "passes/memory/strip_stale_layouts.h"
 #include "passes/memory/upgrade_buffer_blocks.h"
+#include "passes/optimize/optimize.h"
+#include "passes/optimize/promote_variables.h"
+#include "passes/optimize/simplify_branches.h"
+#include "passes/optimize/simplify_values.h"
+#include "passes/optimize/sink_values.h"
+#include "passes/optimize/split_phis.h"
+#include "passes/optimize/thread_exits.h"
 #include "passes/pointers/flatten_pointer_structs.h"
 #include "passes/rust_gpu/dumps.h"
 #include "passes/rust_gpu/finish_dump.h"
@@ -114,6 +121,11 @@ llvm::Error runMergeDuplicateTypes(const Invocation& call) {
 /// The only pass that changes the options.
 llvm::Error runMoveBindings(const Invocation& call) {
   return moveBindings(call.module, call.context.wgsl, call.context.host);
+}
+
+llvm::Error runOptimize(const Invocation& call) {
+  call.analyses.markAllLive();
+  return optimizeFunctions(call.module);
 }
 
 llvm::Error runRemoveDeadCode(const Invocation& call) {
@@ -306,6 +318,10 @@ constexpr PassInfo kPasses[] = {
      .help = "make a runtime array of one that ends a storage buffer, if its length can be specialized",
      .run = bind<openTrailingArrays>,
      .needed = bind<hasTrailingArraysToOpen>},
+    {.name = "optimize",
+     .help = "run the steps of the optimizer until they find no more to do",
+     .run = runOptimize,
+     .preserves = {.liveness = true}},
     {.name = "place-push-constants",
      .help = "make the push constants a uniform buffer",
      .run = bind<placePushConstants>,
@@ -316,6 +332,9 @@ constexpr PassInfo kPasses[] = {
      .run = bind<planBindings>,
      .readOnly = true,
      .failureIsFatal = true},
+    {.name = "promote-variables",
+     .help = "make values of small Function variables",
+     .run = bind<optimizerStep<optimize::promoteVariables>>},
     {.name = "propagate-image-operands",
      .help = "find the constant levels and offsets that pass through variables and parameters",
      .run = bind<propagateImageOperands>,
@@ -366,17 +385,29 @@ constexpr PassInfo kPasses[] = {
      .help = "give resources the access or the sample type that --binding-type asks for",
      .run = bind<setBindingTypes>,
      .preserves = {.controlFlow = true, .features = true, .liveness = true}},
+    {.name = "simplify-branches",
+     .help = "make OpSelect of small selections, and join blocks",
+     .run = bind<optimizerStep<optimize::simplifyBranches>>},
     {.name = "simplify-exits",
      .help = "remove switch fallthrough, and exits that WGSL has no statement for",
      .run = bind<simplifyExits>,
      .needed = bind<hasExitsToSimplify>,
      .preserves = {.features = true, .liveness = true},
      .failureIsFatal = true},
+    {.name = "simplify-values",
+     .help = "fold constants, share equal values, and take the branches that are decided",
+     .run = bind<optimizerStep<optimize::simplifyValues>>},
+    {.name = "sink-values",
+     .help = "move each value to the block of its only use",
+     .run = bind<optimizerStep<optimize::sinkValues>>},
     {.name = "split-built-in-blocks",
      .help = "make each used member of gl_PerVertex a variable",
      .run = bind<splitBuiltInBlocks>,
      .needed = bind<hasBuiltInBlocks>,
      .preserves = {.controlFlow = true, .liveness = true}},
+    {.name = "split-phis",
+     .help = "give the members of small structs and arrays phis of their own",
+     .run = bind<optimizerStep<optimize::splitPhis>>},
     {.name = "split-samplers",
      .help = "split combined image samplers, and move samplers off shared bindings",
      .run = bind<splitSamplers>,
@@ -410,6 +441,9 @@ constexpr PassInfo kPasses[] = {
      .run = bind<structurize>,
      .needed = bind<isUnstructured>,
      .failureIsFatal = true},
+    {.name = "thread-exits",
+     .help = "break or return at once where flags and tags lead there",
+     .run = bind<optimizerStep<optimize::threadExits>>},
     {.name = "trim-dump",
      .help = "remove a linker dump's dead code, and its import of the custom set",
      .run = bind<trimDump>,

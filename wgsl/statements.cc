@@ -1,5 +1,6 @@
 #include "wgsl/statements.h"
 
+#include "ir/kept_use.h"
 #include "ir/operands.h"
 #include "ir/types.h"
 #include "wgsl/instructions.h"
@@ -132,6 +133,10 @@ private:
     case Op::OpControlBarrier:
     case Op::OpMemoryBarrier: return printBarrier(p, inst);
     case Op::OpDemoteToHelperInvocation: line(loc) << "discard;"; return;
+    case Op::OpExtInst:
+      if (const std::optional<ir::VariableUse> kept = ir::keptUseOf(module_, module_.def(inst.id)))
+        return printKeptUse(*kept->variable, loc);
+      break;
     case Op::OpAtomicCompareExchange:
     case Op::OpAtomicCompareExchangeWeak:
       if (module_.def(inst[0]).is(Op::OpImageTexelPointer))
@@ -148,6 +153,13 @@ private:
       line(loc) << (hasResult(inst) ? "_ = " : "");
     printInstruction(p, inst);
     p << ';';
+  }
+
+  /// A texture or a sampler has no address, and a buffer may have no value.
+  void printKeptUse(const Inst& variable, Loc loc) {
+    const bool isHandle = variable.as<spv::StorageClass>(0) == spv::StorageClass::UniformConstant;
+    const bool isArray = ir::isArray(module_, ir::pointee(module_, variable.type));
+    line(loc) << (isHandle ? "_ = " : "_ = &") << Name{variable.id} << (isArray ? "[0];" : ";");
   }
 
   void printVariable(const Inst& inst) {

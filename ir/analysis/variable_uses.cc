@@ -1,6 +1,7 @@
 #include "ir/analysis/variable_uses.h"
 
 #include "ir/images.h"
+#include "ir/kept_use.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SmallPtrSet.h>
@@ -139,6 +140,8 @@ private:
   }
 
   void extended(Inst& inst) {
+    if (const std::optional<VariableUse> kept = keptUseOf(module_, inst))
+      return use(kept->variable->id, inst).merge(*kept);
     if (module_.extSet(inst) != ExtSet::Glsl)
       return;
     if (inst[1] == GLSLstd450Modf || inst[1] == GLSLstd450Frexp)

@@ -19,10 +19,12 @@ class DeadCode {
 public:
   explicit DeadCode(Module& module) : module_(module), states_(module.bound()) {}
 
-  void run() {
+  void run(Words needed) {
     for (const Function* function : module_.functions)
       states_[function->id()] = State::Passed;
     markRoots();
+    for (const Id id : needed)
+      mark(id);
     finishWork();
     for (const InstList* list : {&module_.trailer, &module_.globals})
       for (Inst* inst = list->last(); inst; inst = inst->previous())
@@ -177,8 +179,10 @@ private:
 
 } // namespace
 
-llvm::Error removeDeadCode(ir::Module& module) {
-  DeadCode(module).run();
+llvm::Error removeDeadCode(ir::Module& module) { return removeDeadCodeExcept(module, {}); }
+
+llvm::Error removeDeadCodeExcept(ir::Module& module, ir::Words needed) {
+  DeadCode(module).run(needed);
   return llvm::Error::success();
 }
 

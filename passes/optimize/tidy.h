@@ -1,0 +1,21 @@
+/// Removing what a step has left behind.
+#pragma once
+
+#include "passes/optimize/workspace.h"
+
+namespace weave::passes::optimize {
+
+/// Resolves every operand, and erases the values that nothing with an effect depends on.
+void removeDeadValues(Workspace& workspace, ir::Function& function);
+
+/// Erases the blocks that cannot be reached, or empties those that a merge instruction names, and drops the operands
+/// of phis for edges that are gone.
+void removeDeadBlocks(ir::Module& module, ir::Function& function);
+
+/// Whether the terminator of `source` has `target` among its targets.
+bool branchesTo(const ir::Module& module, const ir::Block& source, const ir::Block& target);
+
+/// Sets each `Block::index`.
+void numberBlocks(const ir::Function& function);
+
+} // namespace weave::passes::optimize

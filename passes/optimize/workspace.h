@@ -1,0 +1,89 @@
+/// What the steps of the optimizer share.
+///
+/// A step changes one function. Before and after it, the function's control flow is valid, each forward edge goes to a
+/// later block, the blocks of a loop lie between its header and its merge block, and a block that cannot be reached is
+/// an empty merge block or continue target.
+#pragma once
+
+#include "ir/module.h"
+
+#include <array>
+
+namespace weave::passes::optimize {
+
+/// A table with an entry for each id, which is emptied in constant time and so can serve one function after another.
+template <class T>
+class IdTable {
+public:
+  explicit IdTable(const ir::Module& module) : module_(module) {}
+
+  void clear() { ++generation_; }
+  T lookup(ir::Id id) const {
+    return id < slots_.size() && slots_[id].generation == generation_ ? slots_[id].value : T();
+  }
+  /// The reference lasts until the next call.
+  T& operator[](ir::Id id) {
+    if (id >= slots_.size()) [[unlikely]]
+      slots_.resize(module_.bound() + module_.bound() / 4);
+    Slot& slot = slots_[id];
+    if (slot.generation != generation_)
+      slot = {generation_, T()};
+    return slot.value;
+  }
+
+private:
+  struct Slot {
+    uint32_t generation = 0;
+    T value = T();
+  };
+
+  const ir::Module& module_;
+  std::vector<Slot> slots_;
+  uint32_t generation_ = 1;
+};
+
+/// The unsigned values that a 32-bit integer may have, both ends included. A bool is 0 or 1.
+struct Range {
+  uint32_t low = 0;
+  uint32_t high = UINT32_MAX;
+
+  bool isSingle() const { return low == high; }
+};
+
+/// What `Facts` keeps for a value.
+struct ValueFacts {
+  /// 0 if it is the first of its kind.
+  ir::Id number = 0;
+  uint32_t newestFact = 0;
+  Range range;
+};
+
+class Workspace {
+public:
+  explicit Workspace(ir::Module& module);
+
+  ir::Module& module;
+  /// A step clears these before it uses them.
+  IdTable<uint32_t> scratch;
+  IdTable<ValueFacts> values;
+  /// No entry point's workgroup is larger along any axis. 0 where that is not known.
+  std::array<uint32_t, 3> workgroupSize{};
+
+  /// Erases `inst`, and hands its name on to `by` if that has none. Operands are brought up to date by `resolve`.
+  void replace(ir::Inst& inst, ir::Id by);
+  /// What has taken the place of `id`.
+  ir::Id resolve(ir::Id id) { return id < replacements_.size() && replacements_[id] ? follow(id) : id; }
+  void resolveOperands(ir::Inst& inst);
+  /// Gives `value` this name, if it is computed in a function and has none.
+  void suggestName(ir::Id value, std::string_view name);
+
+private:
+  ir::Id follow(ir::Id id);
+
+  std::vector<ir::Id> replacements_;
+};
+
+/// Returns whether it did something that may give the other steps more to do.
+using Step = bool(Workspace& workspace, ir::Function& function);
+
+} // namespace weave::passes::optimize
