@@ -33,7 +33,7 @@ std::optional<std::string> describeNewerOpcode(ir::Words binary) {
 }
 
 bool passesSpirvVal(ir::Words binary, SpirvToolsOptions options) {
-  options.targetEnv = SPV_ENV_UNIVERSAL_1_6;
+  options.targetEnv = bridge::kUniversalEnv;
   options.skipBlockLayout = true;
   return !llvm::errorToBool(validateBinary(binary, options));
 }

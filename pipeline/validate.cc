@@ -100,7 +100,7 @@ llvm::Error validateOutput(const ir::Module& module, const SpirvToolsOptions& op
 }
 
 llvm::Error validateBinary(ir::Words binary, const SpirvToolsOptions& options) {
-  const spv_target_env env = options.targetEnv.value_or(lowestVulkan(binary.size() > 1 ? binary[1] : 0));
+  const std::string_view env = options.envOr(lowestVulkan(binary.size() > 1 ? binary[1] : 0));
   llvm::Expected<bridge::Reply> reply =
       ir::askSpirvTools({.task = bridge::Task::Validate, .env = env, .words = binary, .switches = options});
   if (!reply || reply->done())
