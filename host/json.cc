@@ -131,6 +131,7 @@ void writeLayout(OStream& json, uint32_t binding, const BindingLayout& layout) {
       json.attribute("viewDimension", text(layout.viewDimension));
     });
     break;
+  case BindingClass::AccelerationStructure: json.attributeObject("accelerationStructure", [] {}); break;
   }
   if (layout.count)
     json.attribute("count", *layout.count ? llvm::json::Value(*layout.count) : nullptr);

@@ -39,10 +39,13 @@ constexpr Limit kWorkgroupExtents[] = {{"maxComputeWorkgroupSizeX", 256, "invoca
                                        {"maxComputeWorkgroupSizeY", 256, "invocations along y"},
                                        {"maxComputeWorkgroupSizeZ", 64, "invocations along z"}};
 constexpr Limit kImmediateBytes{"maxImmediateSize", 64, "bytes of immediate data"};
-// wgpu has none of these three unless it is asked.
+// wgpu has none of these unless it is asked.
 constexpr Limit kWgpuImmediateBytes{"maxImmediateSize", 0, "bytes of immediate data"};
 constexpr Limit kArrayElements{"maxBindingArrayElementsPerShaderStage", 0, "elements of binding arrays"};
 constexpr Limit kSamplerArrayElements{"maxBindingArraySamplerElementsPerShaderStage", 0, "elements of sampler arrays"};
+constexpr Limit kAccelerationStructures{"maxAccelerationStructuresPerShaderStage", 0, "acceleration structures"};
+constexpr Limit kAccelerationStructureElements{"maxBindingArrayAccelerationStructureElementsPerShaderStage", 0,
+                                               "elements of arrays of acceleration structures"};
 
 /// WebGPU counts each workgroup variable as a multiple of this many bytes.
 constexpr uint64_t kWorkgroupGranule = 16;
@@ -52,6 +55,7 @@ const Limit& countedBy(BindingType type) {
   case BindingClass::Buffer: return type == BindingType::Uniform ? kUniformBuffers : kStorageBuffers;
   case BindingClass::Sampler: return kSamplers;
   case BindingClass::Texture: return kTextures;
+  case BindingClass::AccelerationStructure: return kAccelerationStructures;
   case BindingClass::StorageTexture: break;
   }
   return kStorageTextures;
@@ -99,6 +103,8 @@ private:
     count(layout.count ? kArrayElements : countedBy(layout.type), std::max(layout.count.value_or(1), 1U), site);
     if (layout.count && classOf(layout.type) == BindingClass::Sampler)
       count(kSamplerArrayElements, std::max(*layout.count, 1U), site);
+    if (layout.count && layout.type == BindingType::AccelerationStructure)
+      count(kAccelerationStructureElements, std::max(*layout.count, 1U), site);
     reach(layout.type == BindingType::Uniform ? kUniformBytes : kStorageBytes, layout.minBindingSize, site);
     reach(kBufferBytes, layout.minBindingSize, site);
   }

@@ -160,6 +160,7 @@ std::string describe(const BindingLayout& layout) {
   case BindingClass::Texture:
     return article + (layout.multisampled ? "multisampled " : "") + std::string(layout.viewDimension) + " " + type +
            " texture";
+  case BindingClass::AccelerationStructure: return article + "top-level acceleration structure";
   case BindingClass::StorageTexture: break;
   }
   return article + std::string(layout.viewDimension) + " " + type + " " + std::string(layout.format) +

@@ -37,6 +37,11 @@ bool setTarget(Options& options, StringRef value) {
   return named.has_value();
 }
 
+bool setWgpuVersion(Options& options, StringRef value) {
+  uint32_t& version = options.wgsl.wgpuVersion;
+  return !value.getAsInteger(10, version) && version >= target::kOldestWgpu && version <= target::kNewestWgpu;
+}
+
 bool addEntryPoint(Options& options, StringRef value) {
   options.wgsl.entryPoints.push_back(value.str());
   return true;
@@ -171,6 +176,7 @@ struct OptionInfo {
 constexpr OptionInfo kOptions[] = {
     {.help = "WGSL"},
     {"--wgsl-target", "web|wgpu", "standard WGSL (the default), or with wgpu's extensions", setTarget},
+    {"--wgpu-version", "30|31", "the release of wgpu, which matters only for f64 (default: 30)", setWgpuVersion},
     {"--entry-point", "NAME", "keep only that entry point; may repeat", addEntryPoint},
     {"--pipeline", "NAME:VERTEX[,FRAGMENT]", "these entry points form a pipeline; may repeat", addPipeline},
     {"--move-binding", "GROUP:BINDING:GROUP:BINDING", "move the first binding to the second; may repeat",

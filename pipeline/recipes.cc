@@ -72,6 +72,7 @@ Recipe wgslRecipe() {
 
       // Afterwards, a pointer is a variable, an access chain or a parameter, and a handle is loaded from a global.
       "flatten-pointer-structs",
+      "lower-ray-queries",
 
       // These two read decorations that other passes do not carry over to the instructions that they make.
       "round-conversions",

@@ -38,6 +38,7 @@
 #include "passes/extensions/lower_compute_derivatives.h"
 #include "passes/extensions/lower_extensions.h"
 #include "passes/extensions/lower_long_vectors.h"
+#include "passes/extensions/lower_ray_queries.h"
 #include "passes/extensions/type_pointers.h"
 #include "passes/images/infer_depth_textures.h"
 #include "passes/images/legalize_image_types.h"
@@ -277,6 +278,11 @@ constexpr PassInfo kPasses[] = {
      .help = "make an array of each vector of more than four components",
      .run = bind<lowerLongVectors>,
      .needed = bind<hasLongVectors>,
+     .failureIsFatal = true},
+    {.name = "lower-ray-queries",
+     .help = "leave only the ray queries that wgpu's WGSL has",
+     .run = bind<lowerRayQueries>,
+     .needed = bind<hasRayQueries>,
      .failureIsFatal = true},
     {.name = "lower-sparse-images",
      .help = "make sparse image instructions ordinary ones, if residency is ignored",

@@ -6,10 +6,23 @@ namespace weave::target {
 namespace {
 
 /// In the order of `BindingType`.
-constexpr std::string_view kNames[] = {"uniform",    "storage",    "read-only-storage",  "filtering",  "non-filtering",
-                                       "comparison", "float",      "unfilterable-float", "depth",      "sint",
-                                       "uint",       "write-only", "read-only",          "read-write", "atomic"};
-static_assert(std::size(kNames) == static_cast<size_t>(BindingType::Atomic) + 1);
+constexpr std::string_view kNames[] = {"uniform",
+                                       "storage",
+                                       "read-only-storage",
+                                       "filtering",
+                                       "non-filtering",
+                                       "comparison",
+                                       "float",
+                                       "unfilterable-float",
+                                       "depth",
+                                       "sint",
+                                       "uint",
+                                       "write-only",
+                                       "read-only",
+                                       "read-write",
+                                       "atomic",
+                                       "acceleration-structure"};
+static_assert(std::size(kNames) == static_cast<size_t>(BindingType::AccelerationStructure) + 1);
 
 } // namespace
 

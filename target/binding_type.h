@@ -8,7 +8,7 @@
 namespace weave::target {
 
 /// Which member of a GPUBindGroupLayoutEntry is set.
-enum class BindingClass : uint8_t { Buffer, Sampler, Texture, StorageTexture };
+enum class BindingClass : uint8_t { Buffer, Sampler, Texture, StorageTexture, AccelerationStructure };
 
 /// A buffer's or a sampler's `type`, a texture's `sampleType`, or a storage texture's `access`.
 enum class BindingType : uint8_t {
@@ -31,9 +31,14 @@ enum class BindingType : uint8_t {
   ReadWrite,
   /// wgpu's alone.
   Atomic,
+
+  /// wgpu's alone, and the only type of its class.
+  AccelerationStructure,
 };
 
 constexpr BindingClass classOf(BindingType type) {
+  if (type == BindingType::AccelerationStructure)
+    return BindingClass::AccelerationStructure;
   return type < BindingType::Filtering   ? BindingClass::Buffer
          : type < BindingType::Float     ? BindingClass::Sampler
          : type < BindingType::WriteOnly ? BindingClass::Texture

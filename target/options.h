@@ -62,8 +62,15 @@ enum class HalfFloats : uint8_t { Auto, Native, F32 };
 /// A difference from the SPIR-V's meaning, which is an error unless `--allow=KIND` accepts it.
 enum class Difference : uint8_t;
 
+/// The releases of wgpu that take the WGSL for `Target::wgpu()`.
+constexpr uint32_t kOldestWgpu = 30;
+constexpr uint32_t kNewestWgpu = 31;
+/// It needs `enable wgpu_f64`, which earlier releases refuse.
+constexpr uint32_t kWgpuWithF64Directive = 31;
+
 struct WgslOptions {
   Target target = Target::web();
+  uint32_t wgpuVersion = kOldestWgpu;
   /// The entry points to keep. Empty means all.
   std::vector<std::string> entryPoints;
   PushConstants pushConstants = PushConstants::Uniform;

@@ -28,6 +28,7 @@ ResourceKind kindOf(const Module& module, spv::StorageClass storage, Id type) {
   case Op::OpTypeImage: return ResourceKind::Image;
   case Op::OpTypeSampler: return ResourceKind::Sampler;
   case Op::OpTypeSampledImage: return ResourceKind::CombinedSampler;
+  case Op::OpTypeAccelerationStructureKHR: return ResourceKind::AccelerationStructure;
   default: return ResourceKind::Other;
   }
 }

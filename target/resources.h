@@ -16,7 +16,8 @@ enum class ResourceKind : uint8_t {
   Image,
   Sampler,
   CombinedSampler,
-  /// Such as an acceleration structure.
+  AccelerationStructure,
+  /// Such as a number outside any buffer, which only OpenGL has.
   Other,
 };
 

@@ -21,6 +21,7 @@ using spv::Decoration;
 /// Far above what any device has. It bounds the work for a huge array.
 constexpr uint32_t kMaxParts = 1024;
 constexpr uint32_t kMaxClipDistances = 8;
+constexpr uint32_t kTriangleVertices = 3;
 
 /// The decorations of a variable or a member, with those that it inherits.
 struct Decorations {
@@ -28,7 +29,6 @@ struct Decorations {
   std::optional<BuiltIn> builtIn;
   std::optional<uint32_t> location;
   uint32_t component = 0;
-  bool perVertex = false;
 
   void add(Decoration decoration, uint32_t value) {
     switch (decoration) {
@@ -43,7 +43,7 @@ struct Decorations {
     case Decoration::Centroid: slot.sampling = std::max(slot.sampling, StageSlot::Sampling::Centroid); break;
     case Decoration::Sample: slot.sampling = StageSlot::Sampling::Sample; break;
     case Decoration::Invariant: slot.invariant = true; break;
-    case Decoration::PerVertexKHR: perVertex = true; break;
+    case Decoration::PerVertexKHR: slot.perVertex = true; break;
     default: break;
     }
   }
@@ -76,7 +76,10 @@ public:
         decorations.add(inst.as<Decoration>(1), inst[2]);
     });
     location_ = decorations.location;
-    visit(pointee(module_, variable_.type), decorations);
+    const Id type = pointee(module_, variable_.type);
+    if (decorations.slot.perVertex && (!isInput_ || interface_.stage != kFragmentStage))
+      return fail(subject() + " is PerVertexKHR, which is only for fragment inputs", "leave the decoration out");
+    decorations.slot.perVertex ? visitVertices(type, decorations) : visit(type, decorations);
   }
 
 private:
@@ -117,6 +120,18 @@ private:
       visitPart(type, index, decorations);
   }
 
+  /// The values of all vertices have the same locations.
+  void visitVertices(Id type, const Decorations& decorations) {
+    const uint32_t count = isArray(module_, type) ? partCount(type).value_or(0) : 0;
+    if (count == 0 || count > kTriangleVertices)
+      return fail(subject() + " is PerVertexKHR, but is no array of at most three values",
+                  "give it one for each vertex");
+    for (uint32_t vertex = 0; vertex < count && !failed_; ++vertex) {
+      location_ = decorations.location;
+      visitPart(type, vertex, decorations);
+    }
+  }
+
   void visitMembers(Id type, Decorations inherited) {
     inherited.location.reset();
     std::vector<Decorations> members(module_.def(type).size(), inherited);
@@ -154,9 +169,8 @@ private:
     if (isBool(module_, type) || bitWidth(module_, type) > 32)
       return fail("WGSL cannot pass " + describeType(module_, type) + " between stages, as " + subject() + " does",
                   "pass 32-bit numbers");
-    if (decorations.perVertex)
-      return fail("WGSL has no access to the values at each vertex, which " + subject() + " needs",
-                  "pass each of them in a flat variable");
+    if (decorations.slot.perVertex && !hasDecoration(module_, variable_.id, Decoration::PerVertexKHR))
+      return fail("PerVertexKHR on a member of " + subject() + " is unsupported in WGSL", "decorate the whole input");
     if (decorations.component > 3 || decorations.component + componentCount(module_, type) > 4)
       return fail(subject() + " does not fit the four components of its location", "lower its Component");
     SlotAttributes slot = decorations.slot;
@@ -165,7 +179,7 @@ private:
     slot.width = isColor ? 4 : decorations.component + componentCount(module_, type);
     slot.isSigned = isSigned(module_, type);
     slot.invariant = false;
-    if (isInt(module_, type))
+    if (isInt(module_, type) || slot.perVertex)
       slot.interpolation = StageSlot::Interpolation::Flat;
     const bool isInterpolated = isInput_ == (interface_.stage == kFragmentStage);
     if (!isInterpolated)
@@ -253,7 +267,7 @@ void merge(const Module& module, StageSlots& slots, bool isInput, std::vector<Di
     }
     StageSlot& kept = merged.back();
     const StageValue& value = slot.values.front();
-    if (canShare(module, kept, value, isInput)) {
+    if (kept.perVertex == slot.perVertex && canShare(module, kept, value, isInput)) {
       kept.width = std::max(kept.width, slot.width);
       kept.values.push_back(value);
     } else {

@@ -28,6 +28,8 @@ struct SlotAttributes {
   Interpolation interpolation = Interpolation::Perspective;
   Sampling sampling = Sampling::Center;
   bool invariant = false;
+  /// A fragment input with a value for each vertex of the triangle. The path of each starts with that vertex.
+  bool perVertex = false;
   /// With a location: how many components it has, and whether they are signed integers. Its values may differ in both.
   uint32_t width = 0;
   bool isSigned = false;

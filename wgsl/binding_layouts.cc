@@ -45,6 +45,8 @@ host::BindingLayout BindingLayouts::of(const target::Resource& resource) {
   host::BindingLayout layout;
   if (resource.kind == ResourceKind::Sampler) {
     layout.type = samplerType(resource);
+  } else if (resource.kind == ResourceKind::AccelerationStructure) {
+    layout.type = BindingType::AccelerationStructure;
   } else if (resource.kind != ResourceKind::Image) {
     layout.type = bufferType(resource);
     layout.minBindingSize = size(resource);
@@ -105,6 +107,10 @@ BindingType BindingLayouts::storageAccess(const target::Resource& resource, cons
 }
 
 void BindingLayouts::requireArray(const target::Resource& resource) {
+  if (resource.kind == ResourceKind::AccelerationStructure) {
+    interface_.features.emplace("acceleration-structure-binding-array");
+    return;
+  }
   const std::optional<ir::ImageType> image = ir::imageIn(module_, resource.type);
   const bool isStorageTexture = image && image->storage;
   const bool isUniform = resource.kind == ResourceKind::UniformBuffer;

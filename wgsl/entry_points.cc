@@ -86,7 +86,7 @@ private:
 
   /// Whether the slot is exactly its one value.
   bool isPlain(const StageSlot& slot) {
-    if (slot.values.size() != 1)
+    if (slot.values.size() != 1 || slot.perVertex)
       return false;
     const Id type = slot.values.front().type;
     return slot.builtIn
@@ -111,6 +111,8 @@ private:
 
   std::string readParameter(const StageSlot& slot, const StageValue& value, std::string_view parameter) {
     std::string expression(parameter);
+    if (slot.perVertex)
+      expression += "[" + std::to_string(value.path.front()) + "]";
     const Id type = ir::isArray(module_, value.type) ? ir::elementType(module_, value.type) : value.type;
     if (const uint32_t count = ir::componentCount(module_, type); !slot.builtIn && count != slot.width)
       expression += "." + std::string(kComponents.substr(value.component, count));
@@ -171,6 +173,11 @@ private:
       p_.enable("dual_source_blending");
       p_ << "@blend_src(" << *slot.blendSource << ") ";
     }
+    if (slot.perVertex) {
+      p_.enable("wgpu_per_vertex");
+      p_ << "@interpolate(per_vertex) ";
+      return;
+    }
     if (slot.interpolation != StageSlot::Interpolation::Perspective || slot.sampling != StageSlot::Sampling::Center)
       p_ << "@interpolate(" << kInterpolations[ir::word(slot.interpolation)] << kSamplings[ir::word(slot.sampling)]
          << ") ";
@@ -220,7 +227,8 @@ private:
       if (!onOneLine)
         p_.line(locationOf(*slot.values.front().variable)) << "    ";
       printAttributes(slot);
-      p_ << parameters_[index] << ": " << slotType(module_, slot) << (onOneLine ? "" : ",");
+      const std::string type = slotType(module_, slot);
+      p_ << parameters_[index] << ": " << (slot.perVertex ? "array<" + type + ", 3>" : type) << (onOneLine ? "" : ",");
     }
     (onOneLine ? p_ : p_.line(loc)) << ')';
     if (!resultType_.empty()) {

@@ -2,6 +2,7 @@
 #include "ir/constants.h"
 #include "ir/types.h"
 #include "target/barriers.h"
+#include "target/ray_queries.h"
 #include "wgsl/calls.h"
 #include "wgsl/constants.h"
 #include "wgsl/declarations.h"
@@ -135,6 +136,8 @@ bool printFamily(Printer& p, const Inst& inst) {
     return printImage(p, inst);
   if (ir::isBetween(inst.op, Op::OpGroupNonUniformElect, Op::OpGroupNonUniformQuadSwap))
     return printSubgroup(p, inst);
+  if (target::isRayQueryOperation(inst.op))
+    return printRayQuery(p, inst);
   return printOperator(p, inst);
 }
 

@@ -19,6 +19,8 @@ bool printSubgroup(Printer& p, const Inst& inst);
 /// OpImageSampleImplicitLod to OpImageQuerySamples, and atomics on an OpImageTexelPointer. Instructions that give a
 /// handle or a pointer (OpSampledImage, OpImage, OpImageTexelPointer) are never printed: their users look through them.
 bool printImage(Printer& p, const Inst& inst);
+/// The instructions of SPV_KHR_ray_query that `lowerRayQueries` leaves.
+bool printRayQuery(Printer& p, const Inst& inst);
 /// Atomics on memory, except compare-exchange.
 bool printAtomic(Printer& p, const Inst& inst);
 

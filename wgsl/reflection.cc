@@ -34,6 +34,8 @@ constexpr std::pair<std::string_view, std::string_view> kEnabledFeatures[] = {
     {"dual_source_blending", "dual-source-blending"},
     {"primitive_index", "primitive-index"},
     {"wgpu_int16", "shader-i16"},
+    {"wgpu_per_vertex", "shader-per-vertex"},
+    {"wgpu_ray_query", "experimental-ray-query"},
 };
 
 /// The GPUVertexFormat with exactly the slot's components.

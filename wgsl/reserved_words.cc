@@ -85,8 +85,8 @@ bool isTextureType(std::string_view name) {
 bool isInFamily(std::string_view name) {
   switch (name.front()) {
   case 'a': return continuesWith(name, "atomic", 'A', 'Z');
-  case 'b':
-  case 'r': return target::findTexelFormat(name) != nullptr;
+  case 'b': return target::findTexelFormat(name) != nullptr;
+  case 'r': return continuesWith(name, "rayQuery", 'A', 'Z') || target::findTexelFormat(name) != nullptr;
   case 'm': return continuesWith(name, "mat", '2', '4');
   case 'p': return continuesWith(name, "pack", '2', '4');
   case 's': return continuesWith(name, "subgroup", 'A', 'Z');

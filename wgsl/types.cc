@@ -50,6 +50,8 @@ std::string Types::spell(Type type) {
       return unsupported(type.id);
     if (inst[0] == 16)
       p_.enable("f16");
+    else if (inst[0] == 64 && p_.options.wgpuVersion >= target::kWgpuWithF64Directive)
+      p_.enable("wgpu_f64");
     return 'f' + std::to_string(inst[0]);
   case Op::OpTypeVector:
     if (inst[1] > 4)
@@ -72,6 +74,12 @@ std::string Types::spell(Type type) {
     return (storage == spv::StorageClass::Function ? "ptr<function, " : "ptr<private, ") +
            std::string(name({inst[1]})) + '>';
   }
+  case Op::OpTypeRayQueryKHR:
+  case Op::OpTypeAccelerationStructureKHR:
+    if (!p_.options.target.has(target::Capability::RayQueries))
+      return unsupported(type.id);
+    p_.enable("wgpu_ray_query");
+    return inst.is(Op::OpTypeRayQueryKHR) ? "ray_query" : "acceleration_structure";
   default: return unsupported(type.id);
   }
 }

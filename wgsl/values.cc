@@ -29,7 +29,10 @@ struct UseSite {
 
 bool isInsertion(Op op) { return op == Op::OpCompositeInsert || op == Op::OpVectorInsertDynamic; }
 
-bool isPlaceType(Op op) { return op == Op::OpTypePointer || isBetween(op, Op::OpTypeImage, Op::OpTypeSampledImage); }
+bool isPlaceType(Op op) {
+  return op == Op::OpTypePointer || isBetween(op, Op::OpTypeImage, Op::OpTypeSampledImage) ||
+         op == Op::OpTypeAccelerationStructureKHR;
+}
 
 bool takesDerivative(Op op) {
   return isBetween(op, Op::OpDPdx, Op::OpFwidthCoarse) || op == Op::OpImageSampleImplicitLod ||

@@ -402,6 +402,37 @@ private:
     }
   }
 
+  bool fitsRayQuery() const {
+    constexpr TypeSummary kInt{Kind::Int, 32, 1};
+    constexpr TypeSummary kFloat{Kind::Float, 32, 1};
+    constexpr TypeSummary kPoint{Kind::Float, 32, 3};
+    switch (op_) {
+    case Op::OpRayQueryInitializeKHR:
+      return declaration(1).is(Op::OpTypeAccelerationStructureKHR) && summary(2).matches(kInt) &&
+             summary(3).matches(kInt) && summary(4).matches(kPoint) && summary(5).matches(kFloat) &&
+             summary(6).matches(kPoint) && summary(7).matches(kFloat);
+    case Op::OpRayQueryGenerateIntersectionKHR: return summary(1).matches(kFloat);
+    case Op::OpRayQueryTerminateKHR:
+    case Op::OpRayQueryConfirmIntersectionKHR: return true;
+    case Op::OpRayQueryProceedKHR:
+    case Op::OpRayQueryGetIntersectionFrontFaceKHR:
+    case Op::OpRayQueryGetIntersectionCandidateAABBOpaqueKHR: return result_.isScalar(Kind::Bool);
+    case Op::OpRayQueryGetRayTMinKHR:
+    case Op::OpRayQueryGetIntersectionTKHR: return result_.matches(kFloat);
+    case Op::OpRayQueryGetIntersectionBarycentricsKHR: return result_.matches({Kind::Float, 32, 2});
+    case Op::OpRayQueryGetIntersectionObjectRayDirectionKHR:
+    case Op::OpRayQueryGetIntersectionObjectRayOriginKHR:
+    case Op::OpRayQueryGetWorldRayDirectionKHR:
+    case Op::OpRayQueryGetWorldRayOriginKHR: return result_.matches(kPoint);
+    case Op::OpRayQueryGetIntersectionObjectToWorldKHR:
+    case Op::OpRayQueryGetIntersectionWorldToObjectKHR: {
+      const Inst& matrix = module_.def(type_);
+      return matrix.is(Op::OpTypeMatrix) && matrix[1] == 4 && rules_.summary(matrix[0]).matches(kPoint);
+    }
+    default: return result_.matches(kInt);
+    }
+  }
+
   bool fitsOther() const {
     if (isAtomic(op_))
       return fitsAtomic();
@@ -416,6 +447,9 @@ private:
              (op_ < Op::OpSDotAccSat || is(2, type_));
     if (isBetween(op_, Op::OpAbsISubINTEL, Op::OpUMul32x16INTEL))
       return alike(Kind::Int, 2);
+    if (isBetween(op_, Op::OpRayQueryInitializeKHR, Op::OpRayQueryGetIntersectionTypeKHR) ||
+        isBetween(op_, Op::OpRayQueryGetRayTMinKHR, Op::OpRayQueryGetIntersectionWorldToObjectKHR))
+      return fitsRayQuery();
     if (op_ == kOpFma)
       return alike(Kind::Float, 2) && summary(2).matches(result_);
     if (op_ == kOpAbortKHR)

@@ -19,6 +19,8 @@ using namespace host;
 bool gives(const Module& module, const Resource& resource, BindingClass bindingClass) {
   if (bindingClass == BindingClass::Sampler)
     return resource.kind == ResourceKind::Sampler || resource.kind == ResourceKind::CombinedSampler;
+  if (bindingClass == BindingClass::AccelerationStructure)
+    return resource.kind == ResourceKind::AccelerationStructure;
   const std::optional<ImageType> image = imageIn(module, resource.type);
   if (bindingClass == BindingClass::Buffer)
     return resource.kind == ResourceKind::UniformBuffer || resource.kind == ResourceKind::StorageBuffer ||

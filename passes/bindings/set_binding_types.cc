@@ -18,6 +18,8 @@ using enum BindingType;
 BindingClass classOf(const Module& module, const Resource& resource) {
   if (resource.kind == ResourceKind::Sampler)
     return BindingClass::Sampler;
+  if (resource.kind == ResourceKind::AccelerationStructure)
+    return BindingClass::AccelerationStructure;
   if (resource.kind != ResourceKind::Image)
     return BindingClass::Buffer;
   return imageIn(module, resource.type)->storage ? BindingClass::StorageTexture : BindingClass::Texture;
@@ -48,6 +50,7 @@ std::string_view obstacle(const Module& module, const Resource& resource, const 
   case BindingClass::Sampler:
     return use.compares == (type == Comparison) ? "" : use.compares ? "it compares" : "it does not compare";
   case BindingClass::Texture: return textureObstacle(module, use, type);
+  case BindingClass::AccelerationStructure: break;
   case BindingClass::StorageTexture:
     if (use.atomic != (type == Atomic))
       return use.atomic ? "it is used atomically" : "it is not used atomically";

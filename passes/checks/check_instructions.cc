@@ -4,6 +4,7 @@
 #include "ir/images.h"
 #include "ir/types.h"
 #include "passes/checks/support_check.h"
+#include "target/ray_queries.h"
 #include "target/resources.h"
 
 #include <llvm/ADT/STLExtras.h>
@@ -25,13 +26,18 @@ struct Family {
 };
 
 constexpr std::string_view kTrace = "trace the rays through a structure of your own in a storage buffer";
+constexpr std::string_view kFilter = "fetch the texels, and combine them in a loop";
 constexpr std::string_view kLeaveOut = "leave it out of the shader for this target";
 
 constexpr Family kFamilies[] = {
-    {"OpRayQuery", "ray queries", kTrace},
+    {"OpRayQuery", "ray query like this", kTrace},
+    {"OpConvertUToAccelerationStructure", "addresses of acceleration structures", "bind the structure"},
     {"OpTraceRay", "ray tracing", kTrace},
     {"OpImageSparse", "sparse images", "use an ordinary texture, and keep track of what is resident yourself"},
     {"OpImageSampleFootprint", "image footprints", kLeaveOut},
+    {"OpImageBlockMatch", "block matching", kFilter},
+    {"OpImageBoxFilter", "box filters", kFilter},
+    {"OpImageSampleWeighted", "weighted sampling", kFilter},
     {"OpCooperative", "cooperative matrices and vectors", "multiply ordinary matrices"},
     {"OpReadClock", "shader clock", "use timestamp queries"},
     {"OpBeginInvocationInterlock", "fragment interlock", "use atomics"},
@@ -62,6 +68,8 @@ public:
       checkAtomic(inst);
     else if (inst.is(Op::OpExtInst))
       checkExtended(inst);
+    else if (isRayQueryOperation(inst.op))
+      checkRayQuery(inst);
     else if (word(inst.op) > word(Op::OpPtrDiff) ||
              isBetween(inst.op, Op::OpImageSparseSampleImplicitLod, Op::OpImageSparseRead))
       checkFamily(inst);
@@ -107,6 +115,14 @@ private:
     for (const Family& family : kFamilies)
       if (name.starts_with(family.prefix))
         fail(inst, "WGSL has no " + std::string(family.feature), family.advice);
+  }
+
+  void checkRayQuery(const Inst& inst) {
+    if (inst.is(Op::OpRayQueryGetIntersectionCandidateAABBOpaqueKHR))
+      fail(inst, "WGSL cannot tell whether a ray query's candidate is opaque, even with wgpu's extensions",
+           "look that up by the instance and the geometry");
+    else if (!check_.has(target::Capability::RayQueries) && inst.is(Op::OpRayQueryInitializeKHR))
+      fail(inst, "standard WGSL has no ray queries", std::string(kTrace) + ", or " + std::string(kUseWgpu));
   }
 
   void checkExtended(const Inst& inst) {

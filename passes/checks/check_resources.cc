@@ -29,8 +29,7 @@ public:
       fail(name() + " is at " + describe(*resource_.slot) + ", which is too high for WGSL", "give it a lower binding");
     if (resource_.array && isArray(module_, resource_.type))
       fail("WGSL has no arrays of arrays of resources, such as " + name(), "make it one array");
-    else if (resource_.kind == ResourceKind::Other &&
-             !module_.def(resource_.type).is(Op::OpTypeAccelerationStructureKHR))
+    else if (resource_.kind == ResourceKind::Other)
       fail("WGSL cannot bind " + describeType(module_, resource_.type) + ", as " + name() + " is",
            "put it in a uniform buffer");
     if (const std::optional<ImageType> image = imageIn(module_, resource_.type))

@@ -112,11 +112,15 @@ private:
   }
 
   void checkInput(const StageSlot& slot) {
-    if (!slot.builtIn)
+    if (!slot.builtIn && (!slot.perVertex || check_.has(Capability::PerVertexInputs)))
       return;
     const Inst& variable = *slot.values.front().variable;
     const Inst* first = check_.uses.of(variable.id).first;
     const Inst& at = first ? *first : variable;
+    if (!slot.builtIn)
+      return check_.report(error(at, "standard WGSL has no access to the values at each vertex, which the input " +
+                                         describe(module_, variable.id) + " needs")
+                               .help("pass each of them in a flat variable, or " + std::string(kUseWgpu)));
     if (slot.builtIn->capability && !check_.has(*slot.builtIn->capability))
       check_.report(error(at, "standard WGSL has no built-in like " + enumName("BuiltIn", word(slot.builtIn->builtIn)) +
                                   " (" + std::string(slot.builtIn->feature) + ")")

@@ -89,12 +89,17 @@ private:
     const llvm::DenseSet<Function*> shared(elsewhere.begin(), elsewhere.end());
     for (Function* function : calls.reachable(grouped)) {
       const size_t before = derivatives.size();
+      const Inst* query = nullptr;
       function->forEachInst([&](Inst& inst) {
+        query = inst.is(Op::OpImageQueryLod) ? &inst : query;
         if (const uint32_t count = derivedComponents(module_, inst)) {
           derivatives.push_back(&inst);
           width_ = std::max(width_, count);
         }
       });
+      if (query)
+        return error(*query, "OpImageQueryLod in a compute shader is unsupported in WGSL")
+            .help("compute the level from the coordinate's derivatives");
       if (derivatives.size() != before && shared.contains(function))
         return error(*derivatives[before], "a derivative that a compute shader shares with another entry point is "
                                            "unsupported in WGSL")

@@ -1,4 +1,4 @@
-/// Which types hold references: logical pointers, and the handles of images and samplers.
+/// Which types hold references: logical pointers, and the handles of images, samplers and acceleration structures.
 #pragma once
 
 #include "ir/module.h"
@@ -10,7 +10,8 @@ inline bool isReference(const ir::Module& module, ir::Id type) {
   const ir::Inst& inst = module.def(type);
   if (inst.is(ir::Op::OpTypePointer))
     return inst.as<spv::StorageClass>(0) != spv::StorageClass::PhysicalStorageBuffer;
-  return ir::isBetween(inst.op, ir::Op::OpTypeImage, ir::Op::OpTypeSampledImage);
+  return ir::isBetween(inst.op, ir::Op::OpTypeImage, ir::Op::OpTypeSampledImage) ||
+         inst.is(ir::Op::OpTypeAccelerationStructureKHR);
 }
 
 /// Whether `op` makes a reference from a handle. Such a result can only be used where it is made.

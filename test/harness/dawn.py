@@ -15,6 +15,7 @@ from .job import (
     Job,
     Outputs,
     Sampler,
+    Scene,
     Slot,
     Texture,
     level_size,
@@ -26,7 +27,7 @@ from .vulkan import DRIVER_ENVIRONMENT
 from .worker import Worker
 
 Json = dict[str, Any]
-_Resource = TypeVar("_Resource", Buffer, Texture, Sampler)
+_Resource = TypeVar("_Resource", Buffer, Texture, Sampler, Scene)
 _NATIVE_DISCARD = "vulkan_use_demote_to_helper_invocation_extension"
 _VERTEX_FORMATS = {"f32": "float32x4", "u32": "uint32x4", "i32": "sint32x4"}
 
@@ -80,6 +81,9 @@ def _resource(binding: Json, job: Job) -> Json:
     if "sampler" in layout:
         linear = _find(job.samplers, slot, "sampler").linear
         return {"sampler": {"linear": linear, "compares": layout["sampler"]["type"] == "comparison"}}
+    if "accelerationStructure" in layout:
+        scene = _find(job.scenes, slot, "scene")
+        return {"scene": {"vertices": scene.vertices, "transform": scene.transform, "customIndex": scene.custom_index}}
     texture = _find(job.textures, slot, "texture")
     description = {
         "format": texture.format,

@@ -113,6 +113,18 @@ class Sampler:
 
 
 @dataclass(frozen=True)
+class Scene:
+    """An acceleration structure, for wgpu alone. It has one instance, whose triangles are not opaque."""
+
+    slot: Slot
+    vertices: bytes
+    """Three f32 for each vertex, and three vertices for each triangle."""
+    transform: Sequence[float]
+    """The instance's, as three rows of four."""
+    custom_index: int = 0
+
+
+@dataclass(frozen=True)
 class Draw:
     """Draws triangles with the shader as one stage. The other stage, `main`, is given in both languages."""
 
@@ -140,6 +152,7 @@ class Job:
     push_constants: bytes = b""
     textures: Sequence[Texture] = ()
     samplers: Sequence[Sampler] = ()
+    scenes: Sequence[Scene] = ()
     draw: Draw | None = None
     """Takes the place of the dispatch."""
 

@@ -70,7 +70,7 @@ def test_native_64_bit_values_keep_theirs_on_wgpu():
         '"%.15f %v2lf", double(half_) / 3, dvec2(half_, minus_two)': "0.166666666666667 0.500000, -2.000000",
         '"%ld", int64_t(minus_two) << 40': "-2199023255552",
     }
-    assert_prints(messages, "--wgsl-target=wgpu", runner=run_on_wgpu)
+    assert_prints(messages, "--wgsl-target=wgpu", "--wgpu-version=31", runner=run_on_wgpu)
 
 
 @pytest.mark.parametrize(

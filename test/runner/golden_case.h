@@ -17,7 +17,7 @@ struct GoldenCase {
   bool validate = true;
   /// The environment named by `; VALIDATE:`, or empty.
   std::string validationEnv;
-  /// A SPIRV-Tools from before this year, which `; SPIRV-TOOLS:` names, may give other text.
+  /// A SPIRV-Tools from before this year, which `; SPIRV-TOOLS:` names, lacks an instruction or gives other text.
   int spirvToolsYear = 0;
   /// What is wrong with the header, or empty.
   std::string headerError;

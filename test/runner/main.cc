@@ -39,13 +39,13 @@ public:
     const GoldenCase test = GoldenCase::read(settings_.root / relative_);
     ASSERT_TRUE(test.headerError.empty()) << test.input.string() << ": " << test.headerError;
 
+    if (spirvToolsPredates(test.spirvToolsYear))
+      GTEST_SKIP() << "SPIRV-Tools " << spvSoftwareVersionString() << " is too old for this test";
     const GoldenResult result = runGolden(settings_.command, test, formats(test));
     for (const std::string& fault : result.faults)
       ADD_FAILURE_AT(test.input.c_str(), 1) << fault;
     if (HasFailure())
       return;
-    if (spirvToolsPredates(test.spirvToolsYear))
-      GTEST_SKIP() << "SPIRV-Tools " << spvSoftwareVersionString() << " gives other text";
     if (settings_.update)
       rewrite(test, result);
     else

@@ -61,7 +61,7 @@ def test_a_conversion_rounds_as_it_asks(source, result, wide, narrow, mode):
     buffers = [Buffer((0, 0), values.tobytes()), Buffer((0, 1), bytes(expected.nbytes))]
     jobs = [Job(dispatch=(len(values) // 2, 1, 1), buffers=buffers)]
     if wide is np.float64:
-        [outputs] = run_on_wgpu(translate(binary, ["--wgsl-target=wgpu"]), jobs)
+        [outputs] = run_on_wgpu(translate(binary, ["--wgsl-target=wgpu", "--wgpu-version=31"]), jobs)
     else:
         [outputs] = run_on_dawn(translate(binary), jobs)
     assert [x.hex() for x in np.frombuffer(outputs[0, 1], narrow).tolist()] == [x.hex() for x in expected.tolist()]

@@ -81,7 +81,8 @@ pub fn limits(raised: &Value, adapter: wgpu::Limits) -> Result<wgpu::Limits> {
         max_uniform_buffer_binding_size max_storage_buffer_binding_size max_buffer_size max_vertex_buffers
         max_vertex_attributes max_inter_stage_shader_variables max_color_attachments
         max_color_attachment_bytes_per_sample max_compute_workgroup_storage_size max_compute_invocations_per_workgroup
-        max_compute_workgroup_size_x max_compute_workgroup_size_y max_compute_workgroup_size_z);
+        max_compute_workgroup_size_x max_compute_workgroup_size_y max_compute_workgroup_size_z
+        max_acceleration_structures_per_shader_stage);
     if let Some(size) = raised.remove("maxImmediateSize") {
         limits.max_immediate_size = size.number();
     }

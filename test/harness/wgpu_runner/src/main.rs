@@ -4,6 +4,7 @@ mod json;
 mod pipeline;
 mod resources;
 mod run;
+mod scene;
 
 use std::error::Error;
 use std::fs::File;

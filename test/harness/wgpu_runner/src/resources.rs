@@ -5,12 +5,13 @@ use wgpu::util::DeviceExt;
 use wgpu::{BufferUsages, TextureUsages};
 
 use crate::json::{self, Json};
-use crate::Result;
+use crate::{scene, Result};
 
 pub enum Resource {
     Buffer(wgpu::Buffer),
     Texture(wgpu::TextureView),
     Sampler(wgpu::Sampler),
+    Scene(wgpu::Tlas),
 }
 
 impl Resource {
@@ -19,6 +20,7 @@ impl Resource {
             Self::Buffer(buffer) => buffer.as_entire_binding(),
             Self::Texture(view) => wgpu::BindingResource::TextureView(view),
             Self::Sampler(sampler) => wgpu::BindingResource::Sampler(sampler),
+            Self::Scene(scene) => scene.as_binding(),
         }
     }
 }
@@ -105,6 +107,10 @@ impl<'a> Resources<'a> {
         let writable = binding["writable"].flag();
         if let Some(sampler) = binding.get("sampler") {
             return Ok(Resource::Sampler(self.sampler(sampler)));
+        }
+        if let Some(scene) = binding.get("scene") {
+            let vertices = self.buffer(&scene["vertices"], BufferUsages::BLAS_INPUT)?;
+            return Ok(Resource::Scene(scene::build(self.device, self.queue, &vertices, scene)));
         }
         if let Some(data) = binding.get("buffer") {
             let buffer = self.buffer(
