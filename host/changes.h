@@ -26,6 +26,8 @@ struct HostChanges {
 
   /// Of several for one slot, the last counts. Each `from` is a slot after the moves of the plan.
   std::vector<Origin> bindings;
+  /// The vertex shaders that are right for every topology but points, since they set a PointSize.
+  std::set<EntryKey> sizedPoints;
   /// One line each, for the comment at the top of the WGSL. They may hold any text of the module's.
   std::vector<std::string> notes;
 

@@ -13,6 +13,7 @@
 #include <array>
 #include <map>
 #include <set>
+#include <span>
 
 namespace weave::host {
 
@@ -100,6 +101,15 @@ struct EntryPoint {
   /// By location.
   std::vector<StageVariable> inputs;
   std::vector<StageVariable> outputs;
+  /// False for a vertex shader that sets a PointSize, which WebGPU would ignore.
+  bool drawsPoints = true;
+
+  /// The GPUPrimitiveTopologies that a vertex shader draws as on Vulkan.
+  std::span<const std::string_view> topologies() const {
+    static constexpr std::string_view kAll[] = {"point-list", "line-list", "line-strip", "triangle-list",
+                                                "triangle-strip"};
+    return std::span(kAll).subspan(drawsPoints ? 0 : 1);
+  }
 };
 
 /// One slot of a pipeline, for all its stages.

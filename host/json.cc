@@ -98,6 +98,8 @@ void writeEntryPoint(OStream& json, const EntryPoint& entry) {
   json.attribute("stage", text(target::stageName(entry.stage)));
   if (entry.stage == target::kComputeStage)
     writeWorkgroupSize(json, entry.workgroupSize);
+  if (entry.stage == target::kVertexStage)
+    writeStrings(json, "topologies", entry.topologies());
   json.attribute("bindings", llvm::json::Array(entry.bindings));
   writeIfSet(json, "pushConstantType", entry.pushConstantType);
   writeObjects(json, "inputs", entry.inputs, writeStageVariable);

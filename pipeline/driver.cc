@@ -1,5 +1,7 @@
 #include "pipeline/driver.h"
 
+#include "host/code/rust.h"
+#include "host/code/typescript.h"
 #include "host/json.h"
 #include "host/limits.h"
 #include "host/pipelines.h"
@@ -177,7 +179,27 @@ private:
     if (request_.reflection)
       result_.reflection = host::printJson(interface);
     timer_.lap("(reflection)");
+    if (request_.typescript || request_.rust)
+      writeHostCode(interface, output.text);
     return llvm::Error::success();
+  }
+
+  void writeHostCode(const host::Interface& interface, std::string_view wgsl) {
+    if (request_.typescript)
+      result_.typescript = host::printTypeScript(interface, wgsl);
+    if (request_.rust)
+      result_.rust = host::printRust(interface, wgsl);
+    std::vector<bool> isCovered(interface.entryPoints.size());
+    for (const host::Pipeline& pipeline : interface.pipelines)
+      for (const uint32_t entry : pipeline.entryPoints)
+        isCovered[entry] = true;
+    for (const auto& [index, entry] : llvm::enumerate(interface.entryPoints))
+      if (!isCovered[index])
+        module_.warnings.push_back(
+            ir::warning("the host code leaves out the " + std::string(target::stageName(entry.stage)) + " shader `" +
+                        entry.originalName + "`, which is in no pipeline")
+                .help("name its pipeline with --pipeline, and `link` stages that are in different modules"));
+    timer_.lap("(host code)");
   }
 
   void writeMap(const wgsl::Output& output) {
@@ -218,6 +240,11 @@ Result deliverCopy(std::vector<uint32_t> binary, std::vector<ir::Diagnostic> war
 Result translate(std::string_view input, const Options& options, const Request& request, Timer& timer) {
   if (request.format != Format::Wgsl && (request.sourceMap || request.reflection || request.html))
     return {.diagnostics = {{.message = "a source map, reflection and a page can only be made for WGSL"}}};
+  if (request.format != Format::Wgsl && (request.typescript || request.rust))
+    return {.diagnostics = {{.message = "host code can only be made for WGSL"}}};
+  if (request.typescript && options.wgsl.target != target::Target::web())
+    return {.diagnostics = {{.message = "TypeScript runs on WebGPU, which does not take wgpu's WGSL",
+                             .help = "leave out --wgsl-target=wgpu, or write Rust with --rust"}}};
   ir::Module module;
   llvm::Expected<std::vector<uint32_t>> words = ir::decodeInput(input);
   if (!words)

@@ -98,6 +98,9 @@ constexpr OwnFlag kOwnFlags[] = {
      setPath<&CommandLine::reflection>},
     {"--html", "[=FILE]", "write a page with source and WGSL side by side (default: OUTPUT.html)",
      setPath<&CommandLine::html>},
+    {"--typescript", "[=FILE]", "write typed host code for WebGPU (default: OUTPUT.ts)",
+     setPath<&CommandLine::typescript>},
+    {"--rust", "[=FILE]", "write typed host code for wgpu (default: OUTPUT.rs)", setPath<&CommandLine::rust>},
     {"--all", "", "with `decode`, print every panic, not one for each place", setAllRecords, true},
     {"--message-format", "=human|json", "how diagnostics are printed", setMessageFormat, true},
     {"--color", "=auto|always|never", "auto colours a terminal, unless NO_COLOR is set", setColor, true},
@@ -253,8 +256,11 @@ std::optional<Diagnostic> completeTranslation(CommandLine& line) {
     return wrong(line.output.empty() ? "`--out-dir` needs `--format`"
                                      : "`" + line.output + "` does not say which format to write",
                  "pass `--format=spv`, `--format=spvasm` or `--format=wgsl`");
-  for (const auto& [flag, file] :
-       {std::pair{"--source-map", &line.sourceMap}, {"--reflect", &line.reflection}, {"--html", &line.html}})
+  for (const auto& [flag, file] : {std::pair{"--source-map", &line.sourceMap},
+                                   {"--reflect", &line.reflection},
+                                   {"--html", &line.html},
+                                   {"--typescript", &line.typescript},
+                                   {"--rust", &line.rust}})
     if (std::optional<Diagnostic> problem = checkCompanion(line, flag, *file))
       return problem;
   return std::nullopt;

@@ -31,7 +31,7 @@ struct CommandLine {
   /// 0 means one for each processor.
   unsigned jobs = 0;
   /// Each is empty if the flag was given without a file.
-  std::optional<std::string> sourceMap, reflection, html;
+  std::optional<std::string> sourceMap, reflection, html, typescript, rust;
   /// For `decode`.
   bool allRecords = false;
   bool json = false;

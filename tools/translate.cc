@@ -17,7 +17,7 @@ namespace {
 
 /// The files of one translation. A companion that is not wanted is empty.
 struct Job {
-  std::string input, output, sourceMap, reflection, html;
+  std::string input, output, sourceMap, reflection, html, typescript, rust;
   FileFacts inputFile;
 };
 
@@ -37,6 +37,8 @@ Job jobFor(const CommandLine& line, const std::string& input) {
           .sourceMap = companion(line.sourceMap, ".map"),
           .reflection = companion(line.reflection, ".json"),
           .html = companion(line.html, ".html"),
+          .typescript = companion(line.typescript, ".ts"),
+          .rust = companion(line.rust, ".rs"),
           .inputFile = input == "-" ? FileFacts() : system::examineFile(input)};
 }
 
@@ -50,7 +52,8 @@ std::optional<Diagnostic> findClash(const CommandLine& line, std::span<const Job
     inputs[job.inputFile.identity] = &job.input;
   // Linked inputs have their outputs in common.
   for (const Job& job : line.mode == Mode::Link ? jobs.first(1) : jobs) {
-    for (const std::string* path : {&job.output, &job.sourceMap, &job.reflection, &job.html}) {
+    for (const std::string* path :
+         {&job.output, &job.sourceMap, &job.reflection, &job.html, &job.typescript, &job.rust}) {
       const std::string identity = path->empty() || *path == "-" ? *path : system::examineFile(*path).identity;
       if (identity.empty())
         continue;
@@ -80,7 +83,9 @@ Result runJob(const CommandLine& line, const Job& job, std::function<void(std::s
                               .reflection = !job.reflection.empty(),
                               .html = !job.html.empty(),
                               .outputName = job.output == "-" ? "" : job.output,
-                              .trace = std::move(trace)});
+                              .trace = std::move(trace),
+                              .typescript = !job.typescript.empty(),
+                              .rust = !job.rust.empty()});
   if (!result.ok)
     return result;
   const std::string_view binary(reinterpret_cast<const char*>(result.words.data()),
@@ -88,6 +93,8 @@ Result runJob(const CommandLine& line, const Job& job, std::function<void(std::s
   std::vector<OutputFile> files{{job.sourceMap, result.sourceMap},
                                 {job.reflection, result.reflection},
                                 {job.html, result.html},
+                                {job.typescript, result.typescript},
+                                {job.rust, result.rust},
                                 // Last, so that whoever watches it finds its companions up to date.
                                 {job.output, line.format == Format::Spirv ? binary : result.text}};
   std::erase_if(files, [](const OutputFile& file) { return file.path.empty(); });

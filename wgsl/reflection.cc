@@ -155,7 +155,8 @@ private:
         host::EntryPoint{.name = name,
                          .originalName = host_.stages.originalName(key),
                          .input = source == host_.stages.sources.end() ? "" : source->second.input,
-                         .stage = key.stage});
+                         .stage = key.stage,
+                         .drawsPoints = !host_.sizedPoints.contains(key)});
     const ir::Function& function = module_.function(point.function());
     const bool isLocated = function.def().loc != ir::Loc::None;
     host::EntrySites& sites =

@@ -58,6 +58,11 @@ public:
   }
   /// The line that ends what `open` began.
   void close(std::string_view text = "}");
+  /// A line that does both.
+  void reopen(std::string_view text) {
+    close(text);
+    ++depth_;
+  }
   /// Indents each line of `text`, so it must hold no literal that spans lines.
   void lines(std::string_view text);
 

@@ -75,29 +75,20 @@ public:
                         [&](const StageSlot& slot) { return slot.builtIn && slot.builtIn->builtIn == builtIn; });
   }
 
-  /// Reports each size that may be other than 1. Returns whether there is one.
-  bool checkPointSize() {
+  /// Whether it may set a PointSize other than 1.
+  bool sizesPoints() const {
     bool found = false;
-    const auto report = [&](const Inst& at) {
-      found = true;
-      if (!check_.options.ignorePointSize)
-        check_.report(error(at, "WebGPU draws every point as one pixel, but this sets PointSize")
-                          .help("draw instanced quads instead, or pass --ignore-point-size"));
-    };
     for (const StageSlot& slot : interface_.outputs) {
       if (!slot.builtIn || slot.builtIn->builtIn != BuiltIn::PointSize)
         continue;
       const Inst* variable = slot.values.front().variable;
-      if (const VariableUse& use = check_.uses.of(variable->id); use.firstEscape)
-        report(*use.firstEscape);
-      else if (!slot.values.front().path.empty() || (variable->size() > 1 && !isOne((*variable)[1])))
-        report(use.firstWrite ? *use.firstWrite : *variable);
-      else
-        forEachInst([&](const Inst& inst) {
-          if ((inst.is(Op::OpCopyMemory) || (inst.is(Op::OpStore) && !isOne(inst[1]))) &&
-              check_.uses.root(inst[0]) == variable)
-            report(inst);
-        });
+      if (check_.uses.of(variable->id).firstEscape || !slot.values.front().path.empty() ||
+          (variable->size() > 1 && !isOne((*variable)[1])))
+        return true;
+      forEachInst([&](const Inst& inst) {
+        found |= (inst.is(Op::OpCopyMemory) || (inst.is(Op::OpStore) && !isOne(inst[1]))) &&
+                 check_.uses.root(inst[0]) == variable;
+      });
     }
     return found;
   }
@@ -239,7 +230,14 @@ llvm::Error checkSupport(Module& module, const WgslOptions& options, HostChanges
     }
     EntryCheck entryCheck(check, entry);
     entryCheck.run(modes[entry.function()]);
-    ignoresPointSize |= entryCheck.checkPointSize();
+    const bool sizesPoints = entryCheck.sizesPoints();
+    if (sizesPoints && options.ignorePointSize) {
+      ignoresPointSize = true;
+    } else if (sizesPoints) {
+      host.sizedPoints.insert(EntryKey::of(entry));
+      host.notes.push_back("`" + std::string(entry.name()) +
+                           "` must not draw points: it sets PointSize, and WebGPU's points are one pixel");
+    }
     roots.push_back(&module.function(entry.function()));
   }
   if (ignoresPointSize)

@@ -155,7 +155,8 @@ def cmake_project(folder, body):
 def test_cmake_function(prefix, tmp_path):
     module = Path(shutil.copy(GRADIENT, tmp_path / "it's $a.b.spvasm"))
     cmake_project(
-        tmp_path, f'spirv_weave_add_wgsl(shaders SOURCES "{module.name}" OUTPUT_DIRECTORY out FLAGS --flip-y)'
+        tmp_path,
+        f'spirv_weave_add_wgsl(shaders SOURCES "{module.name}" OUTPUT_DIRECTORY out TYPESCRIPT RUST FLAGS --flip-y)',
     )
     configure(tmp_path, tmp_path / "build", prefix)
     command = ("cmake", "--build", tmp_path / "build")
@@ -164,7 +165,11 @@ def test_cmake_function(prefix, tmp_path):
     assert Path(f"{output}.wgsl").read_text() == expected_wgsl("--flip-y")
     assert json.loads(Path(f"{output}.wgsl.map").read_text())["sources"] == ["src/lib.rs"]
     assert len(json.loads(Path(f"{output}.wgsl.json").read_text())["entryPoints"]) == 2
+    assert "export const pipelines" in Path(f"{output}.wgsl.ts").read_text()
     assert "Translating" not in run(*command).stdout
+    Path(f"{output}.wgsl.rs").unlink()
+    assert "Translating" in run(*command).stdout
+    assert "pub mod pipelines" in Path(f"{output}.wgsl.rs").read_text()
 
     module.write_text(UNTRANSLATABLE)
     assert "64-bit floats" in run(*command, succeeds=False).stdout

@@ -1,15 +1,13 @@
 """examples/web, in Chromium on a software adapter."""
 
-import functools
 import shutil
-import threading
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
 
 from harness import MissingTool, weave
 from harness.tools import ROOT, find_tool
+from harness.web import served, tsc
 from reports import node
 
 STOPS = np.array([[0.1, 0.2, 0.6], [0.9, 0.3, 0.4], [1.0, 0.8, 0.2]])
@@ -20,21 +18,20 @@ MARKUP = "// <img src=x onerror=alert(1)>"
 def site(tmp_path):
     """A copy of the example, and its address."""
     folder = shutil.copytree(ROOT / "examples/web", tmp_path / "web")
-    with ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(SimpleHTTPRequestHandler, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever).start()
-        yield folder, f"http://127.0.0.1:{server.server_port}/"
-        server.shutdown()
+    with served(folder) as url:
+        yield folder, url
 
 
 def test_draws_and_shows_an_error_at_its_rust_line(site, tmp_path):
     folder, url = site
-    # The page has to take the bindings from the reflection, so neither is left where it was.
+    # The page has to take the bindings from the generated code, so neither is left where it was.
     module = (ROOT / "examples/gradient.spvasm").read_text()
     module = module.replace("%stops Binding 0", "%stops Binding 5").replace(
         "self.stops[index];", f"self.stops[index]; {MARKUP}"
     )
-    flags = ["--source-map", "--reflect", "--push-constants=uniform:2:3"]
+    flags = ["--source-map", "--typescript", "--push-constants=uniform:2:3"]
     assert weave("-", "-o", folder / "gradient.wgsl", *flags, stdin=module).returncode == 0
+    tsc("--project", folder)
 
     report = node("web_example.cjs", find_tool("chromium"), url, tmp_path / "screenshot.png")
     if "no WebGPU adapter" in report["views"][0]["messages"]:

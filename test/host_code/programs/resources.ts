@@ -1,0 +1,58 @@
+import { createLog, pipelines, renderLog } from "./resources.wgsl.js";
+import { dispatch, expectEqual, expectRangeError, texel } from "./support.js";
+
+export async function run(device: GPUDevice) {
+  const { buffers, create } = pipelines.main;
+  const sampler = device.createSampler();
+  const resources = {
+    albedo: { texture: texel(device, "r8unorm", [10]), sampler },
+    shadow: {
+      texture: texel(device, "depth16unorm", [0, 128]),
+      comparisonSampler: device.createSampler({ compare: "less" }),
+    },
+    plain: texel(device, "r8unorm", [30]),
+    nearest: sampler,
+    texels: buffers.texels.create(device, [
+      [1, 2],
+      [3, 4.5],
+    ]),
+    push: buffers.push.create(device, { bias: 0, index: 0 }),
+    Results: buffers.Results.create(device, { values: new Float32Array(8) }),
+    log: createLog(device),
+  };
+  resources.push.write({ bias: 0.5, index: 1 });
+  const main = await create(device, { overrides: { steps: 3, gain: 2, flips: true, wide: -(5n << 32n) + 6n } });
+  dispatch(device, (pass) => main.set(pass, main.createBindGroups(resources)));
+
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: it has to stay text
+  expectEqual(renderLog(await resources.log.read()).includes('index 1 `${0}` "é"'), true);
+  expectEqual(renderLog(await resources.log.read()), "");
+  expectRangeError(() => resources.Results.write({ values: [1] }));
+  expectRangeError(() => buffers.Results.encode({ values: [] }));
+  expectRangeError(() => buffers.push.encode({ bias: 0, index: -1 }));
+
+  // Never called: each line must fail to compile.
+  void (() => {
+    // @ts-expect-error
+    main.createBindGroups({ ...resources, plian: resources.plain });
+    // @ts-expect-error
+    main.createBindGroups({ ...resources, push: resources.Results });
+    // @ts-expect-error
+    main.createBindGroups({ ...resources, shadow: resources.albedo });
+    // @ts-expect-error
+    main.createBindGroup(2, {});
+    // @ts-expect-error
+    main.setPushConstants(device.createCommandEncoder().beginComputePass(), { bias: 0, index: 0 });
+    // @ts-expect-error
+    buffers.push.create(device, { bias: 0 });
+    // @ts-expect-error
+    buffers.Results.create(device, { values: new Uint32Array(8) });
+    // @ts-expect-error
+    buffers.texels.create(device, [[1, 2, 3]]);
+    // @ts-expect-error
+    create(device, { overrides: { step: 3 } });
+    // @ts-expect-error
+    create(device, { overrides: { wide: 3 } });
+  });
+  return (await resources.Results.read()).values;
+}
