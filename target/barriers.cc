@@ -32,9 +32,19 @@ bool isPartOfControlBarrier(const Inst& inst) {
 bool isUniformLoad(const Module& module, const Inst& inst) {
   if (!inst.is(Op::OpLoad) || !isWorkgroupBarrier(module, inst.previous()) || !isWorkgroupBarrier(module, inst.next()))
     return false;
-  const Inst& variable = module.def(inst[0]);
-  return variable.is(Op::OpVariable) && variable.as<spv::StorageClass>(0) == spv::StorageClass::Workgroup &&
-         isScalar(module, inst.type);
+  const Inst& pointer = module.def(inst[0]);
+  const Words indices = isAccessChain(pointer.op) ? pointer.operands(1) : Words();
+  const Inst& variable = isAccessChain(pointer.op) ? module.def(pointer[0]) : pointer;
+  if (!variable.is(Op::OpVariable) || variable.as<spv::StorageClass>(0) != spv::StorageClass::Workgroup)
+    return false;
+  Id type = pointee(module, variable.type);
+  for (const Id index : indices) {
+    // WGSL has no pointer to a component of a vector.
+    if (isVector(module, type) || !constantValue(module, index))
+      return false;
+    type = indexedType(module, type, index);
+  }
+  return isScalar(module, type) || isVector(module, type);
 }
 
 } // namespace weave::target

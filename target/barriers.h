@@ -10,8 +10,9 @@ constexpr bool isBarrier(ir::Op op) { return op == ir::Op::OpControlBarrier || o
 /// one set of barriers.
 bool isPartOfControlBarrier(const ir::Inst& inst);
 
-/// Whether `inst` loads a scalar Workgroup variable directly between two barriers on workgroup memory. That is WGSL's
-/// `workgroupUniformLoad`, the one way to get a value from other invocations that counts as uniform.
+/// Whether `inst` loads a scalar or a vector from a fixed place in a Workgroup variable, directly between two barriers
+/// on workgroup memory. That is WGSL's `workgroupUniformLoad`, the one way to get a value from other invocations that
+/// counts as uniform.
 bool isUniformLoad(const ir::Module& module, const ir::Inst& inst);
 
 } // namespace weave::target

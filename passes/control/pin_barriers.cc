@@ -180,11 +180,11 @@ private:
     llvm::SmallVector<Id, 8> operands(call.operands().begin(), call.operands().end());
     // A vote has such an argument already, and so has a call that was pinned before.
     const size_t parameters = module_.def(module_.def(call[0])[1]).size() - 1;
-    if (call[0] == shared_.vote.function || operands.size() - 1 > parameters)
+    if (call[0] == shared_.vote || operands.size() - 1 > parameters)
       active = tree_.insert(sequence, before, Op::OpLogicalAnd, boolType(module_), {active, operands.pop_back_val()},
                             call.loc);
     operands.push_back(active);
-    needsFence_ = call[0] == shared_.vote.function;
+    needsFence_ = call[0] == shared_.vote;
 
     // An invocation that passes by must keep the result of the last call that it really made.
     const Id result = tree_.insert(sequence, before, Op::OpFunctionCall, call.type, operands, call.loc);
@@ -229,13 +229,13 @@ private:
   }
 
   void addVote(Statement& sequence, Iterator before, Id active, Statement& done) {
-    if (!shared_.vote.function) {
-      shared_.vote = addWorkgroupVote(module_, done.loc);
-      shared_.functions.insert(shared_.vote.function);
+    if (!shared_.vote) {
+      shared_.vote = declareWorkgroupVote(module_, done.loc);
+      shared_.functions.insert(shared_.vote);
     }
     addFence(sequence, before, done.loc);
-    const Id any = tree_.insert(sequence, before, Op::OpFunctionCall, boolType(module_),
-                                {shared_.vote.function, active}, done.loc);
+    const Id any =
+        tree_.insert(sequence, before, Op::OpFunctionCall, boolType(module_), {shared_.vote, active}, done.loc);
     leaveUnless(sequence, before, any, done);
   }
 

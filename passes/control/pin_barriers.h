@@ -11,8 +11,8 @@ namespace weave::passes::control {
 struct Synchronization {
   /// The functions that have a barrier, or call one that has.
   llvm::DenseSet<ir::Id> functions;
-  /// Added once a loop needs it.
-  WorkgroupVote vote;
+  /// The function that votes, once a loop needs it.
+  ir::Id vote = 0;
 
   bool isSynchronizing(const ir::Inst& inst) const;
 };

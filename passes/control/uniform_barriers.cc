@@ -63,8 +63,8 @@ public:
 
     if (!activated_.empty())
       module_.forEachBodyInst([&](Inst& inst) { completeCall(inst); });
-    if (shared_.vote.function)
-      clearVoteAtStart(module_, shared_.vote, kernels);
+    if (shared_.vote)
+      defineWorkgroupVote(module_, shared_.vote, kernels);
     if (isChanged_)
       completeInterfaces(module_);
     return llvm::Error::success();
@@ -132,7 +132,7 @@ private:
       pinBarriers(tree, divergence, trips, shared_);
       isChanged_ = true;
       tree.finish();
-      uniformity_.markBroadcast(shared_.vote.function);
+      uniformity_.markBroadcast(shared_.vote);
     }
   }
 

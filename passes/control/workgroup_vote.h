@@ -7,28 +7,32 @@ namespace weave::passes::control {
 /// The operands of an OpControlBarrier on workgroup memory.
 std::array<ir::Id, 3> workgroupBarrierOperands(ir::Module& module);
 
-struct WorkgroupVote {
-  ir::Id function = 0;
-  /// Its two workgroup variables.
-  ir::Id claim = 0;
-  ir::Id result = 0;
-};
+/// Declares `fn any_invocation(vote: bool) -> bool`, which tells whether any invocation of the workgroup passed true,
+/// in a way that WGSL counts as uniform. All of them must call it together. After it returns true, they must pass a
+/// workgroup barrier before the next call.
+ir::Id declareWorkgroupVote(ir::Module& module, ir::Loc loc);
 
-/// Adds a function that tells whether any invocation of the workgroup passed true, in a way that WGSL counts as
-/// uniform. All of them must call it together. After it returns true, they must pass a workgroup barrier before the
-/// next call.
+/// Gives `vote` its body, once all calls of it are made. It takes two workgroup variables, which each kernel that votes
+/// clears first, because wgpu lets an application turn off the zeroing of workgroup memory:
 ///
-///   fn any_invocation(vote: bool) -> bool {
-///     var won = false;
-///     if vote { won = atomicExchange(&vote_claim, 1) == 0; if won { vote_result = 1; } }
-///     let result = workgroupUniformLoad(&vote_result);
-///     if won { vote_result = 0; atomicStore(&vote_claim, 0); }
-///     return result != 0;
+///   var won = false;
+///   if vote { won = atomicExchange(&vote_claim, 1) == 0; if won { vote_result = 1; } }
+///   let result = workgroupUniformLoad(&vote_result);
+///   if won { vote_result = 0; atomicStore(&vote_claim, 0); }
+///   return result != 0;
+///
+/// Where those would take a kernel past WebGPU's default limit, it borrows a cell of the kernel's own memory instead.
+/// That is no atomic, so the invocations answer in turn, until one says yes or there is no next one:
+///
+///   let saved = workgroupUniformLoad(&tile[0]);
+///   for (var turn = 0u; ; turn++) {
+///     if local_invocation_index == turn { tile[0] = 2 * turn + select(1, 2, vote); }
+///     answer = workgroupUniformLoad(&tile[0]) - 2 * turn;
+///     if answer != 1 { break; }
 ///   }
-WorkgroupVote addWorkgroupVote(ir::Module& module, ir::Loc loc);
-
-/// Makes each of `kernels` that reaches `vote` start by clearing its variables. wgpu lets an application turn off the
-/// zeroing of workgroup memory.
-void clearVoteAtStart(ir::Module& module, const WorkgroupVote& vote, llvm::ArrayRef<ir::Function*> kernels);
+///   if local_invocation_index == 0 { tile[0] = saved; }
+///   workgroupBarrier();
+///   return answer == 2;
+void defineWorkgroupVote(ir::Module& module, ir::Id vote, llvm::ArrayRef<ir::Function*> kernels);
 
 } // namespace weave::passes::control

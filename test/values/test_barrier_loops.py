@@ -74,6 +74,31 @@ def test_values_and_votes(tmp_path, body, n, expected, voting, form):
     assert votes(shader.wgsl) == voting
 
 
+@pytest.mark.parametrize(
+    ("declaration", "cell"),
+    [
+        ("uint big[4096]", "big[0]"),
+        ("int big[64][64]", "big[0][0]"),
+        ("vec4 big[1023]", "big[0].y"),
+        ("struct Item { mat2 m; }; shared Item big[1024]", "big[0].m[0].x"),
+    ],
+)
+def test_a_vote_fits_beside_full_workgroup_memory(tmp_path, declaration, cell):
+    """The last invocation stays longest, and the cell that the vote borrows counts the rounds."""
+    declaration = declaration if "shared" in declaration else f"shared {declaration}"
+    body = f"""if (lane == 3) {cell} = 0 * int(n);
+        for (uint i = 0; i <= results[4] * lane; ++i) {{
+          barrier(); if (lane == 3) {cell} += 1; barrier(); results[lane] = uint({cell});
+        }}"""
+    source = SHADER.format(body=body).replace("shared uint tile[4]", declaration)
+    shader = translate(compiled(tmp_path, source, "variables"))
+    assert "vote_claim" not in shader.wgsl
+    assert shader.reflection["limits"] == {}
+    assert naga(shader.wgsl) is None
+    job = Job(buffers=[Buffer((0, 0), bytes(8)), Buffer((0, 1), pack("u32", [9, 9, 9, 9, 2]))])
+    assert unpack("u32", run_on_dawn(shader, [job], timeout=30)[0][0, 1]) == [1, 3, 5, 7, 2]
+
+
 @pytest.mark.parametrize("seed", range(int(os.environ.get("WEAVE_CONTROL_SEEDS", "10"))))
 def test_random_loops(tmp_path, seed):
     program = Program(seed)

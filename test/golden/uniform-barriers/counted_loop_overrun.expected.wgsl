@@ -14,21 +14,21 @@ var<workgroup> vote_result: u32;
 fn any_invocation(vote: bool) -> bool {
   var won: bool;
   if vote {
-    let v59 = atomicExchange(&vote_claim, 1u);
-    let v60 = v59 == 0u;
-    if v60 {
+    let v90 = atomicExchange(&vote_claim, 1u);
+    let v91 = v90 == 0u;
+    if v91 {
       vote_result = 1u;
     }
-    won = v60;
+    won = v91;
   } else {
     won = false;
   }
-  let v65 = workgroupUniformLoad(&vote_result);
+  let v96 = workgroupUniformLoad(&vote_result);
   if won {
     vote_result = 0u;
     atomicStore(&vote_claim, 0u);
   }
-  return v65 != 0u;
+  return v96 != 0u;
 }
 
 fn clear_vote() {
@@ -42,9 +42,9 @@ fn clear_vote() {
 @compute @workgroup_size(4)
 fn main(@builtin(local_invocation_index) local_invocation_index: u32) {
   lane = local_invocation_index;
-  var v98: u32;
-  var v96: u32;
-  var v95: u32;
+  var v82: u32;
+  var v80: u32;
+  var v79: u32;
   var trips_since_vote: u32 = 0u;
   var resume_at: u32 = 0u;
   var trip: u32;
@@ -52,24 +52,24 @@ fn main(@builtin(local_invocation_index) local_invocation_index: u32) {
   if data.member0[0] == 2u {
     resume_at = 6u;
   } else {
-    v96 = arrayLength(&data.member0);
-    v95 = 0u;
+    v80 = arrayLength(&data.member0);
+    v79 = 0u;
   }
   let v32 = arrayLength(&data.member0);
   trip = 0u;
   loop {
     if resume_at <= 1u {
-      let v25 = v95;
-      v98 = v25;
-      if v25 >= v96 {
+      let v25 = v79;
+      v82 = v25;
+      if v25 >= v80 {
         resume_at = 5u;
       }
     }
     workgroupBarrier();
     if resume_at <= 3u {
-      let v99 = v98;
-      data.member0[0] = v99;
-      v95 = v99 + 1u;
+      let v83 = v82;
+      data.member0[0] = v83;
+      v79 = v83 + 1u;
     }
     let v36 = resume_at <= 4u;
     resume_at = select(resume_at, 0u, v36);
@@ -81,8 +81,8 @@ fn main(@builtin(local_invocation_index) local_invocation_index: u32) {
     let v47 = trips_since_vote + 1u;
     trips_since_vote = v47;
     if v47 >= 16u {
-      let v69 = any_invocation(v36);
-      if !v69 {
+      let v53 = any_invocation(v36);
+      if !v53 {
         break;
       }
       workgroupBarrier();

@@ -14,21 +14,21 @@ var<workgroup> vote_result: u32;
 fn any_invocation(vote: bool) -> bool {
   var won: bool;
   if vote {
-    let v42 = atomicExchange(&vote_claim, 1u);
-    let v43 = v42 == 0u;
-    if v43 {
+    let v62 = atomicExchange(&vote_claim, 1u);
+    let v63 = v62 == 0u;
+    if v63 {
       vote_result = 1u;
     }
-    won = v43;
+    won = v63;
   } else {
     won = false;
   }
-  let v48 = workgroupUniformLoad(&vote_result);
+  let v68 = workgroupUniformLoad(&vote_result);
   if won {
     vote_result = 0u;
     atomicStore(&vote_claim, 0u);
   }
-  return v48 != 0u;
+  return v68 != 0u;
 }
 
 fn clear_vote() {
@@ -42,30 +42,30 @@ fn clear_vote() {
 @compute @workgroup_size(4)
 fn main(@builtin(local_invocation_index) local_invocation_index_1: u32) {
   local_invocation_index = local_invocation_index_1;
-  var v70: u32;
-  var v69: u32;
+  var v54: u32;
+  var v53: u32;
   var resume_at: u32 = 0u;
   clear_vote();
   let v17 = data.member0[0];
-  v69 = 0u;
+  v53 = 0u;
   loop {
     if resume_at <= 1u {
-      let v19 = v69;
-      v70 = v19;
+      let v19 = v53;
+      v54 = v19;
       if v19 >= v17 {
         resume_at = 5u;
       }
     }
     workgroupBarrier();
     if resume_at <= 3u {
-      let v71 = v70;
-      data.member0[0] = v71;
-      v69 = v71 + 1u;
+      let v55 = v54;
+      data.member0[0] = v55;
+      v53 = v55 + 1u;
     }
     let v27 = resume_at <= 4u;
     resume_at = select(resume_at, 0u, v27);
-    let v52 = any_invocation(v27);
-    if !v52 {
+    let v36 = any_invocation(v27);
+    if !v36 {
       break;
     }
   }
