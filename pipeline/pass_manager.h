@@ -16,6 +16,9 @@ public:
       : module_(module), options_(options), request_(request), reporter_(reporter), timer_(timer),
         context_{.wgsl = options.wgsl, .host = std::move(host)}, analyses_(module) {
     context_.host.wantsTypes = request.reflection || request.typescript || request.rust;
+    // The generated Rust is for that release.
+    if (request.rust)
+      context_.wgsl.wgpuVersion = target::kNewestWgpu;
   }
 
   /// Runs the recipe for the output's format, which has the passes that the flags name in it. Under

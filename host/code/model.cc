@@ -49,6 +49,7 @@ ResourcePart partOf(const Binding& binding) {
   case BindingClass::Sampler:
     return binding.layout.type == target::BindingType::Comparison ? ResourcePart::ComparisonSampler
                                                                   : ResourcePart::Sampler;
+  case BindingClass::AccelerationStructure: return ResourcePart::AccelerationStructure;
   default: return ResourcePart::Texture;
   }
 }

@@ -9,7 +9,7 @@
 namespace weave::host {
 
 /// What fills one binding.
-enum class ResourcePart : uint8_t { Buffer, Log, Texture, Sampler, ComparisonSampler };
+enum class ResourcePart : uint8_t { Buffer, Log, Texture, Sampler, ComparisonSampler, AccelerationStructure };
 
 /// What the application hands over under one name.
 struct CodeResource {

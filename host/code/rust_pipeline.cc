@@ -13,8 +13,9 @@ namespace {
 std::string resourceType(const CodeResource& resource) {
   const bool samples = resource.has(ResourcePart::Sampler);
   const bool compares = resource.has(ResourcePart::ComparisonSampler);
-  const std::string one = resource.has(ResourcePart::Buffer) ? "&'a buffers::" + resource.typeName
-                          : resource.has(ResourcePart::Log)  ? "&'a LogBuffer"
+  const std::string one = resource.has(ResourcePart::Buffer)                  ? "&'a buffers::" + resource.typeName
+                          : resource.has(ResourcePart::Log)                   ? "&'a LogBuffer"
+                          : resource.has(ResourcePart::AccelerationStructure) ? "&'a wgpu::Tlas"
                           : !resource.has(ResourcePart::Texture)
                               ? (samples && compares ? "Samplers<'a>" : "&'a wgpu::Sampler")
                           : samples ? (compares ? "SampledAndCompared<'a>" : "Sampled<'a>")
@@ -28,7 +29,10 @@ std::string resourceType(const CodeResource& resource) {
 std::string boundResource(const CodeResource& resource, const CodeBinding& binding) {
   const bool isBuffer = binding.part == ResourcePart::Buffer || binding.part == ResourcePart::Log;
   const bool isTexture = binding.part == ResourcePart::Texture;
-  const std::string_view variant = isBuffer ? "Buffer" : isTexture ? "TextureView" : "Sampler";
+  const std::string_view variant = isBuffer                                              ? "Buffer"
+                                   : isTexture                                           ? "TextureView"
+                                   : binding.part == ResourcePart::AccelerationStructure ? "AccelerationStructure"
+                                                                                         : "Sampler";
   const std::string_view part = isBuffer                                ? ".binding()"
                                 : resource.parts.size() == 1            ? ""
                                 : isTexture                             ? ".texture"

@@ -63,6 +63,7 @@ std::string layoutEntry(const CodeBinding& binding) {
     details =
         concat("storageTexture: { access: ", type, ", format: ", typeScriptString(layout.format), ", ", dimension);
     break;
+  case BindingClass::AccelerationStructure: llvm_unreachable("TypeScript is only written for the web's target");
   }
   return concat("{ binding: ", binding.number, ", visibility: ", layout.visibility, ", ", details, " } }");
 }

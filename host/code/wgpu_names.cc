@@ -53,6 +53,7 @@ std::string_view variantOf(BindingType type) {
   case BindingType::ReadOnly: return "ReadOnly";
   case BindingType::ReadWrite: return "ReadWrite";
   case BindingType::Atomic: return "Atomic";
+  case BindingType::AccelerationStructure: break;
   }
   return "";
 }
@@ -78,6 +79,8 @@ std::string wgpuBindingType(const BindingLayout& layout) {
   case target::BindingClass::Texture:
     return concat("wgpu::BindingType::Texture { sample_type: wgpu::TextureSampleType::", variant, ", ", dimension,
                   ", multisampled: ", layout.multisampled ? "true" : "false", " }");
+  case target::BindingClass::AccelerationStructure:
+    return "wgpu::BindingType::AccelerationStructure { vertex_return: false }";
   case target::BindingClass::StorageTexture: break;
   }
   return concat("wgpu::BindingType::StorageTexture { access: wgpu::StorageTextureAccess::", variant,

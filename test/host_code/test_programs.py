@@ -44,6 +44,7 @@ def sources(tmp_path_factory):
     folder = shutil.copytree(HERE / "programs", tmp_path_factory.mktemp("programs") / "src")
     generate(folder, "resources", compile_glsl(HERE / "shaders/resources.comp"), "--typescript", "--log")
     generate(folder, "names", assemble((HERE / "shaders/names.spvasm").read_text()), "--typescript")
+    generate(folder, "rays", compile_glsl(HERE / "shaders/rays.comp"), "--wgsl-target=wgpu")
     for stage in ["vert", "frag"]:
         (folder / f"{stage}.spv").write_bytes(compile_glsl(HERE / f"shaders/scene.{stage}"))
     for flags in [["--typescript"], ["--rust", "--push-constants=immediate"]]:
@@ -92,7 +93,8 @@ def wgpu(sources, cargo):
     modules = "".join(f"mod {name};\n" for name in EXPECTED)
     calls = "\n    ".join(f'results.insert("{name}".into(), {name}::run(&gpu).into());' for name in EXPECTED)
     (sources / "main.rs").write_text(f"""#![deny(warnings, clippy::all)]
-{modules}mod support;
+{modules}mod rays;
+mod support;
 use support::Gpu;
 
 fn main() {{

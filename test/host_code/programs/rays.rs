@@ -1,0 +1,12 @@
+//! This only has to compile. test/values/test_ray_queries.py runs ray queries.
+#![expect(dead_code)]
+
+#[path = "rays.wgsl.rs"]
+mod shader;
+
+use shader::pipelines::main::{BindGroups, Pipeline, Resources};
+
+fn bind(pipeline: &Pipeline, scene: &wgpu::Tlas) -> BindGroups {
+    let others = [scene, scene];
+    pipeline.bind_groups(&Resources { scene, others })
+}
