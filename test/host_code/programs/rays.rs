@@ -4,9 +4,9 @@
 #[path = "rays.wgsl.rs"]
 mod shader;
 
-use shader::pipelines::main::{BindGroups, Pipeline, Resources};
+use shader::pipelines::main::{Pipeline, Resources};
 
-fn bind(pipeline: &Pipeline, scene: &wgpu::Tlas) -> BindGroups {
+fn bind(pipeline: &Pipeline, scene: &wgpu::Tlas) {
     let others = [scene, scene];
-    pipeline.bind_groups(&Resources { scene, others })
+    let _groups = pipeline.bind_groups(&Resources { scene, others });
 }
