@@ -54,6 +54,7 @@
 #include "passes/memory/separate_atomics.h"
 #include "passes/memory/strip_stale_layouts.h"
 #include "passes/memory/upgrade_buffer_blocks.h"
+#include "passes/optimize/move_latch_exits.h"
 #include "passes/optimize/optimize.h"
 #include "passes/optimize/promote_variables.h"
 #include "passes/optimize/simplify_branches.h"
@@ -320,6 +321,9 @@ constexpr PassInfo kPasses[] = {
      .run = runMoveBindings,
      .needed = bind<hasBindingsToMove>,
      .preserves = {.controlFlow = true, .features = true, .liveness = true}},
+    {.name = "move-latch-exits",
+     .help = "make the test on a back edge a break, in a loop with another exit",
+     .run = bind<optimizerStep<optimize::moveLatchExits>>},
     {.name = "open-trailing-arrays",
      .help = "make a runtime array of one that ends a storage buffer, if its length can be specialized",
      .run = bind<openTrailingArrays>,

@@ -200,7 +200,7 @@ Printer& Printer::operator<<(Value value) {
   else if (inst.is(Op::OpSpecConstantOp))
     *this << overrideName(*this, value.id);
   else
-    *this << Name{value.id};
+    *this << Name{values().variableOf(value.id)};
   return *this;
 }
 

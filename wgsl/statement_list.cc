@@ -417,7 +417,7 @@ private:
     if (node.step.kind == Kind::If && steps_.size() == index + 1)
       steps_.pop_back();
     else
-      steps_[index].end = emit({.kind = Kind::End, .block = node.step.block});
+      steps_[index].end = emit({.kind = Kind::End, .endsLoop = node.step.kind == Kind::Loop, .block = node.step.block});
   }
 
   void flattenArms(const Node& node, uint32_t index, Kind implied) {
@@ -436,10 +436,12 @@ private:
   void flattenLoop(const Node& node, uint32_t index) {
     const uint32_t outer = std::exchange(firstContinue_, UINT32_MAX);
     flatten(node.body, Kind::Continue);
+    steps_[index].isContinued = firstContinue_ != UINT32_MAX;
     // The continuing statement may not use a declaration that a `continue` skips.
     closeScope(std::exchange(firstContinue_, outer));
     if (node.other) {
-      emit({.kind = Kind::Continuing, .block = node.step.block});
+      const uint32_t continuing = emit({.kind = Kind::Continuing, .block = node.step.block});
+      steps_[index].continuing = continuing;
       flattenScope(node.other, Kind::End);
       emit({.kind = Kind::End, .block = node.step.block});
     }

@@ -49,6 +49,12 @@ struct Step {
   bool isDefault = false;
   /// Inside a construct.
   bool nested = false;
+  /// A Loop whose body has a `continue`.
+  bool isContinued = false;
+  /// The End of a Loop.
+  bool endsLoop = false;
+  /// For a Loop, its Continuing, or 0.
+  uint32_t continuing = 0;
   /// For what declares names, the first step that cannot see them. For If and Else, the End of the statement.
   uint32_t end = 0;
   const ir::Block* block = nullptr;

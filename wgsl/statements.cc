@@ -1,13 +1,16 @@
 #include "wgsl/statements.h"
 
+#include "ir/constants.h"
 #include "ir/kept_use.h"
 #include "ir/operands.h"
 #include "ir/types.h"
+#include "wgsl/copies.h"
 #include "wgsl/instructions.h"
+#include "wgsl/loop_forms.h"
 #include "wgsl/names.h"
 #include "wgsl/values.h"
 
-#include <llvm/ADT/DenseSet.h>
+#include <llvm/ADT/DenseMap.h>
 
 namespace weave::wgsl {
 namespace {
@@ -71,14 +74,23 @@ private:
       for (const Inst* inst = step.block->first(); inst->next(); inst = inst->next())
         printCode(*inst);
       return;
-    case Kind::Copies: return printCopies(step);
-    case Kind::If: line(branchLocation(step)); return printIf(step);
+    case Kind::Copies: return printCopies(step, copyInLoopHead(step));
+    case Kind::If:
+      if (const uint32_t next = skipSilent(index_ + 1);
+          (steps_[next].kind == Kind::Else ? skipSilent(next + 1) : next) == step.end) {
+        index_ = step.end;
+        return;
+      }
+      line(branchLocation(step));
+      return printIf(step);
     case Kind::Else: return printElse(step);
-    case Kind::Loop: line(step.block->merge()->loc) << "loop"; return p.open();
-    case Kind::Continuing: line(Loc::None) << "continuing"; return p.open();
+    case Kind::Loop: return printLoop(step);
+    case Kind::Continuing: return printContinuing();
     case Kind::Switch: line(branchLocation(step)) << "switch " << Value{step.block->terminator()[0]}; return p.open();
     case Kind::Case: return printCase(step);
     case Kind::End:
+      if (!loops_.empty() && loops_.back().end == index_)
+        loops_.pop_back();
       if (!sharedEnds_.empty() && sharedEnds_.back() == index_)
         sharedEnds_.pop_back();
       else
@@ -95,7 +107,11 @@ private:
 
   void declareVariable(const Inst& value) {
     p.names().declareLocal(value.id);
-    line(locationOf(value)) << "var " << Name{value.id} << ": " << Type{value.type} << ';';
+    line(locationOf(value)) << "var " << Name{value.id};
+    if (const Id initial = values_[value.id].initial)
+      p << " = " << Value{initial} << ';';
+    else
+      p << ": " << Type{value.type} << ';';
   }
 
   /// Starts the statement that gives `value` its first or next value.
@@ -108,20 +124,13 @@ private:
     return p << Name{value.id} << " = ";
   }
 
-  bool printsStatement(const Inst& inst) const {
-    if (!inst.id)
-      return !ir::isMerge(inst.op);
-    const Form form = formOf(inst.id);
-    return form != Form::None && form != Form::Folded && form != Form::Place && !inst.is(Op::OpPhi);
-  }
-
   /// In WGSL, where an atomic on a texel has none.
   bool hasResult(const Inst& inst) const {
     return inst.id && !module_.def(inst.type).is(Op::OpTypeVoid) && !module_.def(inst[0]).is(Op::OpImageTexelPointer);
   }
 
   void printCode(const Inst& inst) {
-    if (!printsStatement(inst))
+    if (!values_.printsStatement(inst) || (!loops_.empty() && &inst == loops_.back().form.store))
       return;
     const Loc loc = locationOf(inst);
     switch (inst.op) {
@@ -175,24 +184,11 @@ private:
     const Id source = inst[dynamic ? 0 : 1];
     const Inst& variable = formOf(inst.id) == Form::Shared ? module_.def(values_[inst.id].root) : inst;
     const Loc loc = locationOf(inst);
-    if (formOf(source) != Form::Shared)
+    if (formOf(source) != Form::Shared || module_.def(source).is(Op::OpPhi))
       assign(variable, "var ", loc) << Value{source} << ';';
     line(loc) << Name{variable.id};
     dynamic ? printIndex(p, inst.type, inst[2]) : printPath(p, inst.type, inst.operands(2));
     p << " = " << Value{inst[dynamic ? 1 : 0]} << ';';
-  }
-
-  /// Whether printing `value` reads one of `phis`.
-  bool reads(Id value, const llvm::SmallDenseSet<Id, 8>& phis) const {
-    llvm::SmallVector<Id, 8> work{value};
-    while (!work.empty()) {
-      const Id id = work.pop_back_val();
-      if (phis.contains(id))
-        return true;
-      if (formOf(id) == Form::Folded || formOf(id) == Form::Place)
-        ir::forEachId(module_, module_.def(id), [&](Id operand) { work.push_back(operand); });
-    }
-    return false;
   }
 
   Loc locationOf(const Copy& copy) const {
@@ -200,34 +196,95 @@ private:
     return either(copy.phi->loc, either(value.block() ? value.loc : Loc::None, values_[copy.phi->id].firstUse));
   }
 
-  /// Phis take their values all at once, so what reads a phi that is set before it is saved first.
-  void printCopies(const Step& step) {
-    llvm::SmallVector<std::string_view, 8> saved;
-    if (step.copies.size() > 1 && goesBack(step)) {
-      llvm::SmallDenseSet<Id, 8> earlier;
-      for (const Copy& copy : step.copies) {
-        saved.emplace_back();
-        if (reads(copy.value, earlier)) {
-          saved.back() = p.freshName("next");
-          line(locationOf(copy)) << "let " << saved.back() << " = " << Value{copy.value} << ';';
-        }
-        earlier.insert(copy.phi->id);
-      }
-    }
-    for (size_t at = 0; at < step.copies.size(); ++at) {
-      const Copy& copy = step.copies[at];
-      if (step.declares && formOf(copy.phi->id) == Form::Named)
-        assign(*copy.phi, "var ", locationOf(copy)) << Value{copy.value} << ';';
-      else if (!saved.empty() && !saved[at].empty())
-        line(locationOf(copy)) << Name{copy.phi->id} << " = " << saved[at] << ';';
+  void printCopies(const Step& step, const Copy* omitted = nullptr) {
+    llvm::SmallDenseMap<const Copy*, std::string_view, 2> saved;
+    for (const auto [kind, copy] : orderCopies(module_, values_, step.copies, omitted)) {
+      line(locationOf(*copy));
+      if (kind == Move::Kind::Save)
+        p << "let " << (saved[copy] = p.freshName("next")) << " = ";
       else
-        line(locationOf(copy)) << Name{copy.phi->id} << " = " << Value{copy.value} << ';';
+        printTarget(*copy, step.declares);
+      (kind == Move::Kind::AssignSaved ? p << saved[copy] : p << Value{copy->value}) << ';';
     }
   }
 
-  static bool goesBack(const Step& step) {
-    const Inst* merge = step.copies.front().phi->block()->merge();
-    return merge && merge->is(Op::OpLoopMerge);
+  void printTarget(const Copy& copy, bool declares) {
+    if (declares && formOf(copy.phi->id) == Form::Named) {
+      p.names().declareLocal(copy.phi->id);
+      p << "var ";
+    }
+    p << Name{values_.variableOf(copy.phi->id)} << " = ";
+  }
+
+  uint32_t skipSilent(uint32_t index) const {
+    while (isSilent(values_, steps_[index]))
+      ++index;
+    return index;
+  }
+
+  /// The copy of `step` that a `for` prints as its initializer or its update, or null.
+  const Copy* copyInLoopHead(const Step& step) const {
+    if (!step.declares)
+      return loops_.empty() ? nullptr : loops_.back().form.increment;
+    uint32_t next = index_ + 1;
+    while (next + 1 < steps_.size() && steps_[next].kind == Kind::Declare)
+      ++next;
+    const bool entersLoop = next < steps_.size() && steps_[next].kind == Kind::Loop;
+    return entersLoop ? chooseLoopForm(module_, values_, steps_, next).initializer : nullptr;
+  }
+
+  void markPart(Loc loc) { p.mark(p.text.loc = either(loc, p.text.loc)); }
+
+  void printLoop(const Step& step) {
+    const LoopForm form = chooseLoopForm(module_, values_, steps_, index_);
+    loops_.push_back({form, step.end});
+    if (!form.test) {
+      line(step.block->merge()->loc) << "loop";
+      return p.open();
+    }
+    const Step& test = steps_[form.test];
+    const bool isFor = form.increment || form.store;
+    line(either(branchLocation(test), step.block->merge()->loc)) << (isFor ? "for (" : "while ");
+    if (form.initializer) {
+      printTarget(*form.initializer, true);
+      p << Value{form.initializer->value};
+    }
+    p << (isFor ? "; " : "");
+    printCondition(test.block->terminator()[0], !test.negated);
+    p << (isFor ? "; " : "");
+    if (form.increment) {
+      markPart(locationOf(*form.increment));
+      printIncrement(*form.increment);
+    } else if (form.store) {
+      markPart(form.store->loc);
+      p << Reference{(*form.store)[0]} << " = " << Value{(*form.store)[1]};
+    }
+    p << (isFor ? ")" : "");
+    p.open();
+    index_ = test.end;
+  }
+
+  void printIncrement(const Copy& copy) {
+    const Id counter = values_.variableOf(copy.phi->id);
+    const Inst& sum = module_.def(copy.value);
+    const bool adds = sum.is(Op::OpIAdd) || sum.is(Op::OpFAdd);
+    p << Name{counter};
+    if ((!adds && !sum.is(Op::OpISub) && !sum.is(Op::OpFSub)) || formOf(sum.id) != Form::Folded ||
+        values_.variableOf(sum[0]) != counter || module_.typeOf(sum[1]) != sum.type)
+      p << " = " << Value{copy.value};
+    else if (ir::isInt(module_, sum.type) && ir::constantValue(module_, sum[1]) == 1U)
+      p << (adds ? "++" : "--");
+    else
+      p << (adds ? " += " : " -= ") << Value{sum[1]};
+  }
+
+  void printContinuing() {
+    if (loops_.back().form.omitsContinuing) {
+      sharedEnds_.push_back(loops_.back().end - 1);
+    } else {
+      line(Loc::None) << "continuing";
+      p.open();
+    }
   }
 
   void printCondition(Id condition, bool negated) {
@@ -248,24 +305,28 @@ private:
   }
 
   void printIf(const Step& step) {
+    // Where the first arm prints nothing, the second takes its place.
+    const uint32_t first = skipSilent(index_ + 1);
+    const bool swaps = steps_[first].kind == Kind::Else;
     p << "if ";
-    printCondition(step.block->terminator()[0], step.negated);
+    printCondition(step.block->terminator()[0], step.negated != swaps);
     p.open();
+    if (swaps)
+      index_ = first;
   }
 
   void printElse(const Step& step) {
+    const uint32_t next = skipSilent(index_ + 1);
+    if (next == step.end)
+      return;
     p.close();
     p << " else";
-    uint32_t next = index_ + 1;
-    if (steps_[next].kind == Kind::Code &&
-        llvm::none_of(*steps_[next].block, [&](const Inst& inst) { return inst.next() && printsStatement(inst); }))
-      ++next;
-    if (steps_[next].kind != Kind::If || steps_[next].end + 1 != step.end)
+    if (steps_[next].kind != Kind::If || skipSilent(steps_[next].end + 1) != step.end)
       return p.open();
     index_ = next;
     sharedEnds_.push_back(step.end);
     p << ' ';
-    p.mark(p.text.loc = either(branchLocation(steps_[next]), p.text.loc));
+    markPart(branchLocation(steps_[next]));
     printIf(steps_[next]);
   }
 
@@ -286,9 +347,12 @@ private:
   void printBreakIf(const Step& step) {
     const Id condition = step.block->terminator()[0];
     const Loc loc = branchLocation(step);
-    const bool guarded = llvm::any_of(step.copies, [&](const Copy& c) { return values_[c.phi->id].lastUse > index_; });
+    const auto assigns = [&](const Copy& copy) { return !isIdle(values_, copy); };
+    const bool guarded = llvm::any_of(step.copies, [&](const Copy& copy) {
+      return assigns(copy) && values_[values_.variableOf(copy.phi->id)].lastUse > index_;
+    });
     const bool stable = formOf(condition) != Form::Folded && !module_.def(condition).is(Op::OpPhi);
-    const bool saved = !step.copies.empty() && !stable;
+    const bool saved = llvm::any_of(step.copies, assigns) && !stable;
     const Name name{step.block->id};
     const auto printExit = [&](bool negated) {
       if (saved)
@@ -343,7 +407,12 @@ private:
   std::span<const Step> steps_;
   std::string_view result_;
   uint32_t index_ = 0;
-  /// The Ends of the `else` arms that were printed as `else if`, and so have no brace of their own.
+  struct OpenLoop {
+    LoopForm form;
+    uint32_t end;
+  };
+  llvm::SmallVector<OpenLoop, 4> loops_;
+  /// The Ends that have no brace of their own: of an `else if`, and of a continuing statement that was left out.
   llvm::SmallVector<uint32_t, 8> sharedEnds_;
 };
 

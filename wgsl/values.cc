@@ -4,6 +4,7 @@
 #include "ir/images.h"
 #include "ir/operands.h"
 #include "ir/types.h"
+#include "wgsl/coalesce.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -71,6 +72,10 @@ private:
       for (const Inst* phi = step.block->first(); phi->is(Op::OpPhi); phi = phi->next())
         name(*phi, step);
       return;
+    case Step::Kind::End:
+      for (const Inst* phi = step.block->first(); step.endsLoop && phi->is(Op::OpPhi); phi = phi->next())
+        plans_[phi->id].lastUseInLoop = 0;
+      return;
     case Step::Kind::Copies:
     case Step::Kind::BreakIf:
       for (const Copy& copy : step.copies) {
@@ -97,6 +102,7 @@ private:
     Plan& plan = plans_[id];
     plan.uses = site.pinned || plan.uses != 0 ? kMany : 1;
     plan.lastUse = std::max(plan.lastUse, site.step);
+    plan.lastUseInLoop = std::max(plan.lastUseInLoop, site.step);
     plan.block = site.block;
     plan.writesAfter = site.writesAfter;
     plan.depth = site.depth;
@@ -113,6 +119,7 @@ private:
 
   void name(const Inst& inst, const Step& step) {
     Plan& plan = plans_[inst.id];
+    plan.declared = &step - steps_.data();
     plan.form = plan.lastUse >= step.end ? Form::Hoisted : Form::Named;
     if (plan.form == Form::Hoisted)
       values_.hoisted.push_back(&inst);
@@ -189,6 +196,10 @@ private:
     } else if (alone && plan.depth < kMaxDepth && mayFold(inst, plan.writesAfter == site.writesAfter)) {
       plan.form = Form::Folded;
       site = user;
+    } else if (mayRepeat(inst)) {
+      plan.form = Form::Folded;
+      site = user;
+      site.pinned = true;
     } else {
       name(inst, step);
     }
@@ -210,6 +221,17 @@ private:
       return memoryIsSame || isReadOnly(storageClass(module_, module_.typeOf(inst[0])));
     // Folding an operation on constants alone would make a const-expression of it.
     return mayMove(inst.op) && hasRuntimeOperand(inst);
+  }
+
+  /// Whether `inst` is as short and as cheap to spell out at each use as a name of its own would be.
+  bool mayRepeat(const Inst& inst) const {
+    if ((!inst.is(Op::OpLoad) && !inst.is(Op::OpCompositeExtract)) || isNamed(inst))
+      return false;
+    const Inst& source = module_.def(inst[0]);
+    if (inst.is(Op::OpLoad))
+      return source.is(Op::OpVariable) && source.as<spv::StorageClass>(0) == spv::StorageClass::Input;
+    // A name for a whole struct or array in memory would copy all of it.
+    return isRuntime(source.id) && inst.size() <= 3 && (!source.is(Op::OpLoad) || isVector(module_, source.type));
   }
 
   static bool isReadOnly(spv::StorageClass storage) {
@@ -266,6 +288,15 @@ void Values::plan(const Function& function, std::span<const Step> steps) {
   if (std::exchange(plans_[function.entry().id].form, Form::Named) != Form::None)
     function.forEachInst([&](const Inst& inst) { plans_[inst.id] = {}; });
   ValuePlanner(*this, steps).run();
+  coalescePhis(module_, steps, plans_);
+  std::erase_if(hoisted, [&](const Inst* inst) { return plans_[inst->id].form == Form::Shared; });
+}
+
+bool Values::printsStatement(const Inst& inst) const {
+  if (!inst.id)
+    return !isMerge(inst.op);
+  const Form form = (*this)[inst.id].form;
+  return form != Form::None && form != Form::Folded && form != Form::Place && !inst.is(Op::OpPhi);
 }
 
 bool shuffleReads(const Module& module, const Inst& shuffle, uint32_t vector) {

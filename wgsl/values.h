@@ -8,7 +8,7 @@ namespace weave::wgsl {
 enum class Form : uint8_t {
   /// Nothing needs it, or it is a variable or a parameter that is declared elsewhere.
   None,
-  /// Printed as part of its one user.
+  /// Printed as part of its user. It has only one, unless it is an input or a part of a value with a name.
   Folded,
   /// A pointer or a handle. WGSL cannot store these, so each user spells it out again.
   Place,
@@ -16,7 +16,7 @@ enum class Form : uint8_t {
   Named,
   /// A variable of the whole function, because a user could not see a nearer one.
   Hoisted,
-  /// An insertion that is made in the variable of the insertion that follows it, `Plan::root`.
+  /// It has the variable of `Plan::root`: an insertion that of the insertion that follows it, a phi that of another.
   Shared,
   /// Run for its effect alone.
   Effect,
@@ -29,11 +29,17 @@ enum class Form : uint8_t {
 struct Plan {
   /// The last step that prints it.
   uint32_t lastUse = 0;
+  /// For a loop's phi, the same without the uses that follow the loop.
+  uint32_t lastUseInLoop = 0;
+  /// If it is Named or Hoisted, the step that would declare it.
+  uint32_t declared = 0;
   ir::Loc firstUse = ir::Loc::None;
   /// Of the last user seen: its block, and how many writes to memory follow it there.
   ir::Id block = 0;
   uint32_t writesAfter = 0;
   ir::Id root = 0;
+  /// For a phi, the value that its declaration gives it, or 0.
+  ir::Id initial = 0;
   /// 0, 1, or 2 for more and for a use that it cannot be folded into.
   uint8_t uses = 0;
   /// How deep inside its user's expression it would stand.
@@ -49,6 +55,11 @@ public:
   void plan(const ir::Function& function, std::span<const Step> steps);
 
   const Plan& operator[](ir::Id id) const { return plans_[id < plans_.size() ? id : 0]; }
+
+  /// The value whose name stands for `id`.
+  ir::Id variableOf(ir::Id id) const { return (*this)[id].form == Form::Shared ? plans_[id].root : id; }
+  /// For any instruction but a terminator.
+  bool printsStatement(const ir::Inst& inst) const;
 
   // Of the function that was planned last.
   std::vector<const ir::Inst*> hoisted;

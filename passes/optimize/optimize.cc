@@ -2,6 +2,7 @@
 
 #include "ir/analysis/cfg.h"
 #include "ir/analysis/constructs.h"
+#include "passes/optimize/move_latch_exits.h"
 #include "passes/optimize/promote_variables.h"
 #include "passes/optimize/resource_uses.h"
 #include "passes/optimize/simplify_branches.h"
@@ -63,6 +64,7 @@ void optimizeFunction(Workspace& workspace, Function& function) {
     removeDeadValues(workspace, function);
     if (function.blocks.size() == 1)
       return;
+    moveLatchExits(workspace, function);
     // Threading comes first, because it needs the branches that the next step may turn into OpSelect.
     again |= threadExits(workspace, function);
     again |= simplifyBranches(workspace, function);

@@ -1,10 +1,12 @@
 #include "passes/optimize/sink_values.h"
 
 #include "ir/analysis/constructs.h"
+#include "ir/builder.h"
 #include "ir/decorations.h"
 #include "ir/operands.h"
 #include "passes/optimize/instructions.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace weave::passes::optimize {
@@ -22,9 +24,14 @@ public:
     uses_.clear();
     // A loop's phis use values that are defined after them.
     for (const Block* block : function_.blocks)
-      forEachPhi(*block, [&](const Inst& phi) {
+      forEachPhi(*block, [&](Inst& phi) {
         for (uint32_t index = 0; index + 1 < phi.size(); index += 2) {
           const Block& source = module_.block(phi[index + 1]);
+          if (source.index >= block->index && source.terminator().is(Op::OpBranch) && !source.merge())
+            repeatIncrement(phi, index, source);
+          if (const std::string_view name = nameOf(module_, phi.id);
+              !name.empty() && name == nameOf(module_, phi[index]))
+            namedAlike_.insert(phi[index]);
           use(phi[index], source.merge() ? *source.merge() : source.terminator());
         }
       });
@@ -43,6 +50,17 @@ private:
       users_.push_back(&user);
   }
 
+  /// Gives the back edge an increment of its own, which a `for` can show even if the body uses that sum too.
+  void repeatIncrement(Inst& phi, uint32_t index, const Block& latch) {
+    const Inst& sum = module_.def(phi[index]);
+    if ((sum.is(Op::OpIAdd) || sum.is(Op::OpISub)) && sum.block() != &latch && sum[0] == phi.id &&
+        isConstant(module_.def(sum[1]).op)) {
+      Builder builder(module_, latch.terminator());
+      builder.loc = sum.loc;
+      phi.set(index, builder.emit(sum.op, sum.type, sum.operands()));
+    }
+  }
+
   /// The loop that the instructions of `block` are in.
   uint32_t loopOf(const Block& block) const {
     const BlockRole& role = constructs_.role(block);
@@ -53,7 +71,12 @@ private:
     if (isMerge(inst.op) || inst.is(Op::OpBranch))
       return;
     const bool isMovable = inst.id && (isPure(module_, inst) || constantSource(module_, inst));
-    if (const uint32_t slot = isMovable ? uses_.lookup(inst.id) : 0; slot != 0 && slot != kStays)
+    const uint32_t slot = inst.id ? uses_.lookup(inst.id) : 0;
+    if (isMovable && slot == 0)
+      return module_.erase(inst);
+    if (slot != kStays && namedAlike_.contains(inst.id))
+      removeName(inst.id);
+    if (isMovable && slot != kStays)
       sink(inst, *users_[slot]);
     // An operation across invocations reads its operand in neighbours too, which may not have taken the same branch.
     const bool isLocal = isMovable || isTerminator(inst.op) || inst.is(Op::OpLoad) || inst.is(Op::OpStore) ||
@@ -64,6 +87,13 @@ private:
         use(id, place);
       else
         uses_[id] = kStays;
+    });
+  }
+
+  void removeName(Id value) {
+    module_.forEachAttached(value, [&](Inst& attached) {
+      if (attached.is(Op::OpName))
+        module_.erase(attached);
     });
   }
 
@@ -79,6 +109,8 @@ private:
   /// For a value with one use so far, the index of its user.
   IdTable<uint32_t>& uses_;
   llvm::SmallVector<Inst*, 128> users_{nullptr};
+  /// The values that go to a phi of the same name. Where that is their only use, the phi's name is enough.
+  llvm::SmallDenseSet<Id, 16> namedAlike_;
 };
 
 } // namespace

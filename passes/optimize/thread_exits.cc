@@ -266,9 +266,7 @@ public:
     for (const auto& [exit, arriving] : byExit)
       addEdges(*exit, arriving);
 
-    std::vector<Block*> blocks;
-    std::ranges::merge(function_.blocks, added_, std::back_inserter(blocks), {}, &Block::index, &Block::index);
-    function_.blocks = std::move(blocks);
+    insertBlocks(function_, added_);
     if (!exitValues_.empty())
       function_.forEachInst([&](Inst& inst) { useExitValues(inst); });
     removeDeadBlocks(module_, function_);

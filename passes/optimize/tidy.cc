@@ -102,7 +102,8 @@ void empty(Module& module, Block& block, const Block& header) {
 void removeDeadValues(Workspace& workspace, Function& function) { DeadValues(workspace).run(function); }
 
 void removeDeadBlocks(Module& module, Function& function) {
-  numberBlocks(function);
+  for (size_t index = 0; index < function.blocks.size(); ++index)
+    function.blocks[index]->index = index;
   llvm::SmallVector<Reach, 64> reaches(function.blocks.size());
   reaches.front().isReached = true;
   for (const Block* block : function.blocks) {
@@ -138,9 +139,10 @@ bool branchesTo(const Module& module, const Block& source, const Block& target) 
   return found;
 }
 
-void numberBlocks(const Function& function) {
-  for (size_t index = 0; index < function.blocks.size(); ++index)
-    function.blocks[index]->index = index;
+void insertBlocks(Function& function, llvm::ArrayRef<Block*> added) {
+  std::vector<Block*> blocks;
+  std::ranges::merge(function.blocks, added, std::back_inserter(blocks), {}, &Block::index, &Block::index);
+  function.blocks = std::move(blocks);
 }
 
 } // namespace weave::passes::optimize

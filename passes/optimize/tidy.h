@@ -15,7 +15,7 @@ void removeDeadBlocks(ir::Module& module, ir::Function& function);
 /// Whether the terminator of `source` has `target` among its targets.
 bool branchesTo(const ir::Module& module, const ir::Block& source, const ir::Block& target);
 
-/// Sets each `Block::index`.
-void numberBlocks(const ir::Function& function);
+/// Puts each of `added`, which is sorted by `Block::index`, after the block of the function that has its index.
+void insertBlocks(ir::Function& function, llvm::ArrayRef<ir::Block*> added);
 
 } // namespace weave::passes::optimize

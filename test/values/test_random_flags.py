@@ -22,7 +22,15 @@ from harness.tools import find_tool
 
 FIRST = int(os.environ.get("WEAVE_FIRST_FLAG_SEED", "0"))
 COUNT = int(os.environ.get("WEAVE_FLAG_SEEDS", "18"))
-STEPS = ["promote-variables", "split-phis", "simplify-values", "thread-exits", "simplify-branches", "sink-values"]
+STEPS = [
+    "promote-variables",
+    "split-phis",
+    "simplify-values",
+    "move-latch-exits",
+    "thread-exits",
+    "simplify-branches",
+    "sink-values",
+]
 
 
 def as_written(binary):

@@ -16,13 +16,9 @@ struct ShaderLog {
 fn runtime_u32(value: u32) -> u32 { return value; }
 
 fn log_record(site: u32, invocation: vec3<u32>, arguments: array<u32, 1>) {
-  let v47 = invocation.x;
-  let v48 = invocation.y;
-  let v49 = invocation.z;
-  let v50 = arguments[0];
-  let v55 = ((2784361116u ^ site) * 16777619u) ^ v47;
-  let checksum = ((((((v55 * 16777619u) ^ v48) * 16777619u) ^ v49) * 16777619u) ^ v50) * 16777619u;
-  let record = array<u32, 6>(site, v47, v48, v49, v50, checksum);
+  let v55 = ((2784361116u ^ site) * 16777619u) ^ invocation.x;
+  let checksum = ((((((v55 * 16777619u) ^ invocation.y) * 16777619u) ^ invocation.z) * 16777619u) ^ arguments[0]) * 16777619u;
+  let record = array<u32, 6>(site, invocation.x, invocation.y, invocation.z, arguments[0], checksum);
   let capacity = arrayLength(&shader_log.records);
   let v69 = atomicLoad(&shader_log.requested);
   if v69 < capacity {

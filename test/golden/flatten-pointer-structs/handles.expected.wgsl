@@ -14,13 +14,12 @@ var<private> color: vec4<f32>;
 
 @diagnostic(off, derivative_uniformity)
 fn shade(image_tag: u32) {
-  let v37 = uv;
   var v38: vec4<f32>;
   if image_tag == 0u {
-    let v57 = textureSample(day, linear, v37);
+    let v57 = textureSample(day, linear, uv);
     v38 = v57;
   } else {
-    let v59 = textureSample(night, linear, v37);
+    let v59 = textureSample(night, linear, uv);
     v38 = v59;
   }
   color = v38;

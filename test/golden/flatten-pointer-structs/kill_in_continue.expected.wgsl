@@ -32,8 +32,6 @@ fn main() {
     }
     let v57 = result_index;
     let v25 = global2.member0[v57];
-    continuing {
-      v24 = v25;
-    }
+    v24 = v25;
   }
 }

@@ -16,9 +16,8 @@ var<workgroup> tile: array<u32, constant37>;
 fn main(@builtin(local_invocation_id) global2: vec3<u32>) {
   var N = N;
   let v44 = N + 1u;
-  let v29 = global2;
-  let x = v29.x;
-  let y = v29.y;
+  let x = global2.x;
+  let y = global2.y;
   let v31 = (y * N) + x;
   tile[(y * v44) + x] = v31;
   workgroupBarrier();

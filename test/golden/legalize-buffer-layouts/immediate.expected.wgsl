@@ -21,6 +21,5 @@ var<immediate> push: Push;
 
 @compute @workgroup_size(1)
 fn main(@builtin(local_invocation_index) index: u32) {
-  let v23 = index;
-  out.value = push.fixed_1 + select(select(push.indexed.word0, push.indexed.word1, v23 == 1u), push.indexed.word2, v23 == 2u);
+  out.value = push.fixed_1 + select(select(push.indexed.word0, push.indexed.word1, index == 1u), push.indexed.word2, index == 2u);
 }

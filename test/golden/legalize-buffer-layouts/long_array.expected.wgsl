@@ -21,15 +21,8 @@ struct Stride16_1 {
 
 fn load_array() -> array<f32, 100> {
   var result: array<f32, 100>;
-  var i = 0u;
-  loop {
-    if i >= 100u {
-      break;
-    }
+  for (var i = 0u; i < 100u; i++) {
     result[i] = from_.at[i].value;
-    continuing {
-      i = i + 1u;
-    }
   }
   return result;
 }
@@ -37,15 +30,8 @@ fn load_array() -> array<f32, 100> {
 fn store_array(v53: array<f32, 100>) {
   var source: array<f32, 100>;
   source = v53;
-  var i = 0u;
-  loop {
-    if i >= 100u {
-      break;
-    }
+  for (var i = 0u; i < 100u; i++) {
     to.at[i].value = source[i];
-    continuing {
-      i = i + 1u;
-    }
   }
 }
 

@@ -13,6 +13,5 @@ struct Out {
 
 @compute @workgroup_size(1)
 fn main(@builtin(local_invocation_index) index: u32) {
-  let v20 = index;
-  out.value = kernel.weights[v20 / 4u][v20 % 4u];
+  out.value = kernel.weights[index / 4u][index % 4u];
 }

@@ -22,7 +22,6 @@ fn quad_derivative(a: f32, b: u32) -> f32 {
 @compute @workgroup_size(4)
 fn main(@builtin(local_invocation_index) global2: u32) {
   own_quad_cell = global2;
-  let v18 = global2;
-  let v21 = quad_derivative(global5.member0[v18], 1u);
-  global5.member0[v18] = v21;
+  let v21 = quad_derivative(global5.member0[global2], 1u);
+  global5.member0[global2] = v21;
 }

@@ -6,9 +6,8 @@ var<private> lod: vec2<f32>;
 
 @fragment
 fn main(@location(0) at: vec2<f32>) -> @location(0) vec4<f32> {
-  let v16 = at;
-  let v18 = dpdx(v16);
-  let v19 = dpdy(v16);
+  let v18 = dpdx(at);
+  let v19 = dpdy(at);
   let v24 = textureDimensions(albedo);
   let v25 = vec2<f32>(v24);
   let v35 = log2(max(max(length(v18 * v25), 1e-18f), max(length(v19 * v25), 1e-18f)));

@@ -27,12 +27,10 @@ fn main() {
     }
     let v34 = u32(rayQueryGetCandidateIntersection(&query).kind == 3);
     let v36 = v34 == 1u;
-    var v44: bool;
+    var v44 = v36;
     if v36 {
       let v61 = rayQueryGetCommittedIntersection(&query).t;
       v44 = select(committed_t, v61, traversal_ended) > 7.0f;
-    } else {
-      v44 = v36;
     }
     if v44 {
       committed_t = 7.0f;

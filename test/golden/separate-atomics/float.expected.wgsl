@@ -20,16 +20,13 @@ fn atomic_add_float(index_1: u32, value: f32) -> f32 {
     if found == expected {
       break;
     }
-    continuing {
-      expected = found;
-    }
+    expected = found;
   }
   return bitcast<f32>(expected);
 }
 
 @compute @workgroup_size(1)
 fn main(@builtin(local_invocation_index) index: u32) {
-  let v17 = index;
-  let v19 = atomic_add_float(v17, 1.0f);
-  _ = atomic_add_float(v17, v19);
+  let v19 = atomic_add_float(index, 1.0f);
+  _ = atomic_add_float(index, v19);
 }

@@ -15,8 +15,6 @@ fn main() {
       return;
     }
     data.member0[0] = v19;
-    continuing {
-      v18 = v19;
-    }
+    v18 = v19;
   }
 }

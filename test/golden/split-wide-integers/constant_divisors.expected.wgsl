@@ -14,10 +14,9 @@ fn u64_div_rem_10(a: vec2<u32>) -> vec4<u32> {
 }
 
 fn u64_div_rem_1000003(a: vec2<u32>) -> vec4<u32> {
-  let v116 = a.x;
-  let v118 = v116 << 12u;
+  let v118 = a.x << 12u;
   let v124 = a.y / 1000003u;
-  let v130 = ((a.y - (v124 * 1000003u)) << 12u) | (v116 >> 20u);
+  let v130 = ((a.y - (v124 * 1000003u)) << 12u) | (a.x >> 20u);
   let v133 = u64_mul_add(vec2<u32>(208618820u, 0u), vec2<u32>(v130, 0u), vec2<u32>(v118, v130));
   let v135 = v133.y + 1u;
   let v138 = v118 - (v135 * 4096012288u);
@@ -29,18 +28,13 @@ fn u64_div_rem_1000003(a: vec2<u32>) -> vec4<u32> {
 }
 
 fn u64_mul_add(a: vec2<u32>, b: vec2<u32>, c: vec2<u32>) -> vec2<u32> {
-  let v80 = a.x;
-  let v81 = b.x;
-  let v83 = c.x;
-  let v85 = v80 >> 16u;
-  let v86 = v81 >> 16u;
-  let v89 = v80 * b.y;
-  let v90 = c.y;
-  let v92 = a.y;
-  let v96 = v81 & 65535u;
-  let v100 = v80 & 65535u;
-  let v105 = ((v85 * v96) + (v83 >> 16u)) + (((v100 * v96) + (v83 & 65535u)) >> 16u);
-  return vec2<u32>((v80 * v81) + v83, (((v85 * v86) + ((v89 + v90) + (v92 * v81))) + (v105 >> 16u)) + (((v100 * v86) + (v105 & 65535u)) >> 16u));
+  let v85 = a.x >> 16u;
+  let v86 = b.x >> 16u;
+  let v89 = a.x * b.y;
+  let v96 = b.x & 65535u;
+  let v100 = a.x & 65535u;
+  let v105 = ((v85 * v96) + (c.x >> 16u)) + (((v100 * v96) + (c.x & 65535u)) >> 16u);
+  return vec2<u32>((a.x * b.x) + c.x, (((v85 * v86) + ((v89 + c.y) + (a.y * b.x))) + (v105 >> 16u)) + (((v100 * v86) + (v105 & 65535u)) >> 16u));
 }
 
 @compute @workgroup_size(1)

@@ -8,18 +8,13 @@ struct data_block {
 @group(0) @binding(0) var<storage, read_write> data: data_block;
 
 fn u64_mul_add(a: vec2<u32>, b: vec2<u32>, c: vec2<u32>) -> vec2<u32> {
-  let v50 = a.x;
-  let v51 = b.x;
-  let v53 = c.x;
-  let v55 = v50 >> 16u;
-  let v56 = v51 >> 16u;
-  let v59 = v50 * b.y;
-  let v60 = c.y;
-  let v62 = a.y;
-  let v66 = v51 & 65535u;
-  let v70 = v50 & 65535u;
-  let v75 = ((v55 * v66) + (v53 >> 16u)) + (((v70 * v66) + (v53 & 65535u)) >> 16u);
-  return vec2<u32>((v50 * v51) + v53, (((v55 * v56) + ((v59 + v60) + (v62 * v51))) + (v75 >> 16u)) + (((v70 * v56) + (v75 & 65535u)) >> 16u));
+  let v55 = a.x >> 16u;
+  let v56 = b.x >> 16u;
+  let v59 = a.x * b.y;
+  let v66 = b.x & 65535u;
+  let v70 = a.x & 65535u;
+  let v75 = ((v55 * v66) + (c.x >> 16u)) + (((v70 * v66) + (c.x & 65535u)) >> 16u);
+  return vec2<u32>((a.x * b.x) + c.x, (((v55 * v56) + ((v59 + c.y) + (a.y * b.x))) + (v75 >> 16u)) + (((v70 * v56) + (v75 & 65535u)) >> 16u));
 }
 
 @compute @workgroup_size(1)

@@ -39,8 +39,6 @@ fn main(
   result.small = extractBits(small, 0u, 16u);
   let v46 = result;
   let v47 = v46.keys;
-  let v48 = v47[0];
-  let v49 = v47[1];
-  result_1 = Out(Struct36(vec4<u32>(v48.x, v48.y, v49.x, v49.y), v47[2]), v46.small);
+  result_1 = Out(Struct36(vec4<u32>(v47[0].x, v47[0].y, v47[1].x, v47[1].y), v47[2]), v46.small);
   return main_output(result_1.keys.member0, result_1.keys.member1, result_1.small, position);
 }

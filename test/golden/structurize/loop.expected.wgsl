@@ -19,9 +19,7 @@ fn main() {
       return;
     }
     let v19 = v18 + 1u;
-    continuing {
-      v18 = v19;
-    }
+    v18 = v19;
   }
   data.member0[0] = v18;
 }

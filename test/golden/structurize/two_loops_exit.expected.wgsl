@@ -25,17 +25,13 @@ fn main() {
         exit_to = 1u;
         break;
       }
-      continuing {
-        v21 = v22;
-      }
+      v21 = v22;
     }
     if exit_to > 0u {
       break;
     }
     let v18 = v17 + 1u;
-    continuing {
-      v17 = v18;
-    }
+    v17 = v18;
   }
   data.member0[v21] = v17;
 }

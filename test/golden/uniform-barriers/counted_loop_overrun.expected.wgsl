@@ -12,7 +12,7 @@ var<workgroup> vote_claim: atomic<u32>;
 var<workgroup> vote_result: u32;
 
 fn any_invocation(vote: bool) -> bool {
-  var won: bool;
+  var won = false;
   if vote {
     let v90 = atomicExchange(&vote_claim, 1u);
     let v91 = v90 == 0u;
@@ -20,8 +20,6 @@ fn any_invocation(vote: bool) -> bool {
       vote_result = 1u;
     }
     won = v91;
-  } else {
-    won = false;
   }
   let v96 = workgroupUniformLoad(&vote_result);
   if won {

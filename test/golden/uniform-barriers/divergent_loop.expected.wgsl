@@ -12,7 +12,7 @@ var<workgroup> vote_claim: atomic<u32>;
 var<workgroup> vote_result: u32;
 
 fn any_invocation(vote: bool) -> bool {
-  var won: bool;
+  var won = false;
   if vote {
     let v62 = atomicExchange(&vote_claim, 1u);
     let v63 = v62 == 0u;
@@ -20,8 +20,6 @@ fn any_invocation(vote: bool) -> bool {
       vote_result = 1u;
     }
     won = v63;
-  } else {
-    won = false;
   }
   let v68 = workgroupUniformLoad(&vote_result);
   if won {

@@ -10,16 +10,15 @@ struct data_block {
 fn main(@builtin(local_invocation_index) global2: u32) {
   var v33: u32;
   var resume_at: u32 = 0u;
-  let v18 = global2;
-  let v20 = data.member0[v18];
-  if v18 > 2u {
+  let v20 = data.member0[global2];
+  if global2 > 2u {
     resume_at = 3u;
   } else {
     v33 = v20 + 1u;
   }
   workgroupBarrier();
   if resume_at <= 2u {
-    data.member0[v18] = v33;
+    data.member0[global2] = v33;
     return;
   }
 }

@@ -24,8 +24,6 @@ fn main() {
     if resume_at <= 2u {
       data.member0[0] = v20;
     }
-    continuing {
-      v20 = v20 + 1u;
-    }
+    v20 = v20 + 1u;
   }
 }

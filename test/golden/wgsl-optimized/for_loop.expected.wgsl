@@ -9,17 +9,9 @@ struct data_block {
 @compute @workgroup_size(1)
 fn main() {
   let v23 = data.member0[0];
-  var v57 = 0u;
   var v29 = 0u;
-  loop {
-    if v57 >= v23 {
-      break;
-    }
-    continuing {
-      let next = v29 + (v57 * v57);
-      v57 = v57 + 1u;
-      v29 = next;
-    }
+  for (var v57 = 0u; v57 < v23; v57++) {
+    v29 = v29 + (v57 * v57);
   }
   data.member0[0] = v29;
 }

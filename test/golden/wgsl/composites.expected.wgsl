@@ -26,9 +26,8 @@ fn main() {
   var v29 = Pair();
   v29.member0.y = v27;
   v29.member1 = Struct6();
-  let v30 = v29.member0;
   let v31 = vec2<u32>(v27);
-  data.at[1] = vec2<u32>(v30.y, v31.x).yx[v27];
+  data.at[1] = vec2<u32>(v29.member0.y, v31.x).yx[v27];
   if 2u < v27 {
     data.at[0] = table[runtime_u32(2u)];
   }
