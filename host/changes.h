@@ -19,6 +19,8 @@ struct HostChanges {
 
   /// What the inputs declared before the passes that the flags name, which may remove bindings.
   SlotDemands inputDemands;
+  /// Before those passes, no entry point had two resources at one slot.
+  bool inputsLackAliases = false;
   /// The module is made of several, so no stage has a partner that is out of view.
   bool isLinked = false;
   /// For each SpecId that linking has given out, the one that the constant had, and the file name of its input.

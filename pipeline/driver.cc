@@ -294,6 +294,7 @@ Result preparePart(std::string_view bytes, Part& part, host::HostChanges& host, 
     } else if (passes.runBeforeLinking()) {
       const host::HostChanges& own = passes.context().host;
       host.inputDemands.add(own.inputDemands);
+      host.inputsLackAliases &= own.inputsLackAliases;
       llvm::append_range(host.bindings, own.bindings);
       llvm::append_range(host.notes, own.notes);
     }
@@ -332,7 +333,7 @@ Result linkInputs(std::span<const Input> inputs, const Options& options, const R
   if (inputs.empty() || request.format != Format::Wgsl)
     return {.diagnostics = {{.message = inputs.empty() ? "there is no module to link" : "only WGSL can be linked"}}};
   std::deque<Part> parts;
-  host::HostChanges host;
+  host::HostChanges host{.inputsLackAliases = !options.passes.empty()};
   std::vector<Diagnostic> diagnostics;
   for (const Input& input : inputs) {
     parts.emplace_back().name = input.name;

@@ -95,6 +95,12 @@ bool isDepthTexture(const Module& module, const VariableUse& use) {
   return image && image->depth && (use.compares || fixedBindingType(module, use.variable->id) == BindingType::Depth);
 }
 
+bool canBeFiltered(const Module& module, const Inst& variable) {
+  const std::optional<ImageType> image = imageIn(module, variable.type);
+  return image && !image->depth && isFloat(module, image->sampledType) &&
+         fixedBindingType(module, variable.id) != BindingType::UnfilterableFloat;
+}
+
 std::string describe(BindingSlot slot) {
   return "@group(" + std::to_string(slot.group) + ") @binding(" + std::to_string(slot.binding) + ")";
 }

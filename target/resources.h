@@ -53,6 +53,9 @@ std::optional<BindingType> fixedBindingType(const ir::Module& module, ir::Id var
 /// texture that is never filtered, to which colors can be bound too.
 bool isDepthTexture(const ir::Module& module, const ir::VariableUse& use);
 
+/// Whether WebGPU lets a filtering sampler meet the image variable.
+bool canBeFiltered(const ir::Module& module, const ir::Inst& variable);
+
 /// "@group(0) @binding(1)".
 std::string describe(BindingSlot slot);
 

@@ -31,8 +31,7 @@ void BindingLayouts::findFiltering() {
     if (!sampler || !image || ir::ImageAccess(inst).reference)
       return;
     pairs.emplace_back(texture, sampler);
-    if (image->depth || !ir::isFloat(module_, image->sampledType) ||
-        target::fixedBindingType(module_, texture->id) == BindingType::UnfilterableFloat ||
+    if (!target::canBeFiltered(module_, *texture) ||
         target::fixedBindingType(module_, sampler->id) == BindingType::NonFiltering)
       nonFilteringSamplers_.insert(sampler);
   });

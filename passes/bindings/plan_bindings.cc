@@ -1,5 +1,6 @@
 #include "passes/bindings/plan_bindings.h"
 
+#include "ir/analysis/entry_points.h"
 #include "ir/decorations.h"
 #include "ir/images.h"
 #include "target/resources.h"
@@ -96,9 +97,35 @@ void warnAboutHighSlots(Module& module, const SlotDemands& demands, const Bindin
   }
 }
 
+/// The uses of two variables that one entry point has at one slot. An image and a sampler may share theirs.
+std::optional<std::pair<VariableUse, VariableUse>> findAliases(const Module& module) {
+  const VariableUses uses(module);
+  for (Inst& inst : module.entryPoints) {
+    std::map<std::pair<BindingSlot, bool>, VariableUse> holders;
+    for (const VariableUse& use : uses.below(module.function(ir::EntryPoint{inst}.function()))) {
+      const Resource resource = resourceOf(module, *use.variable);
+      if (!resource.slot || resource.kind == ResourceKind::PushConstants)
+        continue;
+      if (const auto [holder, isFree] =
+              holders.try_emplace({*resource.slot, resource.kind == ResourceKind::Sampler}, use);
+          !isFree)
+        return std::pair(holder->second, use);
+    }
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
 llvm::Error planBindings(Module& module, const WgslOptions& options, HostChanges& host) {
+  // They would be taken for one resource, and the shader would read the one in place of the other.
+  if (const auto aliases = host.inputsLackAliases ? findAliases(module) : std::nullopt) {
+    const auto& [first, second] = *aliases;
+    return error(*second.first, "spirv-opt's passes have put " + describe(module, first.variable->id) + " and " +
+                                    describe(module, second.variable->id) + " both at " +
+                                    describe(*resourceOf(module, *second.variable).slot))
+        .help("leave room for them in the shader, or add --resolve-binding-conflicts after those passes");
+  }
   Declarations declared = collectDeclarations(module, options, host.stages.pipelines);
   // A pass that has moved a binding has made the input's slots meaningless.
   if (!host.inputDemands.declared.empty() || !host.inputDemands.requests.empty()) {
@@ -121,6 +148,7 @@ llvm::Error planBindings(Module& module, const WgslOptions& options, HostChanges
 
 llvm::Error recordBindings(const Module& module, const WgslOptions& options, HostChanges& host) {
   host.inputDemands = collectDeclarations(module, options, {}).demands;
+  host.inputsLackAliases = !findAliases(module);
   // The flags that move bindings speak of the slots after the passes.
   WgslOptions unmoved = options;
   unmoved.movedBindings.clear();

@@ -72,6 +72,22 @@ llvm::DenseSet<Id> usedByVertexShaders(const Module& module, const VariableUses&
   return variables;
 }
 
+/// WebGPU lets no filtering sampler meet a texture that cannot be filtered.
+llvm::Error checkFiltering(const Module& module, const VariableUses& uses) {
+  llvm::Error errors = llvm::Error::success();
+  module.forEachBodyInst([&](const Inst& inst) {
+    const Inst* sampler = ImageAccess::describes(inst.op) ? uses.samplerRoot(inst[0]) : nullptr;
+    const Inst* texture = sampler ? uses.root(inst[0]) : nullptr;
+    if (texture && fixedBindingType(module, sampler->id) == Filtering && !canBeFiltered(module, *texture))
+      errors =
+          llvm::joinErrors(std::move(errors), error(inst, "--binding-type asks to bind " +
+                                                              describe(module, sampler->id) + " as `filtering`, but " +
+                                                              describe(module, texture->id) + " cannot be filtered")
+                                                  .help("bind it as `non-filtering`, or the texture as `float`"));
+  });
+  return errors;
+}
+
 } // namespace
 
 llvm::Error setBindingTypes(Module& module, const WgslOptions& options, const host::HostChanges& host) {
@@ -97,7 +113,7 @@ llvm::Error setBindingTypes(Module& module, const WgslOptions& options, const ho
                                           std::string(nameOf(*type)) + "`, but " + std::string(why))
                                     .help("change the application's layout, or the shader"));
   }
-  return errors;
+  return llvm::joinErrors(std::move(errors), checkFiltering(module, uses));
 }
 
 } // namespace weave::passes

@@ -14,9 +14,11 @@ from typing import TypeVar
 from harness import HarnessError, assemble, compile_glsl
 
 from .modules.compare import compare_module
+from .pairs import find_pairs, judge_pair
 from .programs.batch import LARGEST_BATCH, Batch
 from .programs.choices import FEATURE_ODDS
 from .programs.compare import compare_programs
+from .random_pairs import random_pair
 from .subjects import Converter, to_spirv, to_wgsl
 from .verdicts import Outcome, Verdict
 
@@ -52,6 +54,19 @@ def _modules(arguments: argparse.Namespace) -> int:
     compare = partial(_compare_file, _converter(arguments), arguments.seeds)
     verdicts = _map(compare, files[:: arguments.every], arguments.jobs)
     return _report(verdicts, arguments.verbose, faults={Outcome.DIFFERS, Outcome.FAILED})
+
+
+def _judge_pair(flags: list[str], seeds: int, pair: tuple[Path, Path] | int) -> list[Verdict]:
+    if isinstance(pair, int):
+        return judge_pair(f"pair {pair}", *random_pair(pair), flags, range(seeds))
+    return judge_pair(f"{pair[0]} {pair[1].name}", pair[0].read_bytes(), pair[1].read_bytes(), flags, range(seeds))
+
+
+def _pairs(arguments: argparse.Namespace) -> int:
+    pairs = [pair for folder in arguments.folders for pair in find_pairs(folder)]
+    tasks = [*pairs[:: arguments.every], *range(arguments.first, arguments.first + arguments.random)]
+    judge = partial(_judge_pair, shlex.split(arguments.flags), arguments.seeds)
+    return _report(_map(judge, tasks, arguments.jobs), arguments.verbose, faults={Outcome.DIFFERS, Outcome.FAILED})
 
 
 def _programs(arguments: argparse.Namespace) -> int:
@@ -105,6 +120,14 @@ def _parser() -> argparse.ArgumentParser:
     modules.add_argument("--every", type=_positive, default=1, metavar="N", help="take only every Nth file")
     modules.set_defaults(action=_modules)
 
+    pairs = commands.add_parser("pairs", help="link vertex and fragment modules, build their pipelines and draw")
+    pairs.add_argument("folders", nargs="*", type=Path, help="folders with NAME.vert*.spv and NAME.frag*.spv")
+    pairs.add_argument("--every", type=_positive, default=1, metavar="N", help="take only every Nth pair")
+    pairs.add_argument("--random", type=int, default=0, metavar="N", help="add N random pairs")
+    pairs.add_argument("--first", type=int, default=0, help="the first seed of those (default: 0)")
+    pairs.add_argument("--seeds", type=int, default=3, help="inputs for each pair, or 0 not to draw (default: 3)")
+    pairs.set_defaults(action=_pairs)
+
     programs = commands.add_parser("programs", help="compare random programs")
     programs.add_argument("--first", type=int, default=0, help="the first seed (default: 0)")
     programs.add_argument("--count", type=_positive, default=10000, help="how many (default: 10000)")
@@ -119,9 +142,10 @@ def _parser() -> argparse.ArgumentParser:
             "--without", nargs="+", default=[], choices=FEATURE_ODDS, help="features that no program may have"
         )
     for command in (modules, programs):
-        command.add_argument("--flags", default="", help="for spirv-weave, as in --flags='--structurize -O'")
         command.add_argument("--spirv", action="store_true", help="compare with our SPIR-V on Vulkan, not our WGSL")
         command.add_argument("--emulate-discard", action="store_true", help="as Tint does where a driver cannot demote")
+    for command in (modules, pairs, programs):
+        command.add_argument("--flags", default="", help="for spirv-weave, as in --flags='--structurize -O'")
         command.add_argument("-j", "--jobs", type=_positive, default=1, help="processes (default: 1)")
         command.add_argument("-v", "--verbose", action="store_true", help="print every verdict, not only the faults")
     return parser

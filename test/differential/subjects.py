@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from harness import Job, Outputs, Translation, run_on_dawn, run_on_vulkan, transform, translate
-from harness.dawn import original_slot, reflected_entry_point
+from harness.dawn import Json, original_slot, reflected_entry_point
 from harness.job import Slot
 
 
@@ -18,6 +18,18 @@ class Hints:
     nearest_samplers: frozenset[Slot] = frozenset()
     overridable: frozenset[int] | None = None
     """The SpecIds that have an override. None means all."""
+
+
+def hints_for(reflection: Json, bindings: Sequence[Json]) -> Hints:
+    def slots(resource: str, key: str, value: str) -> frozenset[Slot]:
+        return frozenset(original_slot(b) for b in bindings if b["layout"].get(resource, {}).get(key) == value)
+
+    return Hints(
+        depth_textures=slots("texture", "sampleType", "depth"),
+        comparison_samplers=slots("sampler", "type", "comparison"),
+        nearest_samplers=slots("sampler", "type", "non-filtering"),
+        overridable=frozenset(override["id"] for override in reflection["overrides"]),
+    )
 
 
 class Subject(Protocol):
@@ -38,16 +50,7 @@ class OnDawn:
     def hints(self, name: str, stage: str) -> Hints:
         reflection = self.shader.reflection
         bindings = [reflection["bindings"][i] for i in reflected_entry_point(reflection, name, stage)["bindings"]]
-
-        def slots(resource: str, key: str, value: str) -> frozenset[Slot]:
-            return frozenset(original_slot(b) for b in bindings if b["layout"].get(resource, {}).get(key) == value)
-
-        return Hints(
-            depth_textures=slots("texture", "sampleType", "depth"),
-            comparison_samplers=slots("sampler", "type", "comparison"),
-            nearest_samplers=slots("sampler", "type", "non-filtering"),
-            overridable=frozenset(override["id"] for override in reflection["overrides"]),
-        )
+        return hints_for(reflection, bindings)
 
     def run(self, jobs: Sequence[Job], timeout: float) -> list[Outputs]:
         return run_on_dawn(self.shader, jobs, timeout, emulate_discard=self.emulate_discard)

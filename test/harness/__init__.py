@@ -7,7 +7,7 @@ from .dawn import run_on_dawn
 from .errors import HarnessError, MissingTool, Rejected, RunnerDied
 from .job import Buffer, Job, Outputs, Scalar
 from .judges import naga, spirv_val, tint
-from .tools import ROOT, Translation, assemble, compile_glsl, disassemble, transform, translate, weave, weave_path
+from .tools import ROOT, Translation, assemble, compile_glsl, disassemble, link, transform, translate, weave, weave_path
 from .vulkan import run_on_vulkan
 from .wgpu import run_on_wgpu, wgpu_pipeline
 
@@ -25,6 +25,7 @@ __all__ = [
     "assemble",
     "compile_glsl",
     "disassemble",
+    "link",
     "naga",
     "run_on_dawn",
     "run_on_vulkan",

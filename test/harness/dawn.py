@@ -99,7 +99,7 @@ def _resource(binding: Json, job: Job) -> Json:
     return {"texture": description, "writable": access is not None, "atomic": access == "atomic"}
 
 
-def _render_state(draw: Draw, entry: Json) -> Json:
+def _render_state(draw: Draw, entry: Json, partner_entry: str) -> Json:
     def attachment(slot: Slot, texel_format: str | None) -> Json | None:
         return {"slot": slot, "format": texel_format, "texelSize": texel_size(texel_format)} if texel_format else None
 
@@ -111,6 +111,7 @@ def _render_state(draw: Draw, entry: Json) -> Json:
     return {
         "stage": draw.stage,
         "partner": draw.partner_wgsl,
+        "partnerEntryPoint": partner_entry,
         "vertexLayout": {
             "arrayStride": len(draw.vertices) // draw.vertex_count,
             "attributes": [{"shaderLocation": at, "offset": 16 * at, "format": of} for at, of in attributes],
@@ -139,17 +140,27 @@ def _constants(reflection: Json, job: Job) -> dict[int, float]:
 def job_request(reflection: Json, job: Job) -> Json:
     """The job in WebGPU's terms, as dawn_runner/ and wgpu_runner/ take it."""
     entry = reflected_entry_point(reflection, job.entry, job.draw.stage if job.draw else "compute")
-    bindings = [reflection["bindings"][index] for index in entry["bindings"]]
-    groups = range(max((binding["group"] + 1 for binding in bindings), default=0))
+    pipeline = reflection["pipelines"][0] if job.draw and job.draw.linked else None
+    stages = [reflection["entryPoints"][index] for index in pipeline["entryPoints"]] if pipeline else [entry]
+    partner = next((stage["name"] for stage in stages if stage is not entry), "main")
+    used = [reflection["bindings"][index] for stage in stages for index in stage["bindings"]]
+    bindings = list({(each["group"], each["binding"]): each for each in used}.values())
+    if pipeline:
+        groups = pipeline["bindGroupLayouts"]
+        layouts = {(group, each["binding"]): each for group, entries in enumerate(groups) for each in entries}
+        bindings = [each | {"layout": layouts[each["group"], each["binding"]]} for each in bindings]
+    else:
+        count = max((binding["group"] + 1 for binding in bindings), default=0)
+        groups = [[binding["layout"] for binding in bindings if binding["group"] == group] for group in range(count)]
     push_constants = reflection["pushConstants"]
     immediate_size = push_constants["size"] if push_constants and push_constants["mode"] == "immediate" else 0
     return {
         "pipeline": {
             "entryPoint": entry["name"],
             "constants": _constants(reflection, job),
-            "groups": [[binding["layout"] for binding in bindings if binding["group"] == group] for group in groups],
+            "groups": groups,
             "immediateSize": immediate_size,
-            "render": job.draw and _render_state(job.draw, entry),
+            "render": job.draw and _render_state(job.draw, entry, partner),
         },
         "bindings": [
             {"group": each["group"], "binding": each["binding"], "slot": original_slot(each), **_resource(each, job)}

@@ -126,7 +126,7 @@ class Scene:
 
 @dataclass(frozen=True)
 class Draw:
-    """Draws triangles with the shader as one stage. The other stage, `main`, is given in both languages."""
+    """Draws triangles with the shader as one stage. The other stage is given in both languages."""
 
     stage: str
     """The shader's own: `vertex` or `fragment`."""
@@ -140,6 +140,10 @@ class Draw:
     """Locations and their formats. They start as CLEAR_VALUE, and their contents are output as (TARGET_SET, L)."""
     instance_count: int = 1
     size: int = 32
+    partner_entry: str = "main"
+    """Its name in `partner_spirv`, and unless it is linked, in `partner_wgsl`."""
+    linked: bool = False
+    """`partner_wgsl` is the shader's own text, and the reflection's first pipeline has both stages."""
 
 
 @dataclass(frozen=True)

@@ -116,3 +116,15 @@ def translate(module: Module, flags: Sequence[str] = ()) -> Translation:
         output, reflection = Path(folder, "output.wgsl"), Path(folder, "output.json")
         warnings = _convert(module, [*flags, f"--reflect={reflection}"], output)
         return Translation(output.read_text(), json.loads(reflection.read_text()), warnings)
+
+
+def link(modules: Sequence[bytes | Path], flags: Sequence[str] = ()) -> Translation:
+    """The same for `spirv-weave link`. A binary is the file `inputN.spv`."""
+    with tempfile.TemporaryDirectory() as folder:
+        output, reflection = Path(folder, "output.wgsl"), Path(folder, "output.json")
+        inputs = [each if isinstance(each, Path) else Path(folder, f"input{at}.spv") for at, each in enumerate(modules)]
+        for path, module in zip(inputs, modules, strict=True):
+            if isinstance(module, bytes):
+                path.write_bytes(module)
+        done = _run([weave_path(), "link", "--check-recipe", *flags, *inputs, f"--reflect={reflection}", "-o", output])
+        return Translation(output.read_text(), json.loads(reflection.read_text()), done.stderr.decode(errors="replace"))

@@ -69,6 +69,18 @@ def _render_state(vertex: Json, fragment: Stage) -> Json:
     }
 
 
+def pipeline_description(stages: Sequence[Stage], groups: Sequence[Sequence[Json]]) -> Json:
+    """As both runners take it, with any vertex layout and color targets that fit."""
+    entry = stages[0][1]
+    push_constants = [shader.reflection["pushConstants"] or {} for shader, _ in stages]
+    return {
+        "entryPoint": entry["name"],
+        "groups": groups,
+        "immediateSize": max((each["size"] for each in push_constants if each.get("mode") == "immediate"), default=0),
+        "render": _render_state(entry, stages[1]) if len(stages) > 1 else None,
+    }
+
+
 def wgpu_pipeline(
     stages: Sequence[Stage], groups: Sequence[Sequence[Json]], limits: Mapping[str, int] | None = None
 ) -> str | None:
@@ -77,14 +89,7 @@ def wgpu_pipeline(
     `groups` holds the `GPUBindGroupLayoutEntry` list of each group. The device has WebGPU's default limits but for
     `limits`, or without those the adapter's.
     """
-    shaders, entry = [shader for shader, _ in stages], stages[0][1]
-    push_constants = [shader.reflection["pushConstants"] or {} for shader in shaders]
-    pipeline = {
-        "entryPoint": entry["name"],
-        "groups": groups,
-        "immediateSize": max((each["size"] for each in push_constants if each.get("mode") == "immediate"), default=0),
-        "render": _render_state(entry, stages[1]) if len(stages) > 1 else None,
-    }
+    shaders, pipeline = [shader for shader, _ in stages], pipeline_description(stages, groups)
     request = {"wgsl": shaders[0].wgsl, "features": _features(*shaders), "limits": limits}
     try:
         _worker().call(request | {"jobs": [{"pipeline": pipeline}]}, TIMEOUT_SECONDS)

@@ -130,6 +130,24 @@ TEST_F(CApi, GivesWhatTheCppInterfaceGives) {
   EXPECT_EQ(part(run(binary, WEAVE_FORMAT_WGSL), WEAVE_PART_OUTPUT), expected.text);
 }
 
+TEST_F(CApi, LinksAsTheCppInterfaceDoes) {
+  const std::string first = example();
+  const Input modules[] = {{first, "first.spvasm"}, {kEmptyShader, "a.spvasm"}, {kEmptyShader, ""}};
+  const Result expected = Translator().link(modules, {.reflection = true});
+  EXPECT_NE(expected.text.find("fn a_main("), std::string::npos);
+  EXPECT_NE(expected.text.find("fn compute_main("), std::string::npos);
+
+  const weave_input inputs[] = {{first.data(), first.size(), "first.spvasm"},
+                                {kEmptyShader.data(), kEmptyShader.size(), "a.spvasm"},
+                                {kEmptyShader.data(), kEmptyShader.size(), nullptr}};
+  const CResult result = owned(weave_link(translator, inputs, 3, WEAVE_RUN_REFLECTION, nullptr));
+  EXPECT_EQ(part(result, WEAVE_PART_OUTPUT), expected.text);
+  EXPECT_EQ(part(result, WEAVE_PART_REFLECTION), expected.reflection);
+  EXPECT_EQ(part(owned(weave_link(translator, nullptr, 2, 0, nullptr)), WEAVE_PART_MESSAGES),
+            "error: there is no module to link\n");
+  EXPECT_FALSE(Translator().link(modules, {.format = Format::Spirv}).ok);
+}
+
 TEST_F(CApi, Explains) {
   const std::string_view map = R"({"version": 3, "sources": ["a.rs"], "mappings": ";AAIE"})";
   const CResult position = owned(weave_explain(translator, map.data(), map.size(), 2, 0));

@@ -28,7 +28,7 @@ class _Run:
     expected: Outputs
 
 
-class _EntryPointComparison:
+class EntryPointComparison:
     def __init__(self, data: bytes, entry: EntryPoint, subject: Subject) -> None:
         self._data = data
         self._entry = entry
@@ -64,6 +64,9 @@ class _EntryPointComparison:
         """Runs the reference again from zeros, to see if a run is undefined or a value is sensitive to rounding."""
         jobs = [self._jobs(run.seed, nudge)[run.part] for run, _ in doubtful for nudge in (0, *_NUDGES)]
         jobs = [replace(job, buffers=[*job.buffers, REPORT]) for job in jobs]
+        if self._entry.partner:
+            partner = with_checks(Binary.parse(self._entry.partner.data)).to_bytes()
+            jobs = [replace(job, draw=job.draw and replace(job.draw, partner_spirv=partner)) for job in jobs]
         results = iter(run_on_vulkan(self._checked_binary, jobs, 2 * _TIMEOUT_SECONDS))
         for run, actual in doubtful:
             expected, *nudged = (next(results) for _ in (0, *_NUDGES))
@@ -128,7 +131,7 @@ def compare_module(name: str, data: bytes, convert: Converter, seeds: Sequence[i
     for index, (entry_name, stage) in enumerate(entry_points):
         label = name if len(entry_points) == 1 else f"{name} {entry_name}"
         try:
-            comparison = _EntryPointComparison(data, interface.entry_point(index), subject)
+            comparison = EntryPointComparison(data, interface.entry_point(index), subject)
             verdicts.append(Verdict(label, stage, *comparison.outcome(seeds), +comparison.counts))
         except Unsupported as error:
             verdicts.append(Verdict(label, stage, Outcome.UNSUPPORTED, str(error)))

@@ -100,6 +100,15 @@ def is_mild(seed: int) -> bool:
     return integers[1] is not None and floats[0] > 0
 
 
+def _with_targets(draw: Draw, outputs: list[Varying]) -> list[Draw]:
+    # Vulkan leaves open the channels that an output lacks, and the only format with three is a coarse one.
+    channels = {1: "r", 2: "rg", 3: "rg", 4: "rgba"}
+    exact = {o.location: VERTEX_FORMATS[o.type.name].replace("rgba", channels[o.type.count]) for o in outputs}
+    coarse = {o.location: "rg11b10ufloat" for o in outputs if o.type == F32.times(3)}
+    choices = [exact, exact | coarse] if coarse else [exact]
+    return [replace(draw, targets=list(formats.items())) for formats in choices]
+
+
 class Inputs:
     def __init__(self, entry: EntryPoint, hints: Hints, seed: int, nudge: int = 0) -> None:
         """A `nudge` other than 0 gives the same inputs, with each float off by a few units in the last place."""
@@ -175,6 +184,9 @@ class Inputs:
         inputs, outputs, count = self._entry.inputs, self._entry.outputs, 3 if self._seed % 2 else 12
         attributes = [(varying.location, varying.type.name) for varying in inputs]
         vertices = self._vertices(inputs, count).tobytes()
+        if partner := self._entry.partner:
+            draw = Draw("vertex", partner.data, "", attributes, vertices, count, (), 2, 24, partner.entry.name)
+            return _with_targets(draw, partner.entry.outputs)
         draws = []
         for first in range(0, max(1, len(outputs)), _VARYINGS_PER_DRAW):
             shown = tuple(outputs[first : first + _VARYINGS_PER_DRAW])
@@ -193,13 +205,7 @@ class Inputs:
         vertices[:, position.location] = clip.astype(np.float32).view(np.uint32)
         attributes = [(varying.location, varying.type.name) for varying in (*inputs, position)]
         draw = Draw("fragment", *vertex_partner(tuple(inputs)), attributes, vertices.tobytes(), 6, (), size=16)
-        # A target may not have more channels than its output, and the only format with three is a coarse one.
-        channels = {1: "r", 2: "rg", 3: "rg", 4: "rgba"}
-        outputs = self._entry.outputs
-        exact = {o.location: VERTEX_FORMATS[o.type.name].replace("rgba", channels[o.type.count]) for o in outputs}
-        coarse = {o.location: "rg11b10ufloat" for o in outputs if o.type == F32.times(3)}
-        choices = [exact, exact | coarse] if coarse else [exact]
-        return [replace(draw, targets=list(formats.items())) for formats in choices]
+        return _with_targets(draw, self._entry.outputs)
 
     def jobs(self) -> list[Job]:
         """One job, or several if one draw cannot show all the outputs."""

@@ -63,6 +63,14 @@ class EntryPoint:
     samplers: set[Slot] = field(default_factory=set)
     push_constants: Type | None = None
     overrides: dict[int, Numeric] = field(default_factory=dict)
+    partner: "Partner | None" = None
+    """The fragment shader that a vertex shader is drawn with, in place of one that passes values through."""
+
+
+@dataclass(frozen=True)
+class Partner:
+    data: bytes
+    entry: EntryPoint
 
 
 class Interface:
@@ -182,7 +190,8 @@ class Interface:
         """Their names and stages."""
         return [(read_string(each[2:])[0], _STAGES.get(each[0], "other")) for each in self._binary.all(Op.EntryPoint)]
 
-    def entry_point(self, index: int) -> EntryPoint:
+    def entry_point(self, index: int, between_stages: bool = True) -> EntryPoint:
+        """Without `between_stages`, a vertex shader's outputs and a fragment shader's inputs are left out."""
         model, function, *rest = self._binary.all(Op.EntryPoint)[index]
         name, listed = read_string(tuple(rest))
         if model not in _STAGES:
@@ -193,7 +202,8 @@ class Interface:
             pointee = self._types[pointer].operands[2]
             if storage in (Storage.Input, Storage.Output) and variable in listed:
                 varyings = entry.inputs if storage == Storage.Input else entry.outputs
-                varyings += self._varyings(pointee, self._decorations[variable], 0)
+                if between_stages or (storage == Storage.Input) == (entry.stage == "vertex"):
+                    varyings += self._varyings(pointee, self._decorations[variable], 0)
             elif storage == Storage.PushConstant and variable in used:
                 entry.push_constants = self._type(pointee)
             elif storage in (Storage.UniformConstant, Storage.Uniform, Storage.StorageBuffer) and variable in used:

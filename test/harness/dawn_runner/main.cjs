@@ -1,5 +1,6 @@
 // The Dawn worker: `node main.cjs BACKEND DISABLED_TOGGLES REPLY_FD`. ../worker.py describes the protocol.
-// A request with only `wgsl` is compiled; one with `jobs` is run too.
+// A request with only `wgsl` is compiled; one with `jobs` is run too. With `device`, a GPUDeviceDescriptor, it gets
+// only those features and limits.
 "use strict";
 
 const fs = require("node:fs");
@@ -11,26 +12,28 @@ const [backend, disabledToggles, replyFd] = process.argv.slice(2);
 
 // Dawn's instance and adapter must outlive their devices, so they are kept here.
 let gpu;
-let adapter;
-let device;
+const adapters = [];
+// By their descriptors, as JSON.
+const devices = new Map();
 
-async function openDevice() {
+async function openDevice(descriptor) {
   // require.resolve honours NODE_PATH, which import() does not.
   const webgpu = await import(pathToFileURL(require.resolve("webgpu")));
   Object.assign(globalThis, webgpu.globals);
   gpu ??= webgpu.create([`backend=${backend}`, ...(disabledToggles && [`disable-dawn-features=${disabledToggles}`])]);
-  adapter = await gpu.requestAdapter();
+  const adapter = await gpu.requestAdapter();
   if (!adapter) throw new Error(`no ${backend} adapter`);
+  adapters.push(adapter);
   const requiredLimits = {};
   for (const name in adapter.limits) {
     if (typeof adapter.limits[name] === "number") requiredLimits[name] = adapter.limits[name];
   }
-  const opened = await adapter.requestDevice({ requiredFeatures: [...adapter.features], requiredLimits });
-  opened.lost.then(() => (device = undefined));
+  const opened = await adapter.requestDevice(descriptor ?? { requiredFeatures: [...adapter.features], requiredLimits });
+  opened.lost.then(() => devices.delete(JSON.stringify(descriptor)));
   return opened;
 }
 
-async function compile(code) {
+async function compile(device, code) {
   device.pushErrorScope("validation");
   const module = device.createShaderModule({ code });
   const failure = await device.popErrorScope();
@@ -44,13 +47,16 @@ async function compile(code) {
 }
 
 async function answer(request) {
+  const key = JSON.stringify(request.device);
   try {
-    device ??= await openDevice();
+    if (!devices.has(key)) devices.set(key, await openDevice(request.device));
   } catch (error) {
+    if (request.device && adapters.length) return { rejected: error.message };
     return { missing: error.message.split("\n")[0] };
   }
+  const device = devices.get(key);
   try {
-    const { module, errors } = await compile(request.wgsl);
+    const { module, errors } = await compile(device, request.wgsl);
     if (!request.jobs) return { result: { errors } };
     if (errors.length) return { rejected: errors.join("\n") };
     return { result: await runJobs(device, module, request.jobs) };

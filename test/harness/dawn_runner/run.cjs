@@ -5,8 +5,9 @@ const { Resources } = require("./resources.cjs");
 
 const NAP_MILLISECONDS = 2;
 
-function createRenderPipeline(device, layout, own, { stage, partner, vertexLayout, targets }, count) {
-  const other = { module: device.createShaderModule({ code: partner }), entryPoint: "main" };
+function createRenderPipeline(device, layout, own, render, count) {
+  const { stage, partner, partnerEntryPoint, vertexLayout, targets } = render;
+  const other = { module: device.createShaderModule({ code: partner }), entryPoint: partnerEntryPoint };
   const [vertex, fragment] = stage === "vertex" ? [own, other] : [other, own];
   return device.createRenderPipeline({
     layout,
@@ -114,7 +115,8 @@ async function runJobs(device, module, jobs) {
       jobs.forEach((job, index) => {
         const key = JSON.stringify(job.pipeline);
         if (!pipelines.has(key)) pipelines.set(key, createPipeline(device, module, job.pipeline, job.samples));
-        submit(device, job, pipelines.get(key), resources[index]);
+        // A job without bindings only creates its pipeline.
+        if (job.bindings) submit(device, job, pipelines.get(key), resources[index]);
       });
     } finally {
       failures = [await device.popErrorScope(), await device.popErrorScope()];

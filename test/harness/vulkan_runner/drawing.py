@@ -18,7 +18,7 @@ def create_graphics_pipeline(scope: Scope, layout: Handle, stage: Any, draw: dic
     partner = vk.VkPipelineShaderStageCreateInfo(
         stage=vk.VK_SHADER_STAGE_FRAGMENT_BIT if draw["stage"] == "vertex" else vk.VK_SHADER_STAGE_VERTEX_BIT,
         module=scope.create("ShaderModule", codeSize=len(draw["partner_spirv"]), pCode=draw["partner_spirv"]),
-        pName="main",
+        pName=draw["partner_entry"],
     )
     attributes = [
         vk.VkVertexInputAttributeDescription(location=at, format=vulkan_format(VERTEX_FORMATS[of]), offset=16 * at)
