@@ -10,6 +10,8 @@
 
 #include <llvm/ADT/SmallPtrSet.h>
 
+#include <set>
+
 namespace weave::passes {
 namespace {
 
@@ -49,9 +51,9 @@ public:
 
   llvm::Error run() {
     for (const Inst* user : rebinder_.users()) {
-      const Inst& variable = *rebinder_.uses().root((*user)[0]);
+      Inst& variable = *rebinder_.uses().root((*user)[0]);
       if (!worksOn1D(module_, *user))
-        needs2D_.insert(&variable);
+        noteNeeds2D(variable);
       if (llvm::Error failure = noteSignedness(*user, variable))
         return failure;
     }
@@ -99,6 +101,15 @@ private:
         .help("use it in one way, and convert the values");
   }
 
+  /// A pipeline has one layout for a slot, so the other stage's variable there follows.
+  void noteNeeds2D(Inst& variable) {
+    if (!needs2D_.insert(&variable).second || host_.stages.pipelines.empty())
+      return;
+    if (const Resource resource = resourceOf(module_, variable);
+        resource.slot && imageIn(module_, resource.type)->dim == Dim::Dim1D)
+      slotsThatNeed2D_.insert(*resource.slot);
+  }
+
   void settle(const Resource& resource, const ImageType& before) {
     ImageType image = before;
     if (const auto found = holdsSigned_.find(resource.variable); found != holdsSigned_.end())
@@ -110,7 +121,8 @@ private:
       image = {.sampledType = image.sampledType, .multisampled = image.multisampled};
       host_.bindings.push_back({OriginKind::InputAttachment, slot, slot, index});
       host_.notes.push_back("input attachment " + std::to_string(index) + " is the texture at " + describe(slot));
-    } else if (image.dim == Dim::Dim1D && (image.arrayed || needs2D_.contains(resource.variable))) {
+    } else if (image.dim == Dim::Dim1D &&
+               (image.arrayed || needs2D_.contains(resource.variable) || slotsThatNeed2D_.contains(slot))) {
       image.dim = Dim::Dim2D;
       host_.notes.push_back("the 1D image at " + describe(slot) + " is a 2D texture with one row");
     } else if (image.dim == Dim::Cube && image.storage) {
@@ -201,6 +213,7 @@ private:
   HostChanges& host_;
   Rebinder rebinder_;
   llvm::SmallPtrSet<const Inst*, 8> needs2D_;
+  std::set<BindingSlot> slotsThatNeed2D_;
   llvm::SmallDenseMap<const Inst*, bool> holdsSigned_;
   llvm::SmallDenseMap<const Inst*, Change> changes_;
   Id fragCoord_ = 0;

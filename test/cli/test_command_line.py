@@ -121,6 +121,7 @@ def test_our_passes_and_spirv_opts_run_in_the_order_given(folder):
     done = weave(*flags, "in.spvasm", "-o", "a.spv", cwd=folder)
     assert re.findall(r"^; IR (?:before pass|after) (.*)", done.stderr, re.MULTILINE)[-1] == "last pass"
     assert re.findall(r"^; IR before pass (.*)", done.stderr, re.MULTILINE) == [
+        "record-bindings",
         "ccp",
         "remove-dead-code",
         "merge-blocks",

@@ -3,6 +3,8 @@
 harness/dawn.py passes each `layout` on to WebGPU as it is, and fills each binding as its `origin` says.
 """
 
+from dataclasses import replace
+
 import pytest
 
 from differential.modules.compare import compare_module
@@ -31,6 +33,13 @@ def outcome(name, convert):
 )
 def test_the_pipeline_works_wherever_bindings_move(name, flags):
     assert outcome(name, lambda binary: to_wgsl(binary, flags)) == (Outcome.AGREES, "")
+
+
+class SetsEveryConstant(OnDawn):
+    """The inputs otherwise leave alone a constant that the reflection file lacks."""
+
+    def hints(self, name, stage):
+        return replace(super().hints(name, stage), overridable=None)
 
 
 def forget_a_binding(reflection):
@@ -67,6 +76,6 @@ def test_nothing_makes_up_for_a_wrong_reflection_file(name, damage, expected):
     def convert(binary):
         shader = translate(binary)
         damage(shader.reflection)
-        return OnDawn(shader)
+        return SetsEveryConstant(shader)
 
     assert outcome(name, convert)[0] == expected

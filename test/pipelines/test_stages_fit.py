@@ -116,6 +116,12 @@ def test_a_vertex_shader_is_copied_for_pipelines_that_disagree(tmp_path):
     assert complaints(shader) == []
 
 
+def test_a_1d_texture_that_one_stage_needs_as_2d_is_so_in_both():
+    ramp = "layout(binding = 0) uniform sampler1D ramp;"
+    shader = link([vertex(ramp, "gl_Position = textureLod(ramp, 0.5, 1);"), fragment(ramp, "texture(ramp, 0.5)")])
+    assert complaints(shader) == []
+
+
 def test_a_sampler_that_only_the_partner_samples_with_is_bound_twice():
     maps = "layout(binding = 0) uniform texture2D a; layout(binding = 1) uniform texture2D b;"
     shader = link(
