@@ -35,17 +35,6 @@ std::vector<const Inst*> findLocatedUsers(const Module& module) {
 
 } // namespace
 
-bool isEarlyDump(const Module& module) {
-  const auto isLinked = [](const Inst& inst) {
-    return inst.is(Op::OpDecorate) && inst.as<spv::Decoration>(1) == spv::Decoration::LinkageAttributes;
-  };
-  const auto isGeneric = [](const Inst& inst) {
-    return inst.is(Op::OpTypePointer) && inst.as<spv::StorageClass>(0) == spv::StorageClass::Generic;
-  };
-  return findRustGpuImport(module) &&
-         (llvm::any_of(module.annotations, isLinked) || llvm::any_of(module.globals, isGeneric));
-}
-
 llvm::Error refuseEarlyDump(const Module& module) {
   if (!isEarlyDump(module))
     return llvm::Error::success();

@@ -2,11 +2,9 @@
 #pragma once
 
 #include "ir/module.h"
+#include "ir/verify/early_dump.h"
 
 namespace weave::passes {
-
-/// Whether it is a dump from before imports were resolved and storage classes inferred.
-bool isEarlyDump(const ir::Module& module);
 
 /// An error that names the dump to use, if `module` is an early one.
 llvm::Error refuseEarlyDump(const ir::Module& module);

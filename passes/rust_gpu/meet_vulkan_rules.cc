@@ -3,6 +3,7 @@
 #include "ir/analysis/entry_points.h"
 #include "ir/analysis/features.h"
 #include "ir/constants.h"
+#include "ir/debug/lift.h"
 #include "ir/decorations.h"
 #include "ir/types.h"
 
@@ -173,6 +174,16 @@ void removeUndeclaredNonUniform(Module& module) {
       module.erase(inst);
 }
 
+/// rust-gpu keeps spans and zombies in UserTypeGOOGLE, without the extension, until after its post-split dump. By then
+/// it has reported every zombie that matters.
+void removeLinkerDecorations(Module& module) {
+  if (llvm::any_of(module.extensions, [](const Inst& inst) { return inst.string(0) == "SPV_GOOGLE_user_type"; }))
+    return;
+  for (Inst& inst : module.annotations)
+    if (rustGpuDecoration(inst, 'L') || rustGpuDecoration(inst, 'Z'))
+      module.erase(inst);
+}
+
 } // namespace
 
 llvm::Error meetVulkanRules(Module& module) {
@@ -187,6 +198,7 @@ llvm::Error meetVulkanRules(Module& module) {
     InterfaceRepair(module).run(inst);
   declareScalarTypes(module);
   removeUndeclaredNonUniform(module);
+  removeLinkerDecorations(module);
   return failures;
 }
 

@@ -10,6 +10,7 @@ namespace weave::passes {
 ///   is ever lost: one that names no storage class gets them all;
 /// - a missing Flat on an integer or f64 input of a fragment shader, and a missing Patch on the tessellation levels;
 /// - NonUniform without its capability, and scalar types without theirs;
+/// - the UserTypeGOOGLE decorations that its linker keeps notes in;
 /// - entry-point interfaces that are incomplete, or list more than the version allows.
 ///
 /// A subpass read at a coordinate other than (0, 0) cannot be repaired, and is an error.
