@@ -1,0 +1,1 @@
+"""Shaders that the real rust-gpu compiled. docs/dev/testing.md says how to add one."""

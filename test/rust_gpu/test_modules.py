@@ -1,0 +1,73 @@
+"""What the real rust-gpu wrote, in each form, gives native Rust's values or the right error."""
+
+import re
+
+import numpy as np
+import pytest
+
+from harness import Buffer, Job, Rejected, naga, run_on_dawn, run_on_vulkan, spirv_val, tint, transform, translate
+from harness.job import pack
+
+from .shader import INPUT, OUTPUT_WORDS, SHADERS, Shader
+
+JOB = Job("main_cs", (4, 1, 1), [Buffer((0, 0), pack("u32", INPUT)), Buffer((0, 1), bytes(4 * OUTPUT_WORDS))])
+
+# Each with its error for the web, and the line of the shader that the error names.
+WGPU_ONLY = {"doubles": ("64-bit floats", 9), "library_f64": ("64-bit floats", 7), "bindless": ("array", 17)}
+ON_THE_WEB = [shader for shader in SHADERS if shader.name not in WGPU_ONLY]
+
+
+def each(shaders):
+    return pytest.mark.parametrize("shader", shaders, ids=lambda shader: shader.name)
+
+
+def each_form(shaders):
+    cases = [(shader, form) for shader in shaders for form in shader.forms if form != "pre-link"]
+    return pytest.mark.parametrize(("shader", "form"), cases, ids=[f"{shader.name}-{form}" for shader, form in cases])
+
+
+def assert_native(shader, outputs):
+    words, native = np.frombuffer(outputs[0, 1], np.uint32), np.array(shader.native_values(), np.uint32)
+    assert native.any()
+    if shader.settings("compare") == ["f32"]:
+        np.testing.assert_allclose(words.view(np.float32), native.view(np.float32), rtol=1e-3, atol=1e-3)
+    else:
+        np.testing.assert_array_equal(words, native)
+
+
+@each_form(ON_THE_WEB)
+def test_wgsl(shader, form):
+    translation = translate(shader.module(form))
+    if shader.defines("main_cs"):
+        assert_native(shader, *run_on_dawn(translation, [JOB]))
+    else:
+        assert tint(translation.wgsl) is None
+    assert naga(translation.wgsl) is None
+
+
+@each_form([Shader(name) for name in WGPU_ONLY])
+def test_what_only_wgpu_has(shader, form):
+    message, line = WGPU_ONLY[shader.name]
+    with pytest.raises(Rejected, match=message) as error:
+        translate(shader.module(form))
+    if form == "post-inline":
+        assert f"--> src/lib.rs:{line}:" in str(error.value)
+    assert naga(translate(shader.module(form), ["--wgsl-target=wgpu"]).wgsl) is None
+
+
+@each_form(SHADERS)
+def test_legalized_spirv(shader, form):
+    binary = transform(shader.module(form), ["--legalize-rust-gpu"])
+    assert spirv_val(binary) is None
+    if shader.defines("main_cs") and form == "post-inline":
+        assert_native(shader, *run_on_vulkan(binary, [JOB]))
+
+
+@each(SHADERS)
+def test_modules_are_of_this_source_and_of_no_machine(shader):
+    for form in shader.forms:
+        module = shader.module(form).read_bytes()
+        assert shader.source.read_bytes() in module, "make the modules again: see regenerate.py"
+        assert all(
+            path.startswith((b"src/", b"/rustc/", b"/cargo/")) for path in re.findall(rb"[\w./-]+/\w+\.rs\0", module)
+        )
