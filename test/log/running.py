@@ -22,7 +22,17 @@ def compile_with_lines(name: str, text: str | None = None) -> bytes:
     """The GLSL or HLSL in `shaders/NAME`, or `text`, with its lines under the file name `name`."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, name).write_text((SHADERS / name).read_text() if text is None else text)
-        command = [find_tool("glslangValidator"), "--target-env", "vulkan1.1", "-g", "-e", "main", name, "-o", "out.spv"]
+        command = [
+            find_tool("glslangValidator"),
+            "--target-env",
+            "vulkan1.1",
+            "-g",
+            "-e",
+            "main",
+            name,
+            "-o",
+            "out.spv",
+        ]
         done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
         assert done.returncode == 0, done.stdout
         return Path(folder, "out.spv").read_bytes()

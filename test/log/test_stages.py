@@ -1,5 +1,6 @@
 """What is logged in each stage, and that the shader computes the same with the log as without."""
 
+import re
 import struct
 
 import pytest
@@ -68,6 +69,26 @@ def test_the_log_does_not_rule_out_early_fragment_tests():
     shader = translate(compile_with_lines("early.frag", source), ["--log"])
     assert tint(shader.wgsl) is None
     assert len(shader.reflection["log"]["sites"]) == 1
+    assert "fragments that fail the depth or stencil test are logged too" in shader.warnings
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "data[i] = i; memoryBarrierBuffer(); PRINT; result[i] = data[i ^ 1];",
+        "for (uint k = 0; k < i; ++k) { PRINT; } data[i] = i; memoryBarrierBuffer(); result[i] = 1;",
+        "for (uint k = 0; k < i; ++k) { PRINT; } data[i] = i; subgroupBarrier(); result[i] = data[i ^ 1];",
+    ],
+    ids=["fence", "loop and fence", "loop and subgroup barrier"],
+)
+def test_the_log_is_no_signal_between_invocations(body):
+    source = f"""{PRINTF}#extension GL_KHR_shader_subgroup_basic : require
+layout(local_size_x = 4) in;
+layout(binding = 0) buffer Data {{ uint data[4]; uint result[4]; }};
+void main() {{ uint i = gl_LocalInvocationIndex; {body.replace("PRINT", 'debugPrintfEXT("%u", i)')} }}"""
+    binary = compile_with_lines("signal.comp", source)
+    barriers = lambda *flags: re.findall(r"\w+Barrier", translate(binary, flags).wgsl)  # noqa: E731
+    assert barriers("--log") == barriers() != []
 
 
 def test_a_vertex_shader_gets_a_warning_and_no_log():
