@@ -86,12 +86,12 @@ def test_a_count_carries_past_32_bits():
     run = flood(64, 0)
     words = list(unpack("u32", run.buffer))
     busiest = max(range(4, 10), key=words.__getitem__)
-    words[busiest] = 2**32 - 1
+    added, words[busiest] = 2**32 - 1 - words[busiest], 2**32 - 1
     log = Buffer(
         (log_binding(run.shader)["group"], log_binding(run.shader)["binding"]), struct.pack(f"<{len(words)}I", *words)
     )
     [outputs] = RUNNERS["dawn"](run.shader, [Job(buffers=[Buffer((0, 0), struct.pack("<II", 62, 0)), log])])
-    assert f"(and {2**32 - 1 + 62 - 1} more invocations" in replace(run, buffer=outputs[log.slot]).text()
+    assert f"(and {62 + added + 62 - 1} more invocations" in replace(run, buffer=outputs[log.slot]).text()
 
 
 def test_a_log_of_zeros_is_empty():

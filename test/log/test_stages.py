@@ -60,8 +60,8 @@ def test_exactly_the_pixels_that_are_drawn_log(runner):
     )
     assert prints == sorted(((x, y), f"{x}, {y}") for x, y in drawn)
     aborts = sorted((*each["pixel"], each["message"]) for each in records if each["kind"] == "abort")
-    assert aborts == [(0, 3, "row three"), (0, 4, "row four"), (3, 3, "row three")]
-    assert f"pixel (0, 3) aborted at pixels.frag:{line_of('pixels.frag', 'row three')}:\nrow three\n" in run.text()
+    assert aborts == [(0, 3, "row 3"), (0, 4, "row four"), (3, 3, "row 3")]
+    assert f"pixel (0, 3) aborted at pixels.frag:{line_of('pixels.frag', 'row %u')}:\nrow 3\n" in run.text()
 
 
 def test_the_log_does_not_rule_out_early_fragment_tests():

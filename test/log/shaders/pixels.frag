@@ -15,7 +15,7 @@ void main() {
   debugPrintfEXT("%v2u has slope %g", pixel, slope);
   color = vec4(1);
   if (pixel.y == 3)
-    abortEXT("row three");
+    abortEXT("row %u", pixel.y);
   if (pixel.y == 4)
     abortEXT("row four");
 }
