@@ -5,7 +5,9 @@
 #include "ir/decorations.h"
 #include "ir/types.h"
 #include "passes/bindings/plan_bindings.h"
+#include "passes/control/structurize.h"
 #include "passes/log/log_buffer.h"
+#include "passes/log/rust_frames.h"
 #include "passes/log/sites.h"
 #include "passes/rust_gpu/lower_abort.h"
 #include "passes/stages/lower_built_ins.h"
@@ -75,7 +77,7 @@ Diagnostic notLoggedInVertexShader(EntryPoint entry, llvm::ArrayRef<Inst*> sites
 
 class Logger {
 public:
-  explicit Logger(Module& module) : module_(module), frames_(module), u32_(intType(module)) {}
+  explicit Logger(Module& module) : module_(module), frames_(module), rustFrames_(module), u32_(intType(module)) {}
 
   llvm::Expected<LogTable> run(target::BindingSlot slot) {
     llvm::Error failures = llvm::Error::success();
@@ -87,18 +89,23 @@ public:
       module_.warnings.push_back(nothingToLog());
 
     LogTable table = LogTable::of(std::move(sites_));
-    if (!logged_.empty()) {
-      if (llvm::Error failure = expectFreeSlot(module_, slot, "--log"))
-        return failure;
-      const LogBuffer buffer = addLogBuffer(module_, table, Loc::None);
-      target::setSlot(module_, buffer.variable, slot);
-      for (const Logged& each : logged_)
-        writeRecord(each, table, buffer);
-      completeInterfaces(module_);
-    }
-    for (Inst* inst : allSites_)
-      if (!isAbort(module_, *inst))
-        module_.erase(*inst);
+    const Loc loc = logged_.empty() ? Loc::None : logged_.front().inst->loc;
+    std::vector<Id> markers;
+    for (const Logged& each : logged_)
+      markers.push_back(packArguments(each, table));
+    if (llvm::Error failure = removeSites())
+      return failure;
+    if (logged_.empty())
+      return table;
+
+    if (llvm::Error failure = expectFreeSlot(module_, slot, "--log"))
+      return failure;
+    const LogBuffer buffer = addLogBuffer(module_, table, loc);
+    target::setSlot(module_, buffer.variable, slot);
+    for (const auto& [each, marker] : llvm::zip(logged_, markers))
+      if (const Inst& arguments = module_.def(marker); arguments.block())
+        writeRecord(arguments, each.site, table, buffer);
+    completeInterfaces(module_);
     return table;
   }
 
@@ -120,6 +127,7 @@ private:
         failures = llvm::joinErrors(std::move(failures), described.takeError());
         continue;
       }
+      rustFrames_.trim(described->site);
       described->site.isFragment = stage == target::kFragmentStage;
       const auto [known, isNew] = indices_.try_emplace(described->site, sites_.size());
       if (isNew)
@@ -129,17 +137,32 @@ private:
     return failures;
   }
 
-  void writeRecord(const Logged& logged, const LogTable& table, const LogBuffer& buffer) {
+  /// The result stays where the site was, unless that turns out to be unreachable.
+  Id packArguments(const Logged& logged, const LogTable& table) {
     Builder b(module_, *logged.inst);
-    const Id invocation = table.sites[logged.site].isFragment ? pixel(b) : globalId(b);
     llvm::SmallVector<Id, 8> words;
     for (const Id argument : logged.arguments)
       appendArgumentWords(b, argument, words);
-    const bool hasArguments = !words.empty();
     words.resize(table.argumentWords, b.u32(0));
-    const Id arguments =
-        hasArguments ? b.construct(buffer.argumentsType, words) : nullConstant(module_, buffer.argumentsType);
-    b.emit(Op::OpFunctionCall, voidType(module_), {buffer.writeRecord, b.u32(logged.site), invocation, arguments});
+    return b.emit(Op::OpCompositeConstruct, arrayType(module_, u32_, table.argumentWords), words);
+  }
+
+  /// The control flow is settled before the calls are added, so that it is the same as without the log. The
+  /// structurizer would move a block with a call out of its loop, which takes flags and copies in every iteration.
+  llvm::Error removeSites() {
+    for (Inst* inst : allSites_)
+      if (!isAbort(module_, *inst))
+        module_.erase(*inst);
+    if (llvm::Error failure = lowerAbort(module_, AbortStrategy::Return))
+      return failure;
+    return structurize(module_);
+  }
+
+  void writeRecord(const Inst& arguments, uint32_t site, const LogTable& table, const LogBuffer& buffer) {
+    Builder b(module_, *arguments.block(), arguments.next(), arguments.loc);
+    const Id invocation = table.sites[site].isFragment ? pixel(b) : globalId(b);
+    const Id result = voidType(module_);
+    b.emit(Op::OpFunctionCall, result, {buffer.writeRecord, b.u32(site), invocation, arguments.id});
   }
 
   Id globalId(Builder& b) {
@@ -161,6 +184,7 @@ private:
 
   Module& module_;
   Frames frames_;
+  RustFrames rustFrames_;
   const Id u32_;
   /// In every stage.
   std::vector<Inst*> allSites_;

@@ -7,8 +7,8 @@
 namespace weave::passes {
 
 /// Makes each Abort and DebugPrintf of a compute or fragment shader write a record to a new storage buffer at `slot`,
-/// and leaves no DebugPrintf. The Aborts stay for `lowerAbort`. The result has what the records leave out: texts and
-/// frames. It has no sites if nothing can be logged, and then there is no buffer.
+/// and leaves neither: an Abort becomes a return. The module is structurized. The result has what the records leave
+/// out: texts and frames. It has no sites if nothing can be logged, and then there is no buffer.
 ///
 ///   %p = OpExtInst %void %printf 1 "i is %u" %i    ->    log_record(3, global_id, array(i))
 ///

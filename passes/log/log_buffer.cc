@@ -69,10 +69,13 @@ Id addVariable(Module& module, const LogTable& table, Loc loc) {
 /// `requested` stops growing once the log is full, so it cannot wrap around to a record that is in use.
 class RecordWriter {
 public:
-  RecordWriter(Module& module, const LogTable& table, const LogBuffer& buffer, Loc loc)
-      : module_(module), table_(table), log_(buffer.variable), u32_(intType(module)),
+  RecordWriter(Module& module, const LogTable& table, Id log, Loc loc)
+      : module_(module), table_(table), log_(log), u32_(intType(module)),
         code_(module, "log_record",
-              {{"site", u32_}, {"invocation", vectorType(module, u32_, 3)}, {"arguments", buffer.argumentsType}}, loc),
+              {{"site", u32_},
+               {"invocation", vectorType(module, u32_, 3)},
+               {"arguments", arrayType(module, u32_, table.argumentWords)}},
+              loc),
         site_(code_.parameters[0]) {}
 
   Id build() {
@@ -217,10 +220,8 @@ void Procedure::when(Id condition, llvm::function_ref<void()> body) {
 }
 
 LogBuffer addLogBuffer(Module& module, const LogTable& table, Loc loc) {
-  LogBuffer buffer{.variable = addVariable(module, table, loc),
-                   .argumentsType = arrayType(module, intType(module), table.argumentWords)};
-  buffer.writeRecord = RecordWriter(module, table, buffer, loc).build();
-  return buffer;
+  const Id variable = addVariable(module, table, loc);
+  return {variable, RecordWriter(module, table, variable, loc).build()};
 }
 
 void appendArgumentWords(Builder& b, Id value, llvm::SmallVectorImpl<Id>& words) {

@@ -11,8 +11,6 @@ struct LogBuffer {
   ir::Id variable = 0;
   /// `fn log_record(site: u32, invocation: vec3<u32>, arguments: array<u32, N>)`.
   ir::Id writeRecord = 0;
-  /// The type of its last parameter.
-  ir::Id argumentsType = 0;
 };
 
 /// Adds both, with the layout that `table` describes. The function has the location `loc`.

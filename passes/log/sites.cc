@@ -43,16 +43,6 @@ std::vector<LogFrame> framesOf(const Module& module, Frames& frames, const Inst&
   return result;
 }
 
-/// The standard library's functions that panic are `#[track_caller]`, so Rust names the place that called them.
-void dropStandardLibraryFrames(std::vector<LogFrame>& frames) {
-  const auto own = std::ranges::find_if(frames, [](LogFrame frame) {
-    std::ranges::replace(frame.file, '\\', '/');
-    return frame.line && !llvm::StringRef(frame.file).contains("library/core/src/");
-  });
-  if (own != frames.end())
-    frames.erase(frames.begin(), own);
-}
-
 /// The text in a constant array of integers, whose bytes are in little-endian order.
 std::optional<std::string> constantText(const Module& module, const Inst& array) {
   const Id element = isArray(module, array.type) ? elementType(module, array.type) : 0;
@@ -154,7 +144,6 @@ llvm::Expected<DescribedSite> describeSite(Module& module, Frames& frames, Inst&
                                                 llvm::Twine(raw->arguments.size()) + " arguments, and ignores the rest")
                                   .note("the format is `" + llvm::StringRef(raw->format).trim('\n') + "`"));
   }
-  dropStandardLibraryFrames(raw->frames);
   return DescribedSite{{.kind = raw->kind, .message = std::move(formatted->message), .frames = std::move(raw->frames)},
                        std::move(formatted->arguments)};
 }

@@ -1,12 +1,13 @@
 """What is logged in each stage, and that the shader computes the same with the log as without."""
 
+import json
 import re
 import struct
 
 import pytest
 
 from differential.modules.partners import vertex_partner
-from harness import Buffer, Job, naga, tint, translate, weave
+from harness import Buffer, Job, Translation, naga, tint, translate, weave
 from harness.job import TARGET_SET, Draw, pack, unpack
 
 from .running import RUNNERS, compile_with_lines, line_of, log_binding, run_logged
@@ -133,3 +134,17 @@ def test_the_log_survives_other_passes(flags):
     shader = translate(compile_with_lines("twice.comp", source), [*flags, "--log"])
     run = run_logged(shader, Job(buffers=[Buffer((0, 0), struct.pack("<i", 21))]))
     assert [record["message"] for record in run.records()] == ["42"]
+
+
+def test_linked_modules_share_one_log(tmp_path):
+    source = PRINTF + 'layout(binding = 0) buffer B { int n; };\nvoid main() { debugPrintfEXT("NAME has %d", n); }'
+    for name in ("left", "right"):
+        (tmp_path / f"{name}.spv").write_bytes(compile_with_lines(f"{name}.comp", source.replace("NAME", name)))
+    done = weave("link", "left.spv", "right.spv", "--log", "--reflect", "-o", "both.wgsl", cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (0, "")
+    reflection = json.loads((tmp_path / "both.wgsl.json").read_text())
+    for entry in reflection["entryPoints"]:
+        shader = Translation((tmp_path / "both.wgsl").read_text(), {**reflection, "entryPoints": [entry]})
+        run = run_logged(shader, Job(entry["originalName"], buffers=[Buffer((0, 0), struct.pack("<i", 7))]))
+        name = entry["input"].removesuffix(".spv")
+        assert run.text() == f"invocation (0, 0, 0) printed at {name}.comp:4: {name} has 7\n"
