@@ -14,6 +14,7 @@ from pathlib import Path
 from commands import scratch_folder
 
 from harness import translate
+from harness.tools import ROOT
 
 SOURCES = Path(__file__).with_name("log")
 SIZES = {"saxpy": 3840, "matmul": 1024, "tiled_matmul": 1024, "blur": 2048, "nbody": 768, "gather": 2048}
@@ -51,6 +52,7 @@ def main() -> int:
         return 0
     if driver := os.environ.get("WEAVE_GPU"):
         os.environ["VK_ICD_FILENAMES"] = driver
+    os.environ.setdefault("NODE_PATH", str(ROOT / "test/node_modules"))
     with scratch_folder() as folder:
         return subprocess.run(["node", write_benchmark(Path(folder), options.shrink)], check=False).returncode
 
