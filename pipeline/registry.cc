@@ -101,6 +101,14 @@ llvm::Error runAddLog(const Invocation& call) {
   return llvm::Error::success();
 }
 
+llvm::Error runGroupExits(const Invocation& call) {
+  return groupExits(call.module, call.argument == "low" ? kLowExitLimit : kExitLimit);
+}
+
+llvm::Error runLimitNesting(const Invocation& call) {
+  return limitNesting(call.module, call.argument == "low" ? kLowNestingLimit : kNestingLimit);
+}
+
 llvm::Error runLowerAbort(const Invocation& call) {
   if (call.context.logIsPending() && call.argument != "unreachable")
     return lowerAbort(call.module, AbortStrategy::KeepMessages);
@@ -199,8 +207,9 @@ constexpr PassInfo kPasses[] = {
      .run = bind<freezeSpecConstants>,
      .needed = bind<hasSpecConstants>},
     {.name = "group-exits",
+     .values = "low",
      .help = "group long rows of early exits, which drivers would nest too deeply",
-     .run = bind<groupExits>,
+     .run = runGroupExits,
      .needed = bind<hasExitsToGroup>,
      .failureIsFatal = true},
     {.name = "guard-compare-exchanges",
@@ -232,8 +241,9 @@ constexpr PassInfo kPasses[] = {
      .help = "make valid Vulkan SPIR-V of a shipped rust-gpu module or a post-inline dump",
      .recipe = rustGpuRecipe},
     {.name = "limit-nesting",
+     .values = "low",
      .help = "flatten control flow that nests too deeply for WGSL",
-     .run = bind<limitNesting>,
+     .run = runLimitNesting,
      .needed = bind<nestsTooDeeply>,
      .preserves = {.features = true, .liveness = true},
      .failureIsFatal = true},

@@ -285,7 +285,7 @@ void Values::plan(const Function& function, std::span<const Step> steps) {
   overrides.clear();
   hasDerivative = hasConditionalDerivative = false;
   // A function that is printed once more starts afresh.
-  if (std::exchange(plans_[function.entry().id].form, Form::Named) != Form::None)
+  if (!planned_.insert(function.id()).second)
     function.forEachInst([&](const Inst& inst) { plans_[inst.id] = {}; });
   ValuePlanner(*this, steps).run();
   coalescePhis(module_, steps, plans_);

@@ -3,6 +3,8 @@
 
 #include "wgsl/statement_list.h"
 
+#include <llvm/ADT/DenseSet.h>
+
 namespace weave::wgsl {
 
 enum class Form : uint8_t {
@@ -73,6 +75,8 @@ private:
 
   const ir::Module& module_;
   std::vector<Plan> plans_;
+  /// The functions that have been planned.
+  llvm::SmallDenseSet<ir::Id, 16> planned_;
 };
 
 /// Whether a shuffle takes components from its operand `vector`, which is 0 or 1.

@@ -240,7 +240,8 @@ bool Constructs::nestsDeeperThan(uint32_t limit) const {
   // An arm is printed after its `if`, not inside it, when the other arm never reaches the merge block. If neither does,
   // that is the larger one.
   const auto isPrintedAfter = [&](uint32_t arm) {
-    const uint32_t other = 2 * regions_[arm].parent + 3 - arm;
+    const uint32_t firstArm = regions_[arm].parent + 1;
+    const uint32_t other = arm == firstArm ? firstArm + 1 : firstArm;
     return !regions_[other].reachesMerge && (regions_[arm].reachesMerge || totals[arm].blocks > totals[other].blocks);
   };
   for (uint32_t index = 1; index < count; ++index) {

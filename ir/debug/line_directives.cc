@@ -15,7 +15,7 @@ namespace {
 using llvm::StringRef;
 
 /// How many lines the gaps between directives may add to a module's texts, all together.
-constexpr uint64_t kMostEmptyLines = 1 << 22;
+constexpr uint64_t kMaxEmptyLines = 1 << 22;
 
 struct Directive {
   /// Of the line after it.
@@ -97,7 +97,7 @@ private:
   Locations& locations_;
   llvm::StringMap<FileId> withoutText_;
   std::map<FileId, Lines> lines_;
-  uint64_t emptyLinesLeft_ = kMostEmptyLines;
+  uint64_t emptyLinesLeft_ = kMaxEmptyLines;
 };
 
 } // namespace

@@ -4,17 +4,17 @@
 
 namespace weave::passes {
 
-llvm::Error groupExits(ir::Module& module) {
+llvm::Error groupExits(ir::Module& module, uint32_t limit) {
   for (ir::Function* function : module.functions) {
     const ir::Constructs constructs(module, *function);
     if (constructs.structuredness() > ir::Structuredness::Valid)
       return ir::notStructured(*function);
-    if (!constructs.exitsNestDeeperThan(kExitLimit))
+    if (!constructs.exitsNestDeeperThan(limit))
       continue;
     control::Tree tree(module, *function);
     if (llvm::Error failure = tree.build(constructs.structuredness()))
       return failure;
-    tree.finish();
+    tree.finish(limit);
   }
   return llvm::Error::success();
 }

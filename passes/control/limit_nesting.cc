@@ -15,13 +15,13 @@ using Kind = Statement::Kind;
 
 /// What a sequence pays for having statements lifted into it: a guard, and a switch to break out of.
 constexpr uint32_t kLiftingDepth = 3;
-/// A loop at this depth takes over the loops inside it.
-constexpr uint32_t kLastLoopDepth = kNestingLimit - 12;
+/// A loop with no more room than this below it takes over the loops inside it.
+constexpr uint32_t kLastLoopRoom = 12;
 
 /// Works from the outside in. Whatever is too tall for its place has its contents lifted into the sequence around it.
 class Flattener {
 public:
-  explicit Flattener(Tree& tree) : tree_(tree) {}
+  Flattener(Tree& tree, uint32_t limit) : tree_(tree), limit_(limit) {}
 
   void run() {
     heights_ = tree_.heights();
@@ -41,7 +41,7 @@ private:
 
   void flatten(Work work) {
     const uint32_t depth = work.depth + kLiftingDepth;
-    const uint32_t room = kNestingLimit - depth;
+    const uint32_t room = limit_ - depth;
     // Once an `if` is lifted, one that ended its arm costs nothing more to lift.
     const Statement* chained = nullptr;
     for (Statement& statement : work.sequence->children) {
@@ -52,7 +52,7 @@ private:
         chained = liftArms(*work.sequence, statement, fits, room);
       else if (work.liftsLoops)
         liftLoop(*work.sequence, statement);
-      else if (depth < kLastLoopDepth)
+      else if (room > kLastLoopRoom)
         work_.push_back({&statement.children.front(), depth + 2, false});
       else
         work_.push_back({&makeReentrant(statement), depth + 1, true});
@@ -102,6 +102,7 @@ private:
   }
 
   Tree& tree_;
+  uint32_t limit_;
   /// By position, how many braces nest in a statement.
   std::vector<uint32_t> heights_;
   llvm::SmallVector<Work, 8> work_;
@@ -109,24 +110,24 @@ private:
 
 } // namespace
 
-llvm::Error limitNestingIn(ir::Module& module, ir::Function& function) {
+llvm::Error limitNestingIn(ir::Module& module, ir::Function& function, uint32_t limit) {
   const ir::Constructs constructs(module, function);
   if (constructs.structuredness() > ir::Structuredness::Valid)
     return notStructured(function);
-  if (!constructs.nestsDeeperThan(kNestingLimit))
+  if (!constructs.nestsDeeperThan(limit))
     return llvm::Error::success();
   threadMerges(module, function, constructs);
   Tree tree(module, function);
   if (llvm::Error failure = tree.build(constructs.structuredness()))
     return failure;
-  Flattener(tree).run();
+  Flattener(tree, limit).run();
   tree.finish();
   return llvm::Error::success();
 }
 
-llvm::Error limitNesting(ir::Module& module) {
+llvm::Error limitNesting(ir::Module& module, uint32_t limit) {
   for (ir::Function* function : module.functions)
-    if (llvm::Error failure = limitNestingIn(module, *function))
+    if (llvm::Error failure = limitNestingIn(module, *function, limit))
       return failure;
   return llvm::Error::success();
 }

@@ -1,8 +1,7 @@
 /// Three steps, each of which leaves less for the next:
 ///
 /// 1. Inlining removes the ways that a reference can travel up from a callee: results, pointers to references, and
-/// Private
-///    variables.
+///    Private variables.
 /// 2. `splitBundles` takes apart the composites that hold references.
 /// 3. `resolvePointers` goes from callers to callees, turning references into numbers and specializing functions.
 #include "passes/pointers/flatten_pointer_structs.h"

@@ -16,7 +16,7 @@ from .tools import Module, assemble, transform, translate
 from .vulkan import run_on_vulkan
 from .wgpu import run_on_wgpu
 
-_EXEMPTIONS = {"not_on_vulkan", "not_on_dawn", "not_on_wgpu", "naga_lacks", "invalid"}
+_EXEMPTIONS = {"not_on_vulkan", "not_on_wgpu", "naga_lacks"}
 _CASE_KEYS = {"env", "runs", "truth", "flags", "passes", *_EXEMPTIONS}
 _RUN_KEYS = {"entry", "dispatch", "pixels", "overrides", "push_constants", "buffers", "expect"}
 _TOLERANCES = {"f16": 2e-3, "f32": 1e-5, "f64": 1e-12}
@@ -165,7 +165,7 @@ class Case:
 
     def check_passes(self, flags: Sequence[str]) -> None:
         binary = transform(self.module, flags)
-        if "invalid" not in self.description and (complaint := spirv_val(binary, flags=["--scalar-block-layout"])):
+        if complaint := spirv_val(binary, flags=["--scalar-block-layout"]):
             raise CaseFailure(f"spirv-val: {complaint}")
         self.verify(run_on_vulkan(binary, self.jobs))
 
@@ -192,11 +192,10 @@ class Case:
             checks["vulkan"] = self.check_on_vulkan
         for flags in self.description.get("passes", ()):
             checks["passes:" + ",".join(flags)] = partial(self.check_passes, flags)
-        if "not_on_dawn" not in self.description:
-            checks["dawn"] = self.check_on_dawn
-            # Only a fragment shader can discard.
-            if any("pixels" in run for run in self.description["runs"]):
-                checks["dawn-emulated-discard"] = partial(self.check_on_dawn, emulate_discard=True)
+        checks["dawn"] = self.check_on_dawn
+        # Only a fragment shader can discard.
+        if any("pixels" in run for run in self.description["runs"]):
+            checks["dawn-emulated-discard"] = partial(self.check_on_dawn, emulate_discard=True)
         if "not_on_wgpu" not in self.description:
             checks["wgpu"] = self.check_on_wgpu
         if "naga_lacks" not in self.description:

@@ -14,10 +14,9 @@ def judgements():
     for path in sorted(GOLDEN.rglob("*" + SUFFIX)):
         name = str(path.relative_to(GOLDEN)).removesuffix(SUFFIX)
         source = (GOLDEN / f"{name}.spvasm").read_text(encoding="utf-8", errors="replace")
-        if not re.search(r"^; *(RUN:.*--wgsl-target[= ]wgpu|TINT-LACKS: *\S)", source, re.MULTILINE):
+        if not re.search(r"^; *RUN:.*--wgsl-target[= ]wgpu", source, re.MULTILINE):
             yield pytest.param(path, tint, id=f"{name}-tint")
-        if not re.search(r"^; *NAGA-LACKS: *\S", source, re.MULTILINE):
-            yield pytest.param(path, naga, id=f"{name}-naga")
+        yield pytest.param(path, naga, id=f"{name}-naga")
 
 
 @pytest.mark.parametrize(("path", "judge"), list(judgements()))

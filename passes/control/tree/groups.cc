@@ -18,7 +18,7 @@ constexpr uint32_t kDeepest = kNestingLimit + 6;
 
 class Grouper {
 public:
-  explicit Grouper(Tree& tree) : tree_(tree), heights_(tree.heights()) {}
+  Grouper(Tree& tree, uint32_t groupSize) : tree_(tree), groupSize_(groupSize), heights_(tree.heights()) {}
 
   void run() {
     uint32_t depth = 0;
@@ -37,7 +37,7 @@ private:
   /// Makes one level of groups, whose contents will be `depth` deep. Returns whether there were any to make.
   bool group(Statement& sequence, uint32_t depth) {
     auto left = llvm::count_if(sequence.children, [](const Statement& statement) { return statement.mayExit(); });
-    if (left <= kGroupSize)
+    if (left <= groupSize_)
       return false;
     bool changed = false;
     auto begin = sequence.children.begin();
@@ -52,7 +52,7 @@ private:
         exits = 0;
       } else if (isExit && exits++ == 0) {
         begin = std::prev(next);
-      } else if (exits == kGroupSize) {
+      } else if (exits == groupSize_) {
         enclose(sequence, std::exchange(begin, next), next);
         exits = 0;
         changed = true;
@@ -73,12 +73,13 @@ private:
   }
 
   Tree& tree_;
+  uint32_t groupSize_;
   /// By position, how many braces nest in a statement.
   std::vector<uint32_t> heights_;
 };
 
 } // namespace
 
-void addGroups(Tree& tree) { Grouper(tree).run(); }
+void addGroups(Tree& tree, uint32_t exitLimit) { Grouper(tree, std::min(kGroupSize, exitLimit)).run(); }
 
 } // namespace weave::passes::control

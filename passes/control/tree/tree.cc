@@ -4,7 +4,6 @@
 #include "ir/constants.h"
 #include "ir/decorations.h"
 #include "ir/types.h"
-#include "passes/control/group_exits.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -121,7 +120,7 @@ std::vector<uint32_t> Tree::heights() {
   return heights;
 }
 
-void Tree::finish() {
+void Tree::finish(uint32_t exitLimit) {
   Worklist found = updateFacts();
   for (Statement* loop : found.loops)
     splitContinuing(*this, *loop);
@@ -133,8 +132,8 @@ void Tree::finish() {
     addScopes(*this);
     updateFacts();
   }
-  if (body().facts.exitDepth > kExitLimit) {
-    addGroups(*this);
+  if (body().facts.exitDepth > exitLimit) {
+    addGroups(*this, exitLimit);
     updateFacts();
   }
   lowerToBreaks(*this);

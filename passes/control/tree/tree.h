@@ -14,6 +14,7 @@
 #pragma once
 
 #include "ir/analysis/constructs.h"
+#include "passes/control/group_exits.h"
 
 #include <llvm/ADT/SmallVector.h>
 #include <llvm/ADT/simple_ilist.h>
@@ -152,7 +153,8 @@ public:
   /// Makes the statements. Constructs keep their extents unless `structuredness` is `Unstructured`. Fails, and changes
   /// nothing, if control flow is irreducible.
   llvm::Error build(ir::Structuredness structuredness);
-  void finish();
+  /// Writes the statements back as blocks, with early exits grouped if more than `exitLimit` would nest.
+  void finish(uint32_t exitLimit = kExitLimit);
 
   /// What there is for the steps of `finish` to do.
   struct Worklist {
@@ -203,7 +205,7 @@ private:
 void splitContinuing(Tree& tree, Statement& loop);
 void lowerToGuards(Tree& tree);
 void addScopes(Tree& tree);
-void addGroups(Tree& tree);
+void addGroups(Tree& tree, uint32_t exitLimit);
 void lowerToBreaks(Tree& tree);
 /// Returns the blocks of the Code statements.
 std::vector<ir::Block*> emitBlocks(Tree& tree);

@@ -8,208 +8,43 @@ struct data_block {
 
 @compute @workgroup_size(1)
 fn main() {
-  let v17 = data.member0[0] < 4u;
+  let v24 = data.member0[1] < 1u;
   switch 0u {
     default: {
-      switch 0u {
-        default: {
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-        }
-      }
-      switch 0u {
-        default: {
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-        }
-      }
-      switch 0u {
-        default: {
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-          if v17 {
-            return;
-          }
-        }
-      }
-      if v17 {
+      if v24 {
+        data.member0[0] = 1u;
         return;
       }
-      if v17 {
+      if data.member0[2] < 2u {
+        data.member0[0] = 2u;
         return;
       }
-      if v17 {
-        return;
-      }
-      if v17 {
-        return;
-      }
-      if v17 {
-        return;
-      }
-      if v17 {
-        return;
-      }
-      if v17 {
-        return;
-      }
-      if v17 {
-        return;
-      }
-      if v17 {
-        return;
-      }
-      if v17 {
-        return;
-      }
-      if v17 {
-        return;
-      }
-      if v17 {
-        return;
-      }
-      if v17 {
+      if data.member0[3] < 3u {
+        data.member0[0] = 3u;
         return;
       }
     }
   }
-  if v17 {
+  let v39 = data.member0[4] < 4u;
+  switch 0u {
+    default: {
+      if v39 {
+        data.member0[0] = 4u;
+        return;
+      }
+      if data.member0[5] < 5u {
+        data.member0[0] = 5u;
+        return;
+      }
+      if data.member0[6] < 6u {
+        data.member0[0] = 6u;
+        return;
+      }
+    }
+  }
+  if data.member0[7] < 7u {
+    data.member0[0] = 7u;
     return;
   }
-  data.member0[0] = 1u;
+  data.member0[0] = 8u;
 }

@@ -8,180 +8,44 @@ struct data_block {
 
 @compute @workgroup_size(1)
 fn main() {
-  var v191: u32;
-  let v18 = data.member0[0] < 4u;
-  v191 = 1u;
+  var v83: u32;
+  let v25 = data.member0[1] < 1u;
+  v83 = 1u;
   switch 0u {
     default: {
-      if !v18 {
+      if !v25 {
         break;
       }
-      if !v18 {
-        v191 = 1u;
+      if data.member0[2] >= 2u {
+        v83 = 2u;
         break;
       }
-      if !v18 {
-        v191 = 1u;
+      if data.member0[3] >= 3u {
+        v83 = 3u;
         break;
       }
-      if !v18 {
-        v191 = 1u;
+      if data.member0[4] >= 4u {
+        v83 = 4u;
         break;
       }
-      if !v18 {
-        v191 = 1u;
+      if data.member0[5] >= 5u {
+        v83 = 5u;
         break;
       }
-      if !v18 {
-        v191 = 1u;
+      if data.member0[6] >= 6u {
+        v83 = 6u;
         break;
       }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if !v18 {
-        v191 = 1u;
-        break;
-      }
-      if v18 {
-        if v18 {
-          v191 = 7u;
+      if data.member0[7] < 7u {
+        if data.member0[8] < 8u {
+          v83 = 9u;
         } else {
-          v191 = 1u;
+          v83 = 8u;
         }
       } else {
-        v191 = 1u;
+        v83 = 7u;
       }
     }
   }
-  data.member0[0] = v191;
+  data.member0[0] = v83;
 }
