@@ -283,6 +283,9 @@ Result preparePart(std::string_view bytes, Part& part, host::HostChanges& host, 
   llvm::Expected<std::vector<uint32_t>> words = ir::decodeInput(bytes);
   llvm::Error reading = words ? ir::load(std::move(*words), part.module) : words.takeError();
   timer.lap("(read and verify)");
+  if (words && reading)
+    reading = reconsiderRefusal(llvm::cantFail(ir::decodeInput(bytes)), std::move(reading), false, options,
+                                part.module.warnings);
   const report::Sources sources(part.module, options.sources);
   report::Reporter reporter(part.module, sources);
   if (reporter.add(std::move(reading))) {

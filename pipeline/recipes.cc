@@ -32,7 +32,8 @@ Recipe wgslRecipe() {
       {"record-bindings", namesPasses},
       // Before the plan, since they may move bindings.
       kPassesFromFlags,
-      // Before the stages are fitted, since it may change how an input is interpolated.
+      // Before the stages are fitted, since these two change what passes between them.
+      "forward-clip-distances",
       "lower-interpolate-at",
       // These two see all entry points, so that no slot and no interpolation depends on which are kept.
       "fit-stages",

@@ -71,6 +71,7 @@
 #include "passes/stages/derive_subgroup_ids.h"
 #include "passes/stages/fit_stages.h"
 #include "passes/stages/flip_y.h"
+#include "passes/stages/forward_clip_distances.h"
 #include "passes/stages/keep_sample_rate.h"
 #include "passes/stages/lower_built_ins.h"
 #include "passes/stages/lower_interpolate_at.h"
@@ -202,6 +203,10 @@ constexpr PassInfo kPasses[] = {
      .run = bind<flattenWorkgroupArrays>,
      .needed = bind<hasNestedWorkgroupArrays>},
     {.name = "flip-y", .help = "negate the y of Position", .run = bind<flipY>},
+    {.name = "forward-clip-distances",
+     .help = "pass the clip distances that a fragment shader reads at a free location",
+     .run = bind<forwardClipDistances>,
+     .needed = bind<hasClipDistanceInputs>},
     {.name = "freeze-spec-constants",
      .help = "give its default to each specialization constant that WGSL cannot leave overridable",
      .run = bind<freezeSpecConstants>,

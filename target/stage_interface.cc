@@ -52,7 +52,8 @@ struct Decorations {
 std::string_view adviceFor(BuiltIn builtIn) {
   switch (builtIn) {
   case BuiltIn::CullDistance: return "use ClipDistance, or discard in the fragment shader";
-  case BuiltIn::ClipDistance: return "pass the distances on in a variable with a location";
+  case BuiltIn::ClipDistance:
+    return "`link` it with the vertex shader that writes them, or pass them on in a variable with a location";
   case BuiltIn::Layer:
   case BuiltIn::ViewportIndex: return "draw to each layer or viewport in a pass of its own";
   case BuiltIn::SamplePosition: return "use the fraction of FragCoord in a shader that reads SampleId";

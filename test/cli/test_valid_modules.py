@@ -91,6 +91,12 @@ def test_what_passes_cannot_work_on_is_copied(name):
     assert "invalid" not in str(refusal.value)
 
 
+def test_link_does_not_call_a_valid_module_invalid(tmp_path):
+    (tmp_path / "in.spv").write_bytes(module(**NOT_HELD["a vector of one component"]))
+    done = weave("link", "in.spv", "-o", "out.wgsl", cwd=tmp_path)
+    assert done.returncode == 1 and "unsupported SPIR-V" in done.stderr
+
+
 def with_new_opcode(binary):
     """Puts an instruction that no grammar has before the last OpReturn."""
     return binary[:-8] + struct.pack("<2I", 2 << 16 | 0xFFF0, 1) + binary[-8:]
