@@ -145,8 +145,10 @@ void writeOrigin(OStream& json, const Origin& origin) {
     writeSlot(json, *origin.from);
   if (origin.kind == OriginKind::InputAttachment)
     json.attribute("index", origin.attachment);
-  else if (origin.element)
-    json.attribute("index", origin.element->index);
+  if (origin.element) {
+    json.attribute("element", origin.element->index);
+    json.attribute("length", origin.element->length);
+  }
   if (const target::TexelFormat* format = target::findTexelFormat(origin.format))
     json.attribute("format", text(format->name));
 }

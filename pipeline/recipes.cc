@@ -89,6 +89,8 @@ Recipe wgslRecipe() {
       "legalize-image-types",
       "separate-aliased-images",
       "infer-depth-textures",
+      // After the passes that make arrays of their own, such as the samplers of an array of combined ones.
+      "split-handle-arrays",
       "lower-texel-buffers",
       "separate-vertex-resources",
       {"set-binding-types", fixesBindingTypes},

@@ -15,6 +15,7 @@
 #include "passes/bindings/separate_aliased_images.h"
 #include "passes/bindings/separate_vertex_resources.h"
 #include "passes/bindings/set_binding_types.h"
+#include "passes/bindings/split_handle_arrays.h"
 #include "passes/bindings/split_samplers.h"
 #include "passes/checks/check_buffer_layouts.h"
 #include "passes/checks/check_number_types.h"
@@ -430,6 +431,10 @@ constexpr PassInfo kPasses[] = {
      .run = bind<splitBuiltInBlocks>,
      .needed = bind<hasBuiltInBlocks>,
      .preserves = {.controlFlow = true, .liveness = true}},
+    {.name = "split-handle-arrays",
+     .help = "give each element of an array of images or samplers a binding",
+     .run = bind<splitHandleArrays>,
+     .needed = bind<mayHaveHandleArrays>},
     {.name = "split-phis",
      .help = "give the members of small structs and arrays phis of their own",
      .run = bind<optimizerStep<optimize::splitPhis>>},

@@ -176,7 +176,8 @@ private:
       return "log";
     if (hasOrigin(binding, OriginKind::DrawParameters))
       return "draw_parameters";
-    return binding.originalName;
+    const std::string_view name = binding.originalName;
+    return binding.origin && binding.origin->element ? name.substr(0, name.rfind('[')) : name;
   }
 
   void finishResources() {

@@ -3,6 +3,7 @@
 #include "ir/decorations.h"
 #include "ir/images.h"
 #include "ir/types.h"
+#include "passes/bindings/split_handle_arrays.h"
 #include "passes/checks/support_check.h"
 #include "target/ray_queries.h"
 #include "target/resources.h"
@@ -54,7 +55,7 @@ public:
       if (inst.is(Op::OpTypePointer))
         hasAddresses_ |= inst[0] == word(spv::StorageClass::PhysicalStorageBuffer);
       else if (inst.is(Op::OpVariable) && !check.has(target::Capability::BindingArrays) &&
-               resourceOf(module_, inst).array)
+               resourceOf(module_, inst).array && !isFixedHandleArray(module_, resourceOf(module_, inst)))
         bindless_.insert(&inst);
     }
   }
@@ -90,7 +91,9 @@ private:
   void failBindless(const Inst& at, const Inst& array) {
     reported_.insert(&array);
     fail(at, "standard WGSL has no arrays of resources (bindless), such as " + describe(module_, array.id),
-         "bind each resource on its own, or " + std::string(kUseWgpu));
+         (pointsInto(array.id, spv::StorageClass::UniformConstant) ? "give it a length, or "
+                                                                   : "bind each resource on its own, or ") +
+             std::string(kUseWgpu));
   }
 
   bool pointsInto(Id value, spv::StorageClass storage) const {

@@ -22,7 +22,7 @@ from .layouts import Shader
 HERE = Path(__file__).parent
 LAYOUTS = [Shader(seed) for seed in range(int(os.environ.get("WEAVE_HOST_SEEDS", "12")))]
 EXPECTED = {
-    "resources": [10, 1, 30, 4.5, -5.5, -5, 6, 77],
+    "resources": [10, 1, 30, 4.5, -5.5, -5, 6, 77, 50],
     "names": [1, 9, 3, 4, 5],
     "scene": [12, 24, 36, 4],
     **{shader.name: shader.words for shader in LAYOUTS},

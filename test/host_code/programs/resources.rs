@@ -10,6 +10,7 @@ pub fn run(_: &crate::Gpu) -> Vec<f32> {
     let gpu = crate::Gpu::open(&shader::device_descriptor());
     let (device, queue) = (&gpu.device, &gpu.queue);
     let sampler = &device.create_sampler(&Default::default());
+    let layers = [40, 50, 60].map(|red| gpu.texel(R8Unorm, &[red]));
     let resources = main::Resources {
         albedo: shader::Sampled {
             texture: &gpu.texel(R8Unorm, &[10]),
@@ -24,9 +25,10 @@ pub fn run(_: &crate::Gpu) -> Vec<f32> {
         },
         plain: &gpu.texel(R8Unorm, &[30]),
         nearest: sampler,
+        layers: layers.each_ref().map(|texture| shader::Sampled { texture, sampler }),
         texels: &main::buffers::Texels::new(device, &[[1.0, 2.0], [3.0, 4.5]]),
         push: &main::buffers::Push::new(device, &Default::default()),
-        Results: &main::buffers::Results::new(device, &Results { values: vec![0.0; 8] }),
+        Results: &main::buffers::Results::new(device, &Results { values: vec![0.0; 9] }),
         log: &shader::LogBuffer::new(device),
     };
     resources.push.write(queue, &Push { bias: 0.5, index: 1 });

@@ -4,6 +4,7 @@ import { dispatch, expectEqual, expectRangeError, texel } from "./support.js";
 export async function run(device: GPUDevice) {
   const { buffers, create } = pipelines.main;
   const sampler = device.createSampler();
+  const layer = (red: number) => ({ texture: texel(device, "r8unorm", [red]), sampler });
   const resources = {
     albedo: { texture: texel(device, "r8unorm", [10]), sampler },
     shadow: {
@@ -12,12 +13,13 @@ export async function run(device: GPUDevice) {
     },
     plain: texel(device, "r8unorm", [30]),
     nearest: sampler,
+    layers: [layer(40), layer(50), layer(60)] as const,
     texels: buffers.texels.create(device, [
       [1, 2],
       [3, 4.5],
     ]),
     push: buffers.push.create(device, { bias: 0, index: 0 }),
-    Results: buffers.Results.create(device, { values: new Float32Array(8) }),
+    Results: buffers.Results.create(device, { values: new Float32Array(9) }),
     log: createLog(device),
   };
   resources.push.write({ bias: 0.5, index: 1 });
@@ -40,13 +42,15 @@ export async function run(device: GPUDevice) {
     // @ts-expect-error
     main.createBindGroups({ ...resources, shadow: resources.albedo });
     // @ts-expect-error
+    main.createBindGroups({ ...resources, layers: [layer(40), layer(50)] });
+    // @ts-expect-error
     main.createBindGroup(2, {});
     // @ts-expect-error
     main.setPushConstants(device.createCommandEncoder().beginComputePass(), { bias: 0, index: 0 });
     // @ts-expect-error
     buffers.push.create(device, { bias: 0 });
     // @ts-expect-error
-    buffers.Results.create(device, { values: new Uint32Array(8) });
+    buffers.Results.create(device, { values: new Uint32Array(9) });
     // @ts-expect-error
     buffers.texels.create(device, [[1, 2, 3]]);
     // @ts-expect-error

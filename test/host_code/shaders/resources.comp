@@ -16,6 +16,7 @@ layout(set = 0, binding = 1) uniform sampler2DShadow shadow;
 layout(set = 0, binding = 2) uniform texture2D plain;
 layout(set = 0, binding = 3) uniform sampler nearest;
 layout(set = 0, binding = 4, rg16f) uniform readonly imageBuffer texels;
+layout(set = 0, binding = 5) uniform sampler2D layers[3];
 layout(set = 2, binding = 0) buffer Results { float values[]; };
 
 void main() {
@@ -27,5 +28,6 @@ void main() {
   values[5] = float(int(wide >> 32));
   values[6] = float(int(wide));
   values[7] = float(kept);
+  values[8] = round(255.0 * textureLod(layers[push.index], vec2(0.5), 0.0).r);
   debugPrintfEXT("index %u `${0}` \"é\"", push.index);
 }
