@@ -77,6 +77,8 @@ private:
     const bool isBuffer = image.dim == Dim::Buffer;
     const bool holdsFloats = isFloat(module_, image.sampledType);
     if (wanted == spv::ImageFormat::Unknown) {
+      if (needsNoFormat(module_, image, check_.uses.of(resource_.id())))
+        return;
       const BindingSlot slot = resource_.slot.value_or(BindingSlot{});
       const std::string_view example = holdsFloats                            ? "rgba8unorm"
                                        : isSigned(module_, image.sampledType) ? "r32sint"

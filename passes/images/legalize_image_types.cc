@@ -66,12 +66,17 @@ public:
         continue;
       const Change& change = found->second;
       rebinder_.rebind(*user, change.variable);
+      const bool leavesStorage = change.before.storage && !change.after.storage;
+      if (leavesStorage && user->is(Op::OpImageQuerySize) && !change.after.multisampled)
+        module_.rewrite(*user, Op::OpImageQuerySizeLod, {(*user)[0], u32Constant(module_, 0)});
       if (change.before.dim == Dim::SubpassData)
         fetchAtFragment(*user);
       else if (change.before.dim == Dim::Dim1D && change.after.dim == Dim::Dim2D)
         addRow(*user, change.after);
       else if (change.before.dim == Dim::Cube && change.after.dim == Dim::Dim2D && isSizeQuery(*user))
         measureCubes(*user, change.before);
+      if (leavesStorage && user->is(Op::OpImageRead))
+        fetch(*user, ImageAccess(*user));
     }
     if (llvm::Error failure = rebinder_.finish())
       return failure;
@@ -136,6 +141,11 @@ private:
       if (const TexelFormat* format = findTexelFormat(image.format); format && !format->feature.empty())
         module_.addCapability(spv::Capability::StorageImageExtendedFormats);
     }
+    if (image.format == spv::ImageFormat::Unknown &&
+        needsNoFormat(module_, image, rebinder_.uses().of(resource.id()))) {
+      image.storage = false;
+      host_.notes.push_back("the storage image at " + describe(slot) + " is a sampled texture, which needs no format");
+    }
     if (image == before)
       return;
     changes_[resource.variable] = {rebinder_.copy(resource, image), before, image};
@@ -143,6 +153,16 @@ private:
   }
 
   void replace(Inst& user, const ImageAccess& access) { module_.rewrite(user, access.op(), access.operands()); }
+
+  /// A fetch always gives four components, and a read may give fewer.
+  void fetch(Inst& user, ImageAccess access) {
+    Builder b(module_, user);
+    access.kind = ImageAccess::Kind::Fetch;
+    if (componentCount(module_, user.type) == 4)
+      return replace(user, access);
+    const Id texel = b.emit(access.op(), vectorType(module_, scalarOf(module_, user.type).id, 4), access.operands());
+    module_.rewrite(user, Op::OpCopyObject, {leadingComponents(b, texel, componentCount(module_, user.type))});
+  }
 
   /// The coordinate of a subpass read is always zero.
   void fetchAtFragment(Inst& user) {
@@ -153,13 +173,9 @@ private:
           builtInInput(module_, spv::BuiltIn::FragCoord, vectorType(module_, floatType(module_), 4), "frag_coord");
     Builder b(module_, user);
     ImageAccess access(user);
-    access.kind = ImageAccess::Kind::Fetch;
     access.coordinate = b.emit(Op::OpConvertFToS, vectorType(module_, intType(module_, 32, true), 2),
                                {leadingComponents(b, b.load(fragCoord_), 2)});
-    if (componentCount(module_, user.type) == 4)
-      return replace(user, access);
-    const Id texel = b.emit(access.op(), vectorType(module_, scalarOf(module_, user.type).id, 4), access.operands());
-    module_.rewrite(user, Op::OpCopyObject, {leadingComponents(b, texel, componentCount(module_, user.type))});
+    fetch(user, std::move(access));
   }
 
   /// The size that `query` gives once its image is a 2D one.
@@ -233,6 +249,11 @@ bool hasImageTypesToLegalize(const Module& module) {
     return image.dim == Dim::Dim1D || (!image.storage && isInt(module, image.sampledType)) ||
            (image.storage && (image.dim == Dim::Cube || image.format == spv::ImageFormat::Unknown));
   });
+}
+
+bool needsNoFormat(const Module& module, const ImageType& image, const VariableUse& use) {
+  return image.storage && image.dim != Dim::Buffer && !image.multisampled &&
+         bitWidth(module, image.sampledType) == 32 && !use.firstWrite && !use.atomic && !use.firstEscape;
 }
 
 spv::ImageFormat requestedFormat(const Module& module, const WgslOptions& options, const ImageType& image,
