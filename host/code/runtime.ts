@@ -9,6 +9,11 @@ export interface Layout<T> {
   read(view: DataView, at: number): T;
 }
 
+// In lower case, so that no struct of a shader hides them. A matrix is a vector of its columns.
+export type vec2<T> = readonly [T, T];
+export type vec3<T> = readonly [T, T, T];
+export type vec4<T> = readonly [T, T, T, T];
+
 function roundUp(value: number, multiple: number): number {
   return Math.ceil(value / multiple) * multiple;
 }
@@ -244,12 +249,20 @@ export interface Samplers {
   readonly comparisonSampler: GPUSampler;
 }
 
-/** An array of `N` resources. */
+/** An array of `N` elements. Above 64, its length is checked only when the program runs. */
 export type ArrayOf<T, N extends number, Found extends readonly T[] = readonly []> = Found["length"] extends N
   ? Found
   : Found["length"] extends 64
     ? readonly T[]
     : ArrayOf<T, N, readonly [...Found, T]>;
+
+/** The columns of a matrix that is one list of numbers, as libraries for matrices have it. Columns may be padded. */
+export function matrix<C extends 2 | 3 | 4, R extends 2 | 3 | 4>(columns: C, rows: R, numbers: ArrayLike<number>) {
+  const step = numbers.length / columns;
+  if (step !== rows && step !== 4) throw new RangeError(`${numbers.length} numbers are no ${columns}x${rows} matrix`);
+  const column = (_: unknown, index: number) => Array.from({ length: rows }, (_, row) => numbers[index * step + row]);
+  return Array.from({ length: columns }, column) as unknown as ArrayOf<ArrayOf<number, R>, C>;
+}
 
 function elementOf<T>(list: readonly T[], index: number): T {
   const element = list[index];

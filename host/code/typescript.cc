@@ -5,7 +5,6 @@
 #include "host/code/text.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/raw_ostream.h>
 
@@ -177,12 +176,11 @@ export function createShaderModule(device: GPUDevice): GPUShaderModule {
       return "types." + model_.structs.at(index).name.identifier;
     const DataType& element = model_.types[type.element];
     const std::string part = valueType(type.element);
-    if (type.kind == Kind::Vector)
-      return "readonly [" + llvm::join(std::vector(type.count, part), ", ") + "]";
+    if (type.kind == Kind::Vector && type.count >= 2 && type.count <= 4)
+      return concat("vec", type.count, "<", part, ">");
     if (element.kind == Kind::Scalar && !typedArrayOf(element.scalar).empty())
       return concat("readonly ", part, "[] | globalThis.", typedArrayOf(element.scalar));
-    const bool isWord = element.kind == Kind::Scalar || element.kind == Kind::Struct;
-    return isWord ? concat("readonly ", part, "[]") : concat("readonly (", part, ")[]");
+    return part.starts_with("readonly ") ? concat("readonly (", part, ")[]") : concat("readonly ", part, "[]");
   }
 
   std::string layoutOf(TypeIndex index) const {

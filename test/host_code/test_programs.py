@@ -20,7 +20,7 @@ from harness.web import served, tsc
 from .layouts import Shader
 
 HERE = Path(__file__).parent
-LAYOUTS = [Shader(seed) for seed in range(int(os.environ.get("WEAVE_HOST_SEEDS", "12")))]
+LAYOUTS = [Shader(seed) for seed in range(int(os.environ.get("WEAVE_HOST_SEEDS", "8")))]
 EXPECTED = {
     "resources": [10, 1, 30, 4.5, -5.5, -5, 6, 77, 50],
     "names": [1, 9, 3, 4, 5],

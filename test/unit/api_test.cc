@@ -148,6 +148,16 @@ TEST_F(CApi, LinksAsTheCppInterfaceDoes) {
   EXPECT_FALSE(Translator().link(modules, {.format = Format::Spirv}).ok);
 }
 
+TEST_F(CApi, GivesHostCode) {
+  const Result expected = Translator().run(example(), {.typescript = true, .rust = true});
+  EXPECT_NE(expected.typescript.find("export const pipelines"), std::string::npos);
+  EXPECT_NE(expected.rust.find("pub mod pipelines"), std::string::npos);
+  const CResult result = run(example(), WEAVE_FORMAT_WGSL, WEAVE_RUN_TYPESCRIPT | WEAVE_RUN_RUST);
+  EXPECT_EQ(part(result, WEAVE_PART_TYPESCRIPT), expected.typescript);
+  EXPECT_EQ(part(result, WEAVE_PART_RUST), expected.rust);
+  EXPECT_FALSE(weave_result_ok(run(example(), WEAVE_FORMAT_SPIRV, WEAVE_RUN_RUST).get()));
+}
+
 TEST_F(CApi, Explains) {
   const std::string_view map = R"({"version": 3, "sources": ["a.rs"], "mappings": ";AAIE"})";
   const CResult position = owned(weave_explain(translator, map.data(), map.size(), 2, 0));

@@ -1,4 +1,4 @@
-import { createLog, pipelines, renderLog } from "./resources.wgsl.js";
+import { createLog, matrix, pipelines, renderLog, type vec2, type vec3 } from "./resources.wgsl.js";
 import { dispatch, expectEqual, expectRangeError, texel } from "./support.js";
 
 export async function run(device: GPUDevice) {
@@ -32,6 +32,10 @@ export async function run(device: GPUDevice) {
   expectRangeError(() => resources.Results.write({ values: [1] }));
   expectRangeError(() => buffers.Results.encode({ values: [] }));
   expectRangeError(() => buffers.push.encode({ bias: 0, index: -1 }));
+
+  const padded: vec2<vec3<number>> = matrix(2, 3, new Float32Array([1, 2, 3, 0, 4, 5, 6, 0]));
+  expectEqual(padded.flat(), [1, 2, 3, 4, 5, 6]);
+  expectRangeError(() => matrix(4, 4, new Float32Array(9)));
 
   // Never called: each line must fail to compile.
   void (() => {
