@@ -69,10 +69,11 @@ bool RustFrames::tracksCaller(const LogFrame& frame) {
   const auto above = llvm::reverse(llvm::ArrayRef(known->second).take_front(frame.line));
   const auto head = llvm::find_if(above, [&](StringRef line) { return declares(line, name); });
   for (auto line = head; line != above.end(); ++line) {
-    const StringRef text = line->ltrim();
-    if (line != head && !text.starts_with("#[") && !text.starts_with("//"))
+    const StringRef code = line->split("//").first.trim();
+    const bool isAttribute = code.starts_with("#[") && code.ends_with("]");
+    if (line != head && !code.empty() && !isAttribute)
       break;
-    if (text.split("//").first.contains("#[track_caller]"))
+    if (code.contains("#[track_caller]"))
       return true;
   }
   return false;
