@@ -55,6 +55,8 @@
 #include "passes/memory/separate_atomics.h"
 #include "passes/memory/strip_stale_layouts.h"
 #include "passes/memory/upgrade_buffer_blocks.h"
+#include "passes/optimize/fuse_selections.h"
+#include "passes/optimize/inline_trivial_calls.h"
 #include "passes/optimize/move_latch_exits.h"
 #include "passes/optimize/optimize.h"
 #include "passes/optimize/promote_variables.h"
@@ -212,6 +214,9 @@ constexpr PassInfo kPasses[] = {
      .help = "give its default to each specialization constant that WGSL cannot leave overridable",
      .run = bind<freezeSpecConstants>,
      .needed = bind<hasSpecConstants>},
+    {.name = "fuse-selections",
+     .help = "make one `if` of two in a row that test the same condition",
+     .run = bind<optimizerStep<optimize::fuseSelections>>},
     {.name = "group-exits",
      .values = "low",
      .help = "group long rows of early exits, which drivers would nest too deeply",
@@ -226,6 +231,9 @@ constexpr PassInfo kPasses[] = {
      .help = "tell depth textures and comparison samplers from the others",
      .run = bind<inferDepthTextures>,
      .needed = bind<mayHaveDepthTextures>},
+    {.name = "inline-trivial-calls",
+     .help = "inline the functions that compute next to nothing",
+     .run = bind<optimizerStep<optimize::inlineTrivialCalls>>},
     {.name = "isolate-precise-floats",
      .help = "keep drivers from fusing or reassociating the operations that forbid it",
      .run = bind<isolatePreciseFloats>,

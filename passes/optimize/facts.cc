@@ -107,7 +107,11 @@ void Facts::assumeRange(Id value, Range range, const Block& from) {
 std::optional<Facts::Comparison> Facts::comparisonOf(const Inst& inst) const {
   if (!isBetween(inst.op, Op::OpIEqual, Op::OpSLessThanEqual) || !isInteger(module_.typeOf(inst[0])))
     return std::nullopt;
-  Comparison comparison{inst[0], inst[1], kPredicates[word(inst.op) - word(Op::OpIEqual)], 0};
+  return compare(inst.op, inst[0], inst[1]);
+}
+
+Facts::Comparison Facts::compare(Op op, Id left, Id right) const {
+  Comparison comparison{left, right, kPredicates[word(op) - word(Op::OpIEqual)], 0};
   if (numberOf(comparison.left) > numberOf(comparison.right)) {
     std::swap(comparison.left, comparison.right);
     comparison.predicate.orders = mirrored(comparison.predicate.orders);
@@ -134,6 +138,11 @@ uint32_t Facts::ordersOf(const Comparison& comparison, const Block& at) const {
   if (!comparison.predicate.isSigned && a.low > 0 && isRemainder(comparison.right, comparison.left))
     orders &= kGreater;
   return orders;
+}
+
+bool Facts::isAtLeast(Id value, Id other, const Block& at) const {
+  const Comparison below = compare(Op::OpULessThan, value, other);
+  return (ordersOf(below, at) & below.predicate.orders) == 0;
 }
 
 std::optional<bool> Facts::decide(Id condition, const Block& at, uint32_t depth) const {

@@ -31,6 +31,9 @@ public:
   /// The value that a scalar bool must have, if there is only one.
   std::optional<bool> decide(ir::Id condition, const ir::Block& at) const { return decide(condition, at, 0); }
 
+  /// Whether the unsigned `value` is known to be no less than `other`.
+  bool isAtLeast(ir::Id value, ir::Id other, const ir::Block& at) const;
+
   /// These two record what holds in `from` and in all that it dominates.
   void assume(ir::Id condition, bool holds, const ir::Block& from) { assume(condition, holds, from, 0); }
   void assumeRange(ir::Id value, Range range, const ir::Block& from);
@@ -47,6 +50,7 @@ private:
   const Fact* find(uint32_t newest, const ir::Block& at) const;
   void add(uint32_t& newest, const ir::Block& from, Range range);
   std::optional<Comparison> comparisonOf(const ir::Inst& inst) const;
+  Comparison compare(ir::Op op, ir::Id left, ir::Id right) const;
   uint32_t ordersOf(const Comparison& comparison, const ir::Block& at) const;
   void narrow(ir::Id value, ir::Id other, uint32_t orders, bool isSigned, const ir::Block& from);
   std::optional<bool> decide(ir::Id condition, const ir::Block& at, uint32_t depth) const;

@@ -25,8 +25,10 @@ Id Folder::fold(Inst& inst) {
     return inst[0];
   if (inst.is(Op::OpSelect))
     return foldSelect(inst);
-  if (const Id value = foldConstants(module_, inst.op, inst.type, inst.operands()))
-    return value;
+  if (const Op first = module_.def(inst[0]).op; isConstant(first))
+    if (const Id value = (first == Op::OpConstantComposite ? foldVectors : foldConstants)(module_, inst.op, inst.type,
+                                                                                          inst.operands()))
+      return value;
   if (inst.is(Op::OpBitcast))
     return foldBitcast(inst);
   if (facts_.isInteger(inst.type))

@@ -58,6 +58,30 @@ bool isDecorated(const Module& module, const Inst& inst) {
   return found;
 }
 
+Id foldVectors(Module& module, Op op, Id type, Words operands) {
+  const auto isSpelledOut = [&](Id id) {
+    return module.def(id).is(Op::OpConstantComposite) && isVector(module, module.typeOf(id));
+  };
+  if (!isBetween(op, Op::OpConvertFToU, Op::OpBitCount) || !llvm::all_of(operands, isSpelledOut))
+    return 0;
+  const Words first = module.def(operands.front()).operands();
+  if (op == Op::OpAny || op == Op::OpAll) {
+    const size_t holding = llvm::count_if(first, [&](Id id) { return constantValue(module, id) == 1U; });
+    const size_t failing = llvm::count_if(first, [&](Id id) { return constantValue(module, id) == 0U; });
+    return holding + failing == first.size() ? boolConstant(module, op == Op::OpAny ? holding != 0 : failing == 0) : 0;
+  }
+  if (componentCount(module, type) != first.size())
+    return 0;
+  llvm::SmallVector<Id, 4> components;
+  for (size_t index = 0; index < first.size(); ++index) {
+    llvm::SmallVector<Id, 3> scalars;
+    for (const Id operand : operands)
+      scalars.push_back(module.def(operand)[index]);
+    components.push_back(foldConstants(module, op, elementType(module, type), scalars));
+  }
+  return llvm::is_contained(components, 0U) ? 0 : compositeConstant(module, type, components);
+}
+
 Id foldConstants(Module& module, Op op, Id type, Words operands) {
   const auto isExact = [&](Id id) { return module.def(id).is(Op::OpTypeInt) || module.def(id).is(Op::OpTypeBool); };
   if (!isBetween(op, Op::OpConvertFToU, Op::OpBitCount) || !isExact(type))

@@ -2,6 +2,9 @@
 
 #include "ir/analysis/cfg.h"
 #include "ir/analysis/constructs.h"
+#include "ir/analysis/entry_points.h"
+#include "passes/optimize/fuse_selections.h"
+#include "passes/optimize/inline_trivial_calls.h"
 #include "passes/optimize/move_latch_exits.h"
 #include "passes/optimize/promote_variables.h"
 #include "passes/optimize/resource_uses.h"
@@ -55,6 +58,8 @@ bool prepare(Module& module, Function& function) {
 }
 
 void optimizeFunction(Workspace& workspace, Function& function) {
+  if (workspace.module.functions.size() > 1)
+    inlineTrivialCalls(workspace, function);
   if (promoteVariables(workspace, function) && function.blocks.size() > 1)
     removeDeadValues(workspace, function);
   splitPhis(workspace, function);
@@ -67,6 +72,7 @@ void optimizeFunction(Workspace& workspace, Function& function) {
     moveLatchExits(workspace, function);
     // Threading comes first, because it needs the branches that the next step may turn into OpSelect.
     again |= threadExits(workspace, function);
+    again |= fuseSelections(workspace, function);
     again |= simplifyBranches(workspace, function);
   }
   removeDeadValues(workspace, function);
@@ -78,7 +84,9 @@ void optimizeFunction(Workspace& workspace, Function& function) {
 llvm::Error optimizeFunctions(Module& module) {
   ResourceUses resources(module);
   Workspace workspace(module);
-  for (Function* function : module.functions)
+  // A function is as small as it gets before its callers decide whether to inline it.
+  const bool hasCallees = module.functions.size() > 1;
+  for (Function* function : hasCallees ? CallGraph(module).reachable(module.functions) : module.functions)
     if (prepare(module, *function))
       optimizeFunction(workspace, *function);
   return resources.restore();

@@ -63,6 +63,8 @@ private:
     llvm::SmallVector<const Block*, 2> readers;
     /// What it holds where the walk is, or 0 if nothing was stored.
     Id value = 0;
+    /// Of its first store that has one.
+    Loc loc = Loc::None;
   };
 
   struct Phi {
@@ -143,6 +145,8 @@ private:
     if ((access[writes ? 2 : 1] & word(spv::MemoryAccessMask::Volatile)) != 0 ||
         (writesPart && (!variable.name.empty() || variable.scalars > kMaxCopiedScalars)))
       variable.isPromoted = false;
+    if (writes && variable.loc == Loc::None)
+      variable.loc = access.loc;
     if (!variable.writers.empty() && variable.writers.back() == &block)
       return;
     if ((!writes || writesPart) && (variable.readers.empty() || variable.readers.back() != &block))
@@ -214,7 +218,7 @@ private:
   }
 
   Inst& addPhi(const Variable& variable, Block& block) {
-    Inst& phi = module_.create(Op::OpPhi, variable.type, {});
+    Inst& phi = module_.create(Op::OpPhi, variable.type, {}, variable.loc);
     block.insert(block.firstOrdinary(), phi);
     if (!variable.name.empty())
       setName(module_, phi.id, variable.name);

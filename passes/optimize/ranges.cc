@@ -23,7 +23,6 @@ Range rangeOfBinary(Op op, Range a, Range b) {
   const bool isNatural = a.high <= INT32_MAX && b.high <= INT32_MAX;
   switch (op) {
   case Op::OpIAdd: return unlessWrapped(uint64_t{a.low} + b.low, uint64_t{a.high} + b.high);
-  case Op::OpISub: return a.low >= b.high ? Range{a.low - b.high, a.high - b.low} : Range();
   case Op::OpIMul: return unlessWrapped(uint64_t{a.low} * b.low, uint64_t{a.high} * b.high);
   case Op::OpSDiv:
   case Op::OpUDiv:
@@ -98,6 +97,13 @@ Range rangeOfResult(const Workspace& workspace, const Facts& facts, const Inst& 
   case Op::OpUConvert: {
     const uint32_t width = bitWidth(module, module.typeOf(inst[0]));
     return width < 32 ? Range{0, (1U << width) - 1} : Range();
+  }
+  case Op::OpISub: {
+    const Range a = operand(0);
+    const Range b = operand(1);
+    if (a.high < b.low || !facts.isAtLeast(inst[0], inst[1], *inst.block()))
+      return {};
+    return {a.low - std::min(a.low, b.high), a.high - b.low};
   }
   case Op::OpSelect: return hull(operand(1), operand(2));
   case Op::OpExtInst:

@@ -161,13 +161,16 @@ private:
     const Inst& branch = header.terminator();
     Block& merge = module_.block((*header.merge())[0]);
     const Node& after = node(merge);
+    // A merge block that only the header reaches, and that only returns, is as good as an arm that leaves.
+    const bool onlyReturns =
+        after.predecessor == &header && (merge.first()->is(Op::OpReturn) || merge.first()->is(Op::OpReturnValue));
     if (branch[1] == branch[2] || after.predecessors > 1 ||
-        (after.predecessor && !after.predecessor->terminator().is(Op::OpBranch)))
+        (after.predecessor && !onlyReturns && !after.predecessor->terminator().is(Op::OpBranch)))
       return;
     // Where both arms leave, the one that does more goes on.
     const auto rank = [&](uint32_t operand) {
       const Block& arm = module_.block(branch[operand]);
-      if (constructs_.regions()[constructs_.role(header).heads + operand].reachesMerge)
+      if (!onlyReturns && constructs_.regions()[constructs_.role(header).heads + operand].reachesMerge)
         return 4;
       return !isPlain(arm) ? 0 : arm.merge() ? 3 : arm.first() != arm.last() ? 2 : 1;
     };

@@ -4,6 +4,7 @@
 #include "ir/builder.h"
 #include "ir/decorations.h"
 #include "ir/operands.h"
+#include "ir/types.h"
 #include "passes/optimize/instructions.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -14,11 +15,15 @@ namespace {
 
 using namespace ir;
 
+/// How many instructions a value may pass although that keeps more alive than its result.
+constexpr uint32_t kNear = 32;
+
 /// Walks backwards, so that a user has found its place before its operands follow it.
 class Sinker {
 public:
   Sinker(Workspace& workspace, const Function& function)
-      : module_(workspace.module), function_(function), constructs_(module_, function), uses_(workspace.scratch) {}
+      : workspace_(workspace), module_(workspace.module), function_(function), constructs_(module_, function),
+        uses_(workspace.scratch), starts_(function.blocks.size()) {}
 
   void run() {
     uses_.clear();
@@ -35,13 +40,21 @@ public:
           use(phi[index], source.merge() ? *source.merge() : source.terminator());
         }
       });
-    for (const Block* block : llvm::reverse(function_.blocks))
+    for (const Block* block : llvm::reverse(function_.blocks)) {
+      const uint32_t barriers = passed_.barriers;
       for (Inst* inst = block->last(); inst && !inst->is(Op::OpPhi);)
         visit(*std::exchange(inst, inst->previous()));
+      starts_[block->index] = {passed_.instructions, barriers};
+    }
   }
 
 private:
   static constexpr uint32_t kStays = UINT32_MAX;
+
+  struct Counts {
+    uint32_t instructions = 0;
+    uint32_t barriers = 0;
+  };
 
   void use(Id value, Inst& user) {
     uint32_t& slot = uses_[value];
@@ -53,8 +66,10 @@ private:
   /// Gives the back edge an increment of its own, which a `for` can show even if the body uses that sum too.
   void repeatIncrement(Inst& phi, uint32_t index, const Block& latch) {
     const Inst& sum = module_.def(phi[index]);
-    if ((sum.is(Op::OpIAdd) || sum.is(Op::OpISub)) && sum.block() != &latch && sum[0] == phi.id &&
-        isConstant(module_.def(sum[1]).op)) {
+    if (!isBetween(sum.op, Op::OpIAdd, Op::OpFSub) || sum.block() == &latch || sum[0] != phi.id ||
+        isDecorated(module_, sum))
+      return;
+    if (const Block* home = module_.def(sum[1]).block(); !home || home->index < phi.block()->index) {
       Builder builder(module_, latch.terminator());
       builder.loc = sum.loc;
       phi.set(index, builder.emit(sum.op, sum.type, sum.operands()));
@@ -70,6 +85,10 @@ private:
   void visit(Inst& inst) {
     if (isMerge(inst.op) || inst.is(Op::OpBranch))
       return;
+    ++passed_.instructions;
+    if (inst.is(Op::OpControlBarrier) || inst.is(Op::OpMemoryBarrier) ||
+        (inst.is(Op::OpFunctionCall) && workspace_.mayWait()))
+      ++passed_.barriers;
     const bool isMovable = inst.id && (isPure(module_, inst) || constantSource(module_, inst));
     const uint32_t slot = inst.id ? uses_.lookup(inst.id) : 0;
     if (isMovable && slot == 0)
@@ -97,17 +116,35 @@ private:
     });
   }
 
+  /// Whether the operands take no more room than the result.
+  bool isLight(const Inst& inst) const {
+    uint32_t scalars = 0;
+    forEachId(module_, inst, [&](Id id) {
+      if (const Inst& def = module_.def(id); def.function() && !isPointer(module_, def.type))
+        scalars += isScalar(module_, def.type) ? 1 : 2;
+    });
+    return scalars <= 1;
+  }
+
   void sink(Inst& inst, Inst& user) {
     Block& target = *user.block();
-    if (&target != inst.block() && loopOf(target) == loopOf(*inst.block()) && nameOf(module_, inst.id).empty())
+    if (&target == inst.block() || loopOf(target) != loopOf(*inst.block()) || !nameOf(module_, inst.id).empty())
+      return;
+    // What is alive at a barrier may have to go through a variable.
+    const Counts& start = starts_[target.index];
+    if (start.barriers == passed_.barriers && (passed_.instructions - start.instructions <= kNear || isLight(inst)))
       target.insert(&user, inst);
   }
 
+  Workspace& workspace_;
   Module& module_;
   const Function& function_;
   const Constructs constructs_;
   /// For a value with one use so far, the index of its user.
   IdTable<uint32_t>& uses_;
+  /// What the walk has passed so far; for each block, the instructions at its start and the barriers at its end.
+  Counts passed_;
+  std::vector<Counts> starts_;
   llvm::SmallVector<Inst*, 128> users_{nullptr};
   /// The values that go to a phi of the same name. Where that is their only use, the phi's name is enough.
   llvm::SmallDenseSet<Id, 16> namedAlike_;

@@ -76,6 +76,11 @@ private:
     }
   }
 
+  Loc locationOf(const Inst& phi, Id operand) const {
+    const Inst& value = module_.def(operand);
+    return value.block() && value.loc != Loc::None ? value.loc : phi.loc;
+  }
+
   void split(Inst& phi) {
     Block& block = *phi.block();
     const std::string name(nameOf(module_, phi.id));
@@ -87,7 +92,7 @@ private:
       Inst& part = module_.create(Op::OpPhi, elementType(module_, phi.type, member), phi.operands(), phi.loc);
       block.insert(&phi, part);
       for (uint32_t index = 0; index + 1 < phi.size(); index += 2) {
-        Builder builder = Builder::atEnd(module_, module_.block(phi[index + 1]), module_.def(phi[index]).loc);
+        Builder builder = Builder::atEnd(module_, module_.block(phi[index + 1]), locationOf(phi, phi[index]));
         part.set(index, builder.extract(phi[index], {member}));
       }
       if (!name.empty()) {

@@ -3,6 +3,7 @@
 #include "passes/optimize/thread_exits.h"
 
 #include "ir/analysis/cfg.h"
+#include "ir/builder.h"
 #include "ir/constants.h"
 #include "ir/decorations.h"
 #include "ir/operands.h"
@@ -11,6 +12,7 @@
 #include "passes/optimize/selections.h"
 #include "passes/optimize/tidy.h"
 
+#include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/STLExtras.h>
 
@@ -31,6 +33,8 @@ struct Route {
   /// The merge block of the loop that it leaves. If null, it ends in a copy of `leave`, with `values` for operands.
   Block* exit = nullptr;
   const Inst* leave = nullptr;
+  /// The composite that is returned. If there is one, `values` are its operands.
+  const Inst* result = nullptr;
   /// For each phi of `exit`.
   llvm::SmallVector<Id, 4> values;
   /// The skipped instructions that are used after the loop, each with the value that it would have had.
@@ -40,8 +44,8 @@ struct Route {
 class RouteFinder {
 public:
   RouteFinder(Workspace& workspace, const Function& function)
-      : module_(workspace.module), function_(function), constructs_(module_, function), lastUses_(workspace.scratch),
-        lengths_(function.blocks.size()) {}
+      : workspace_(workspace), module_(workspace.module), function_(function), constructs_(module_, function),
+        lastUses_(workspace.scratch), lengths_(function.blocks.size()) {}
 
   std::vector<Route> run() {
     std::vector<Route> routes;
@@ -54,7 +58,7 @@ public:
         const Block& join = module_.block(last[index]);
         const BlockRole& role = constructs_.role(join);
         if ((role.merges || role.continues) && lengthOf(join) != kUnskippable)
-          if (std::optional<Route> route = follow(*block, join))
+          if (std::optional<Route> route = follow(*block, join); route && keepsProgress(*block, join))
             routes.push_back(std::move(*route));
       });
     }
@@ -73,6 +77,24 @@ private:
   };
 
   const Region& regionOf(const Block& block) const { return constructs_.regions()[constructs_.role(block).region]; }
+
+  /// `loop { if lock() { unlock(); done = true } if done { break } }` is written so because lockstep hardware may run
+  /// an arm that ends in `break` only when all have left the loop. So where invocations may wait, an arm leaves early
+  /// only if it does nothing else, and the other arm still goes on.
+  bool keepsProgress(const Block& source, const Block& join) {
+    const llvm::ArrayRef<Region> regions = constructs_.regions();
+    const uint32_t loop = regionOf(source).loop;
+    if (loop == 0 || constructs_.role(join).merges == loop || !workspace_.mayWait())
+      return true;
+    const std::optional<Decision> arm = armOf(constructs_, source, join);
+    if (!arm)
+      return false;
+    const uint32_t selection = constructs_.role(join).merges;
+    const Block& header = *regions[selection].head;
+    const bool isIdle = &source == &header ||
+                        (header.terminator()[arm->holds ? 1 : 2] == source.id && lengthOf(source) != kUnskippable);
+    return isIdle && regions[selection + (arm->holds ? 2 : 1)].reachesMerge && halfThreaded_.insert(selection).second;
+  }
 
   uint32_t lengthOf(const Block& block) {
     uint32_t& length = lengths_[block.index];
@@ -163,6 +185,16 @@ private:
     return region.kind == Region::Kind::Switch && region.head->terminator().size() == 2;
   }
 
+  /// Whether `source` is the test that opens its loop, or an arm of that. Its `break` is to be the condition of a
+  /// `while`.
+  bool failsFirstTest(const Block& source) const {
+    const llvm::ArrayRef<Region> regions = constructs_.regions();
+    const Region& region = regionOf(source);
+    const Inst& start = regions[region.loop].head->terminator();
+    const bool isArm = region.kind == Region::Kind::Arm && region.blocks == 1 && !source.merge();
+    return start.is(Op::OpBranch) && start[0] == (isArm ? regions[region.parent].head->id : source.id);
+  }
+
   std::optional<Route> follow(Block& source, const Block& join) {
     const Region& region = regionOf(source);
     const bool mayBreak = region.loop != 0 && region.breakable == region.loop;
@@ -181,7 +213,8 @@ private:
       const bool ownsPhis = at == &join || gains;
       if (at->id == exit && std::exchange(gains, false))
         toExit = routeToExit({&source, &join, at}, *from);
-      if (lengthOf(*at) == kUnskippable || (steps += lengthOf(*at)) > kMaxSteps)
+      if ((at->id == exit && failsFirstTest(source)) || lengthOf(*at) == kUnskippable ||
+          (steps += lengthOf(*at)) > kMaxSteps)
         return toExit;
       if (const std::optional<Decision> arm = armOf(constructs_, *from, *at))
         learn(*arm, at == &join);
@@ -192,10 +225,8 @@ private:
       if (last.is(Op::OpBranchConditional) || last.is(Op::OpSwitch)) {
         next = decide(last);
       } else if (last.is(Op::OpReturn) || last.is(Op::OpReturnValue)) {
-        const Id result = lookup(last[0]).value;
-        if (!gains || (last.size() != 0 && !result))
-          return toExit;
-        return Route{&source, &join, nullptr, &last, llvm::SmallVector<Id, 4>(last.size(), result)};
+        const std::optional<Route> toReturn = gains ? routeToReturn({&source, &join, nullptr, &last}) : std::nullopt;
+        return toReturn ? toReturn : toExit;
       } else if (!last.is(Op::OpBranch)) {
         return toExit;
       }
@@ -204,6 +235,16 @@ private:
       gains = next.isOwn;
       from = std::exchange(at, &module_.block(next.value));
     }
+  }
+
+  std::optional<Route> routeToReturn(Route route) const {
+    constexpr uint32_t kMaxMembers = 4;
+    const Inst& result = module_.def((*route.leave)[0]);
+    if (result.is(Op::OpCompositeConstruct) && result.size() <= kMaxMembers && !lookup(result.id).value)
+      route.result = &result;
+    for (const Id operand : (route.result ? result : *route.leave).operands())
+      route.values.push_back(lookup(operand).value);
+    return llvm::is_contained(route.values, 0U) ? std::nullopt : std::optional(route);
   }
 
   /// For each value, the index of the last block that uses it. A phi uses its operand where that edge starts.
@@ -236,6 +277,7 @@ private:
     return route;
   }
 
+  Workspace& workspace_;
   Module& module_;
   const Function& function_;
   const Constructs constructs_;
@@ -244,6 +286,7 @@ private:
   /// By block, how many instructions it has, or 0 if that was not asked yet.
   llvm::SmallVector<uint32_t, 64> lengths_;
   llvm::DenseMap<std::pair<Id, Id>, Id> incoming_;
+  llvm::SmallDenseSet<uint32_t, 8> halfThreaded_;
   // Of the route that is being followed.
   llvm::SmallDenseMap<Id, Known, 32> known_;
   llvm::SmallVector<Id, 32> skipped_;
@@ -284,6 +327,10 @@ private:
       branch = &module_.create(Op::OpBranch, 0, {route.join->id}, branch->loc);
       edge.append(*branch);
       route.source = &edge;
+    }
+    if (route.result) {
+      Builder builder(module_, *route.source, branch, route.result->loc);
+      route.values = {builder.construct(route.result->type, route.values)};
     }
     if (route.exit)
       branch->set(0, route.exit->id);

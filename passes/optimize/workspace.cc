@@ -42,6 +42,17 @@ void Workspace::suggestName(Id value, std::string_view name) {
     setName(module, value, name);
 }
 
+bool Workspace::mayWait() {
+  if (!mayWait_) {
+    bool found = false;
+    module.forEachBodyInst([&](const Inst& inst) {
+      found |= isAtomic(inst.op) || inst.is(Op::OpControlBarrier) || inst.is(Op::OpMemoryBarrier);
+    });
+    mayWait_ = found;
+  }
+  return *mayWait_;
+}
+
 Id Workspace::follow(Id id) {
   Id last = id;
   while (last < replacements_.size() && replacements_[last])

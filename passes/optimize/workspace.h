@@ -77,9 +77,14 @@ public:
   /// Gives `value` this name, if it is computed in a function and has none.
   void suggestName(ir::Id value, std::string_view name);
 
+  /// Whether the module has barriers or atomics, with which invocations can wait for each other. On hardware that runs
+  /// them in lockstep, it then matters where they come together, and not only what each of them does.
+  bool mayWait();
+
 private:
   ir::Id follow(ir::Id id);
 
+  std::optional<bool> mayWait_;
   std::vector<ir::Id> replacements_;
 };
 

@@ -28,6 +28,8 @@ STEPS = [
     "simplify-values",
     "move-latch-exits",
     "thread-exits",
+    "fuse-selections",
+    "inline-trivial-calls",
     "simplify-branches",
     "sink-values",
 ]
