@@ -1,6 +1,7 @@
 #include "pipeline/recipes.h"
 
 #include "pipeline/registry.h"
+#include "target/differences.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -21,6 +22,10 @@ bool flipsY(const WgslOptions& options) { return options.flipY; }
 bool logs(const WgslOptions& options) { return options.log; }
 bool optimizes(const WgslOptions& options) { return options.optimize; }
 bool lacksInt64(const WgslOptions& options) { return !options.target.has(target::Capability::Int64); }
+bool lacksLargeShaders(const WgslOptions& options) { return !options.target.has(target::Capability::LargeShaders); }
+bool needsGuaranteedSize(const WgslOptions& options) {
+  return lacksLargeShaders(options) && !options.allows(target::Difference::LargeShader);
+}
 bool lacksImmediates(const WgslOptions& options) { return options.pushConstants == target::PushConstants::Uniform; }
 
 } // namespace
@@ -101,8 +106,9 @@ Recipe wgslRecipe() {
       // Before the layouts, since it makes volatile reads atomic.
       "lower-synchronization",
       "legalize-buffer-layouts",
+      "pack-narrow-memory",
       "separate-components",
-      // After the layouts, which make narrow stores atomic.
+      // After the layouts and the packing, which make narrow stores atomic.
       "separate-atomics",
       // After both, to take apart what they put together.
       "expand-logical-copies",
@@ -120,6 +126,10 @@ Recipe wgslRecipe() {
       // Again, since the only use of such an input may have been in code that never runs.
       {"keep-sample-rate", optimizes},
 
+      // Once each type has its size in WGSL, and before uniformity is judged, which these can change.
+      "share-constant-tables",
+      {"fit-variables", lacksLargeShaders},
+
       // Control flow comes last, since any pass above may add branches.
       "guard-compare-exchanges",
       "unwind-kills",
@@ -132,7 +142,10 @@ Recipe wgslRecipe() {
       "group-exits",
 
       "remove-dead-code",
+      // Last, since it counts the variables that the writer would declare.
+      {"spill-values", needsGuaranteedSize},
       "check-buffer-layouts",
+      "check-limits",
   };
   return steps;
 }

@@ -51,8 +51,12 @@
 #include "passes/memory/buffer_plan.h"
 #include "passes/memory/clear_workgroup_memory.h"
 #include "passes/memory/expand_logical_copies.h"
+#include "passes/memory/fit_variables.h"
 #include "passes/memory/legalize_buffer_layouts.h"
+#include "passes/memory/pack_narrow_memory.h"
 #include "passes/memory/separate_atomics.h"
+#include "passes/memory/share_constant_tables.h"
+#include "passes/memory/spill_values.h"
 #include "passes/memory/strip_stale_layouts.h"
 #include "passes/memory/upgrade_buffer_blocks.h"
 #include "passes/optimize/fuse_selections.h"
@@ -85,6 +89,8 @@
 #include "pipeline/bind.h"
 #include "pipeline/recipes.h"
 #include "target/resources.h"
+#include "wgsl/check_limits.h"
+#include "wgsl/function_memory.h"
 
 #include <algorithm>
 
@@ -147,6 +153,23 @@ llvm::Error runRemoveDeadCode(const Invocation& call) {
   return removeDeadCode(call.module);
 }
 
+llvm::Error runSpillValues(const Invocation& call) {
+  if (call.argument == "all") {
+    if (llvm::Error failure = structurize(call.module))
+      return failure;
+    spillValues(call.module, call.module.functions);
+    return llvm::Error::success();
+  }
+  const bool hasBarriers = call.analyses.features().hasBetween(ir::Op::OpControlBarrier, ir::Op::OpMemoryBarrier);
+  spillValues(call.module, wgsl::findOversizedFunctions(call.module));
+  // The passes for control flow have added variables since `fit-variables` ran, and have made the barriers uniform.
+  if (hasBarriers)
+    mergeVariables(call.module);
+  else if (llvm::Error failure = fitVariables(call.module))
+    return failure;
+  return wgsl::checkFunctionMemory(call.module);
+}
+
 /// Sorted by name.
 constexpr PassInfo kPasses[] = {
     {.name = "add-log", .help = "make each panic and DebugPrintf write a record to a storage buffer", .run = runAddLog},
@@ -158,6 +181,10 @@ constexpr PassInfo kPasses[] = {
     {.name = "check-buffer-layouts",
      .help = "check that WGSL's layout rules give each buffer the offsets that it declares",
      .run = bind<checkBufferLayouts>,
+     .readOnly = true},
+    {.name = "check-limits",
+     .help = "report what passes the limits that WGSL guarantees",
+     .run = bind<wgsl::checkLimits>,
      .readOnly = true},
     {.name = "check-number-types",
      .help = "report the uses of numbers that the WGSL target lacks",
@@ -196,6 +223,10 @@ constexpr PassInfo kPasses[] = {
      .needed = bind<hasStagesToFit>,
      .preserves = {.controlFlow = true, .features = true, .liveness = true},
      .failureIsFatal = true},
+    {.name = "fit-variables",
+     .help = "merge and move variables to stay within WGSL's function and private memory",
+     .run = bind<fitVariables>,
+     .needed = bind<hasVariablesToFit>},
     {.name = "flatten-pointer-structs",
      .stable = true,
      .help = "leave no composite that holds a logical pointer, and no pointer that is chosen at run time",
@@ -356,6 +387,10 @@ constexpr PassInfo kPasses[] = {
      .help = "run the steps of the optimizer until they find no more to do",
      .run = runOptimize,
      .preserves = {.liveness = true}},
+    {.name = "pack-narrow-memory",
+     .help = "hold narrow integers in words where 32 bits for each would pass a limit on memory",
+     .run = bind<packNarrowMemory>,
+     .needed = bind<hasNarrowMemoryToPack>},
     {.name = "place-push-constants",
      .help = "make the push constants a uniform buffer",
      .run = bind<placePushConstants>,
@@ -419,6 +454,10 @@ constexpr PassInfo kPasses[] = {
      .help = "give resources the access or the sample type that --binding-type asks for",
      .run = bind<setBindingTypes>,
      .preserves = {.controlFlow = true, .features = true, .liveness = true}},
+    {.name = "share-constant-tables",
+     .help = "make one constant of a table's copies, in a module that is too large for WGSL",
+     .run = bind<shareConstantTables>,
+     .needed = bind<mayHaveTablesToShare>},
     {.name = "simplify-branches",
      .help = "make OpSelect of small selections, and join blocks",
      .run = bind<optimizerStep<optimize::simplifyBranches>>},
@@ -434,6 +473,11 @@ constexpr PassInfo kPasses[] = {
     {.name = "sink-values",
      .help = "move each value to the block of its only use",
      .run = bind<optimizerStep<optimize::sinkValues>>},
+    {.name = "spill-values",
+     .values = "all",
+     .help = "let values share variables in a function that would have too many for WGSL, or in all",
+     .run = runSpillValues,
+     .needed = [](const Invocation& call) { return !wgsl::findOversizedFunctions(call.module).empty(); }},
     {.name = "split-built-in-blocks",
      .help = "make each used member of gl_PerVertex a variable",
      .run = bind<splitBuiltInBlocks>,

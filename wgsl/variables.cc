@@ -2,6 +2,7 @@
 
 #include "ir/types.h"
 #include "target/atomics.h"
+#include "target/shader_limits.h"
 #include "wgsl/constants.h"
 #include "wgsl/globals.h"
 #include "wgsl/types.h"
@@ -29,7 +30,8 @@ void printVariables(Printer& p) {
       continue;
     const Id type = ir::pointee(p.module, inst.type);
     (p << std::exchange(gap, "")).line(inst.loc != ir::Loc::None ? inst.loc : p.firstUse(inst.id));
-    p << (isPrivate ? "var<private> " : "var<workgroup> ") << Name{inst.id} << ": ";
+    const bool isTable = target::isConstantTable(p.module, inst) && !hasLateInitializer(p, inst);
+    p << (isTable ? "const " : isPrivate ? "var<private> " : "var<workgroup> ") << Name{inst.id} << ": ";
     p.atomics().variable(inst.id) ? p << p.types().atomicName(type) : p << Type{type};
     if (isPrivate && inst[1] && !hasLateInitializer(p, inst) && !p.module.def(inst[1]).is(Op::OpConstantNull))
       p << " = " << Value{inst[1]};

@@ -80,7 +80,8 @@ private:
       const Id wideType = isHalf ? vectorType(module_, floatType(module_), x[0].count()) : x[0].type();
       const Expr wide = isHalf ? apply(Op::OpFConvert, wideType, {x[0]}) : x[0];
       const Expr zero = apply(Op::OpLoad, intType(module_), {e_.value(zero_)}).resized(wide.width());
-      const Expr same = bitcast(wide.asUnsigned() ^ splat(zero, wide.count()), wideType);
+      // Not an XOR: a driver cancels two of those, and a result that comes back through a variable gets two.
+      const Expr same = bitcast(wide.asUnsigned() | splat(zero, wide.count()), wideType);
       return isHalf ? apply(Op::OpFConvert, x[0].type(), {same}) : same;
     });
   }

@@ -7,7 +7,7 @@ namespace weave::passes {
 
 /// Keeps a driver from fusing or reassociating the operations that forbid it: by NoContraction, or by an FPFastMathMode
 /// or FPFastMathDefault without those permissions. WGSL has no such attribute, so their operands and results pass
-/// through an XOR with a zero that no compiler can know. Each entry point computes that from a built-in.
+/// through an OR with a zero that no compiler can know. Each entry point computes that from a built-in.
 ///
 ///   %s = OpFAdd %f32 %a %b   ; NoContraction   ->   s = precise(precise(a) + precise(b))
 llvm::Error isolatePreciseFloats(ir::Module& module);

@@ -8,6 +8,10 @@ from pathlib import Path
 from .cases import find_cases
 from .errors import HarnessError
 from .judges import naga, tint
+from .limits import wgsl_limits
+
+_CHECKS = ["vulkan", "passes", "dawn", "dawn-emulated-discard", "wgpu", "naga"]
+_JUDGES = {"tint": tint, "naga": naga, "limits": wgsl_limits}
 
 
 def _report(subject: str, complaint: str | None) -> bool:
@@ -34,16 +38,16 @@ def _run(arguments: argparse.Namespace) -> list[bool]:
 
 def _judge(arguments: argparse.Namespace) -> list[bool]:
     files = [file for path in arguments.paths for file in (sorted(path.rglob("*.wgsl")) if path.is_dir() else [path])]
-    judges = [judge for judge in (tint, naga) if not arguments.only or judge.__name__ in arguments.only]
-    return [_report(f"{file} {judge.__name__}", judge(file.read_text())) for file in files for judge in judges]
+    judges = {name: judge for name, judge in _JUDGES.items() if not arguments.only or name in arguments.only}
+    return [_report(f"{file} {name}", judge(file.read_text())) for file in files for name, judge in judges.items()]
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m harness", description=__doc__)
     commands = parser.add_subparsers(required=True)
     for name, action, summary, checks in [
-        ("run", _run, "run cases, or folders of them, on each runner", ["vulkan", "passes", "dawn", "wgpu", "naga"]),
-        ("judge", _judge, "compile WGSL files, or folders of them, with Tint and naga", ["tint", "naga"]),
+        ("run", _run, "run cases, or folders of them, on each runner", _CHECKS),
+        ("judge", _judge, "give WGSL files, or folders of them, to Tint, naga and WGSL's limits", list(_JUDGES)),
     ]:
         command = commands.add_parser(name, help=summary)
         command.add_argument("paths", nargs="+", type=Path)

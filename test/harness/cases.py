@@ -12,6 +12,7 @@ from .dawn import run_on_dawn
 from .errors import HarnessError, Rejected
 from .job import SCALAR_FORMATS, Buffer, Draw, Job, Outputs, Scalar, Slot, pack, unpack
 from .judges import naga, spirv_val
+from .limits import wgsl_limits
 from .tools import Module, assemble, transform, translate
 from .vulkan import run_on_vulkan
 from .wgpu import run_on_wgpu
@@ -171,6 +172,8 @@ class Case:
 
     def check_on_dawn(self, emulate_discard: bool = False) -> None:
         shader = translate(self.module, self.description.get("flags", ()))
+        if complaint := wgsl_limits(shader.wgsl):
+            raise CaseFailure(complaint)
         self.verify(run_on_dawn(shader, self.jobs, emulate_discard=emulate_discard))
 
     def check_on_wgpu(self) -> None:

@@ -91,6 +91,12 @@ def test_a_precise_sum_keeps_its_rounding_error(of, first, big):
     assert error_of(two_sum(of, first), big=big) == 1
 
 
+def test_a_precise_sum_may_go_through_variables():
+    steps = "precise float sum = a + b, part = sum - a, e = b - part;"
+    text = TWO_SUM.replace("PRECISE TYPE e = b - ((a + b) - a);", steps).replace("TYPE", "float").replace("FIRST", "")
+    assert error_of(glsl("comp", text)) == 1
+
+
 def test_a_vertex_shader_can_be_precise():
     binary = glsl(
         "vert", "layout(location = 0) in vec4 p; precise gl_Position; void main() { gl_Position = p * p.w + p; }"
