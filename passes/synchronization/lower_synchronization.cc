@@ -5,6 +5,7 @@
 #include "ir/decorations.h"
 #include "ir/images.h"
 #include "ir/types.h"
+#include "passes/log/log_variable.h"
 #include "passes/memory/atomic_ops.h"
 #include "passes/memory/buffer_plan.h"
 #include "passes/synchronization/signals.h"
@@ -55,10 +56,18 @@ Id loadAtomically(Builder& b, Id pointer) {
   return b.construct(type, parts);
 }
 
+/// Without those of the log, whose atomics would look like flags.
+std::vector<SharedAccess> findOwnAccesses(const Module& module, const host::HostChanges& host) {
+  std::vector<SharedAccess> accesses = findSharedAccesses(module);
+  std::erase_if(accesses,
+                [&](const SharedAccess& access) { return isLogVariable(module, host, access.place.variable); });
+  return accesses;
+}
+
 class Lowering {
 public:
-  Lowering(Module& module, const WgslOptions& options)
-      : module_(module), options_(options), uses_(module), accesses_(findSharedAccesses(module)) {}
+  Lowering(Module& module, const WgslOptions& options, const host::HostChanges& host)
+      : module_(module), options_(options), uses_(module), accesses_(findOwnAccesses(module, host)) {}
 
   llvm::Error run() {
     const CallGraph calls(module_);
@@ -200,7 +209,9 @@ bool isVolatileOrCoherent(const Inst& inst) {
 
 } // namespace
 
-llvm::Error lowerSynchronization(Module& module, const WgslOptions& options) { return Lowering(module, options).run(); }
+llvm::Error lowerSynchronization(Module& module, const WgslOptions& options, const host::HostChanges& host) {
+  return Lowering(module, options, host).run();
+}
 
 bool hasSynchronizationToLower(const Module& module, const Features& features) {
   if (features.has(Op::OpMemoryBarrier) || features.has(spv::Decoration::Volatile) ||

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "host/changes.h"
 #include "ir/analysis/features.h"
 #include "ir/module.h"
 #include "target/options.h"
@@ -17,7 +18,7 @@ namespace weave::passes {
 ///
 /// Where a result depends on an order that is lost, it is an error without `Difference::MemoryOrder`. `signals.h` says
 /// when that is. Run `flattenPointerStructs` first.
-llvm::Error lowerSynchronization(ir::Module& module, const target::WgslOptions& options);
+llvm::Error lowerSynchronization(ir::Module& module, const target::WgslOptions& options, const host::HostChanges& host);
 
 /// False if all that the module has is relaxed atomics, or barriers for the workgroup.
 bool hasSynchronizationToLower(const ir::Module& module, const ir::Features& features);
