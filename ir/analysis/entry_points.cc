@@ -1,5 +1,6 @@
 #include "ir/analysis/entry_points.h"
 
+#include "ir/analysis/call_summaries.h"
 #include "ir/operands.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -14,10 +15,27 @@ struct CallGraph::Nodes {
     llvm::SmallVector<Function*, 2> callees;
     llvm::SmallVector<Inst*, 8> variables;
   };
+  explicit Nodes(const Module& module) : summaries(module) {}
+
   llvm::SmallDenseMap<const Function*, Node> byFunction;
+  CallSummaries<Inst*> summaries;
 };
 
-CallGraph::CallGraph(const Module& module) : nodes_(std::make_unique<Nodes>()) {
+namespace {
+
+struct VariableGraph {
+  static constexpr bool kCalleesFirst = true;
+  const CallGraph& calls;
+
+  std::span<Function* const> callees(const Function& function) const { return calls.callees(function); }
+  std::span<Inst* const> items(const Function& function) const { return calls.variables(function); }
+  static const Inst* keyOf(const Inst* variable) { return variable; }
+  static void merge(const Inst* /*variable*/, const Inst* /*same*/) {}
+};
+
+} // namespace
+
+CallGraph::CallGraph(const Module& module) : nodes_(std::make_unique<Nodes>(module)) {
   // For a function or a global variable, the number of the last function seen to name it. 0 for other ids.
   std::vector<uint32_t> seenBy(module.bound());
   uint32_t number = 1;
@@ -78,13 +96,8 @@ std::vector<Function*> CallGraph::reachable(llvm::ArrayRef<Function*> roots) con
 }
 
 std::vector<Inst*> CallGraph::reachableVariables(Function& root) const {
-  std::vector<Inst*> list;
-  llvm::SmallPtrSet<const Inst*, 16> seen;
-  for (const Function* function : reachable({&root}))
-    for (Inst* variable : variables(*function))
-      if (seen.insert(variable).second)
-        list.push_back(variable);
-  return list;
+  const auto list = nodes_->summaries.below(VariableGraph{*this}, root);
+  return {list.begin(), list.end()};
 }
 
 void completeInterfaces(Module& module) {

@@ -170,7 +170,7 @@ private:
 };
 
 VariableUses::VariableUses(const Module& module)
-    : indices_(module.bound()), uses_(1), bodies_(module.functions.size()) {
+    : indices_(module.bound()), uses_(1), bodies_(module.functions.size()), summaries_(module) {
   for (Inst& inst : module.globals) {
     if (inst.is(Op::OpVariable)) {
       indices_[inst.id] = uses_.size();
@@ -199,20 +199,23 @@ llvm::SmallVector<const Function*, 8> VariableUses::reachable(llvm::ArrayRef<con
   return list;
 }
 
+struct VariableUses::Graph {
+  static constexpr bool kCalleesFirst = false;
+  const VariableUses& uses;
+
+  llvm::ArrayRef<const Function*> callees(const Function& function) const {
+    const Body& body = uses.bodyOf(function);
+    return llvm::ArrayRef<const Function*>(uses.callees_).slice(body.firstCallee, body.callees);
+  }
+  llvm::ArrayRef<VariableUse> items(const Function& function) const { return uses.in(function); }
+  static const Inst* keyOf(const VariableUse& use) { return use.variable; }
+  static void merge(VariableUse& use, const VariableUse& other) { use.merge(other); }
+};
+
 llvm::SmallVector<VariableUse, 16> VariableUses::below(const Function& function) const {
   if (bodyOf(function).callees == 0)
     return llvm::to_vector<16>(in(function));
-  llvm::SmallVector<VariableUse, 16> list;
-  llvm::SmallDenseMap<const Inst*, size_t, 16> positions;
-  for (const Function* reached : reachable({&function})) {
-    for (const VariableUse& use : in(*reached)) {
-      if (const auto [entry, added] = positions.try_emplace(use.variable, list.size()); added)
-        list.push_back(use);
-      else
-        list[entry->second].merge(use);
-    }
-  }
-  return list;
+  return summaries_.below(Graph{*this}, function);
 }
 
 } // namespace weave::ir

@@ -1,6 +1,7 @@
 /// What the functions do with each global variable.
 #pragma once
 
+#include "ir/analysis/call_summaries.h"
 #include "ir/module.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -54,6 +55,7 @@ public:
 
 private:
   class Scanner;
+  struct Graph;
   /// Runs of `bodyUses_` and of `callees_`.
   struct Body {
     uint32_t firstUse = 0;
@@ -77,6 +79,7 @@ private:
   llvm::SmallVector<Body, 4> bodies_;
   llvm::SmallVector<VariableUse, 16> bodyUses_;
   llvm::SmallVector<const Function*, 8> callees_;
+  mutable CallSummaries<VariableUse> summaries_;
   bool hasAtomics_ = false;
 };
 

@@ -52,12 +52,15 @@ private:
   void findOperations() {
     // Functions, each with a scalar type that is precise in it by default.
     llvm::DenseSet<std::pair<Id, Id>> byDefault;
-    const CallGraph calls(module_);
+    llvm::DenseMap<Id, std::vector<Function*>> shadersByType;
     for (const Inst& mode : module_.executionModes)
       if (setsFastMathDefault(mode) && module_.def(mode[0]).is(Op::OpFunction) &&
           !fast_math::grants(constantValue(module_, mode[3]).value_or(0), fast_math::kRegrouping))
-        for (const Function* function : calls.reachable({&module_.function(mode[0])}))
-          byDefault.insert({function->id(), mode[2]});
+        shadersByType[mode[2]].push_back(&module_.function(mode[0]));
+    const CallGraph calls(module_);
+    for (const auto& [type, shaders] : shadersByType)
+      for (const Function* function : calls.reachable(shaders))
+        byDefault.insert({function->id(), type});
     module_.forEachBodyInst([&](Inst& inst) {
       if (!isArithmetic(inst))
         return;
