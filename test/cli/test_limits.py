@@ -29,6 +29,9 @@ REFUSED: dict[str, tuple[Maker, str]] = {
     "structs of pointers": (lambda: big.held_pointers(big.structs("A", "%Word", 26)), "limit of 65536"),
     "array of pointers": (lambda: big.held_pointers(["%A = OpTypeArray %Word %huge"]), "limit of 65536"),
     "input array": (lambda: big.huge_array("Input"), "limit of 1024 parts"),
+    "workgroup array": (lambda: big.huge_array("Workgroup", value=NULL), "takes only 65535"),
+    "uniform array": (lambda: big.huge_array("Uniform"), "takes only 65535"),
+    "private structs": (lambda: big.nested_types(60, members=2), "guarantees only 15"),
     "output structs": (lambda: big.doubling_structs("Output", 26, value=NULL), "limit of 1024 parts"),
 }
 
@@ -41,8 +44,6 @@ NOT_EXPANDED: dict[str, Maker] = {
     "specialization constants": lambda: big.doubling_constants(60, "OpSpecConstantComposite"),
     "calls": lambda: big.doubling_calls(60),
     "null of 64-bit integers": lambda: big.doubling_structs("Private", 26, "%Long", value=NULL),
-    "null array": lambda: big.huge_array("Workgroup", value=NULL),
-    "uniform array": lambda: big.huge_array("Uniform"),
     "array of bytes": lambda: big.huge_array("StorageBuffer", "%Byte", 1),
     "undefined array": lambda: big.huge_array("StorageBuffer", "%Long", 8, "OpUndef"),
 }
@@ -64,7 +65,7 @@ def test_refusal_names_the_limit(name):
 
 @pytest.mark.parametrize("name", NOT_EXPANDED)
 def test_small_module_gives_small_wgsl(name):
-    outcome = big.translate_capped(NOT_EXPANDED[name](), ["--reflect"])
+    outcome = big.translate_capped(NOT_EXPANDED[name](), ["--reflect", "--allow=large-shader"])
     assert outcome.status == 0, outcome.message
     assert 0 < outcome.output_bytes < 32_000
 

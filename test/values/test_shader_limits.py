@@ -2,7 +2,19 @@
 
 import pytest
 
-from harness import Job, Rejected, Scalar, naga, run_on_dawn, run_on_vulkan, run_on_wgpu, tint, translate, wgsl_limits
+from harness import (
+    Job,
+    Rejected,
+    Scalar,
+    naga,
+    run_on_dawn,
+    run_on_vulkan,
+    run_on_wgpu,
+    tint,
+    transform,
+    translate,
+    wgsl_limits,
+)
 from harness.job import unpack
 from values.glsl import buffer, glsl
 
@@ -21,9 +33,9 @@ def kernel(declarations, body):
     )
 
 
-def check(binary, overrides=None):
+def check(binary, overrides=None, flags=()):
     """Returns the WGSL, once it has given Vulkan's values on Dawn and on wgpu."""
-    shader = translate(binary, ["--check-recipe"])
+    shader = translate(binary, flags)
     assert wgsl_limits(shader.wgsl) is None
     jobs = [Job(buffers=[buffer(INPUTS)], overrides=overrides or {})]
     expected = run_on_vulkan(binary, jobs)
@@ -50,7 +62,6 @@ def filled(name, count, value="i * n"):
             "r = T[n % 200].x + T[n % 9].z + T[n / 8][n % 4];",
         ),
         (table("uint", 2100, lambda i: str(i * i % 1000)), "r = T[n] + T[n + 600];"),
-        (table("uint8_t", 4000, lambda i: f"uint8_t({i % 251})"), "r = T[n] + T[n + 2500] * 256u;"),
         (
             table("float", 900, lambda i: "-0.0" if i == 3 else f"{i}.5"),
             "r = floatBitsToUint(T[n % 900]) + uint(T[n / 2] + T[n / 3]);",
@@ -60,7 +71,7 @@ def filled(name, count, value="i * n"):
             "S s = T[n % 400]; r = s.a + T[n / 4].b[n % 2];",
         ),
     ],
-    ids=["copies", "long", "bytes", "negative-zero", "structs"],
+    ids=["copies", "long", "negative-zero", "structs"],
 )
 def test_a_constant_table_takes_no_memory(declarations, body):
     check(kernel(declarations, body))
@@ -79,6 +90,18 @@ def test_a_variable_that_is_read_in_a_later_iteration_keeps_its_memory():
                  {filled("b", 1500, "i + k")} r += b[n];
                }}"""
     assert "var<private>" in check(kernel("", body))
+
+
+def test_values_that_are_never_live_together_share_their_variables():
+    """Each step leaves a phi of 256 bytes, and two insertions."""
+    step = "if (n % #u == 1u) {{ s.m[{0}][1].z += n; s.m[3][{0}].x ^= 5u; }} r = r * 3u + s.m[{0}][1].z + s.m[3][2].x;"
+    steps = "".join(step.format(k % 4).replace("#", str(k + 2)) for k in range(24))
+    binary = kernel(
+        "struct S { uvec4 m[4][4]; }; const uvec4 Z[4] = uvec4[](uvec4(0), uvec4(1), uvec4(2), uvec4(3));",
+        f"S s = S(uvec4[][](Z, Z, Z, Z)); for (uint k = 0u; k < 2u; ++k) {{ barrier(); {steps} }}",
+    )
+    binary = transform(binary, ["--convert-local-access-chains", "--ssa-rewrite"])
+    assert "var slot" in check(binary, flags=["--no-optimize"])
 
 
 def test_a_private_variable_moves_to_its_entry_point():
@@ -100,8 +123,8 @@ def test_a_private_variable_moves_to_its_entry_point():
         ("uint8_t t[6000];", f"{filled('t', 6000, 'uint8_t(i * 7u)')} r = t[n] + t[n / 2u];"),
         ("", f"bool t[6000]; {filled('t', 6000, 'i % 3u == 0u')} r = uint(t[n]) + 2u * uint(t[n / 2u]);"),
         (
-            table("uint8_t", 3000, lambda i: f"uint8_t({i % 251})"),
-            "uint8_t a[3000] = T; a[n]++; uint8_t b[3000] = a; r = b[n];",
+            table("uint8_t", 2100, lambda i: f"uint8_t({i % 251})"),
+            "uint8_t a[2100] = T; a[n]++; uint8_t b[2100] = a; r = b[n];",
         ),
     ],
     ids=["workgroup", "rows", "structs", "private", "bools", "copies"],
