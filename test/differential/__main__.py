@@ -19,6 +19,7 @@ from .programs.batch import LARGEST_BATCH, Batch
 from .programs.choices import FEATURE_ODDS
 from .programs.compare import compare_programs
 from .random_pairs import random_pair
+from .stages import Stage, compare_stage
 from .subjects import Converter, to_spirv, to_wgsl
 from .verdicts import Outcome, Verdict
 
@@ -76,8 +77,15 @@ def _programs(arguments: argparse.Namespace) -> int:
     return _report(_map(compare, batches, arguments.jobs), arguments.verbose, faults=set(Outcome) - {Outcome.AGREES})
 
 
+def _stages(arguments: argparse.Namespace) -> int:
+    seeds = range(arguments.first, arguments.first + arguments.count)
+    verdicts = _map(partial(compare_stage, convert=_converter(arguments)), seeds, arguments.jobs)
+    return _report(verdicts, arguments.verbose, faults={Outcome.DIFFERS, Outcome.FAILED, Outcome.REFUSED})
+
+
 def _show(arguments: argparse.Namespace) -> int:
-    print(Batch([arguments.seed], frozenset(arguments.without)).input_text, end="")
+    seed = arguments.seed
+    print(Stage(seed).text if arguments.stage else Batch([seed], frozenset(arguments.without)).input_text, end="")
     return 0
 
 
@@ -129,22 +137,28 @@ def _parser() -> argparse.ArgumentParser:
     pairs.set_defaults(action=_pairs)
 
     programs = commands.add_parser("programs", help="compare random programs")
-    programs.add_argument("--first", type=int, default=0, help="the first seed (default: 0)")
-    programs.add_argument("--count", type=_positive, default=10000, help="how many (default: 10000)")
     programs.set_defaults(action=_programs)
+
+    stages = commands.add_parser("stages", help="compare random vertex and fragment shaders with textures")
+    stages.set_defaults(action=_stages)
+
+    for command in (programs, stages):
+        command.add_argument("--first", type=int, default=0, help="the first seed (default: 0)")
+        command.add_argument("--count", type=_positive, default=10000, help="how many (default: 10000)")
 
     show = commands.add_parser("show", help="print one random program, as SPIR-V 1.5 assembly")
     show.add_argument("seed", type=int)
+    show.add_argument("--stage", action="store_true", help="the vertex or fragment shader of that seed, as GLSL")
     show.set_defaults(action=_show)
 
     for command in (programs, show):
         command.add_argument(
             "--without", nargs="+", default=[], choices=FEATURE_ODDS, help="features that no program may have"
         )
-    for command in (modules, programs):
+    for command in (modules, programs, stages):
         command.add_argument("--spirv", action="store_true", help="compare with our SPIR-V on Vulkan, not our WGSL")
         command.add_argument("--emulate-discard", action="store_true", help="as Tint does where a driver cannot demote")
-    for command in (modules, pairs, programs):
+    for command in (modules, pairs, programs, stages):
         command.add_argument("--flags", default="", help="for spirv-weave, as in --flags='--structurize -O'")
         command.add_argument("-j", "--jobs", type=_positive, default=1, help="processes (default: 1)")
         command.add_argument("-v", "--verbose", action="store_true", help="print every verdict, not only the faults")

@@ -4,9 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from harness import Job, Outputs, Translation, run_on_dawn, run_on_vulkan, transform, translate
+from harness import HarnessError, Job, Outputs, Translation, run_on_dawn, run_on_vulkan, transform, translate
 from harness.dawn import Json, original_slot, reflected_entry_point
 from harness.job import Slot
+from harness.judges import beyond_tint
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,11 @@ class OnVulkan:
 
 
 def to_wgsl(binary: bytes, flags: Sequence[str] = (), emulate_discard: bool = False) -> Subject:
-    return OnDawn(translate(binary, flags), emulate_discard)
+    """Dawn judges the WGSL when it runs it. This adds the judges that other browsers stand for."""
+    shader = translate(binary, flags)
+    if complaint := beyond_tint(shader.wgsl):
+        raise HarnessError(complaint)
+    return OnDawn(shader, emulate_discard)
 
 
 def to_spirv(binary: bytes, flags: Sequence[str] = ()) -> Subject:

@@ -7,6 +7,7 @@ import pytest
 from differential.modules.compare import compare_module
 from differential.programs.batch import LARGEST_BATCH, Batch
 from differential.programs.compare import compare_programs
+from differential.stages import compare_stage
 from differential.subjects import OnDawn, to_wgsl
 from differential.verdicts import Outcome
 from harness import ROOT, assemble, compile_glsl, disassemble, naga, spirv_val, translate
@@ -39,6 +40,17 @@ def test_random_programs_are_valid_both_ways(seeds):
     batch = Batch(seeds, without=frozenset({"subgroups"}))
     assert spirv_val(batch.binary, flags=["--scalar-block-layout", "--relax-logical-pointer"]) is None
     assert naga(translate(batch.input_binary).wgsl) is None
+
+
+def test_random_programs_agree_with_every_value_spilled():
+    verdicts = compare_programs(BATCHES[0], lambda binary: to_wgsl(binary, ["--pass=spill-values=all"]))
+    assert [verdict for verdict in verdicts if verdict.outcome != Outcome.AGREES] == []
+
+
+@pytest.mark.parametrize("seed", range(9))
+def test_random_stages_agree(seed):
+    [verdict] = compare_stage(seed, lambda binary: to_wgsl(binary, emulate_discard=seed % 2 == 1))
+    assert verdict.outcome == Outcome.AGREES, verdict.detail
 
 
 def test_a_seed_decides_its_program():

@@ -3,6 +3,9 @@ option(WEAVE_BUILD_FUZZERS "Build weave-fuzz (needs clang, and fuzzer-no-link in
 add_library(weave_fuzz_targets STATIC EXCLUDE_FROM_ALL mutator.cc targets.cc)
 target_link_libraries(weave_fuzz_targets PUBLIC weave_options weave_api weave_pipeline)
 
+add_executable(weave-mutants mutants.cc)
+target_link_libraries(weave-mutants PRIVATE weave_fuzz_targets weave_bridge_linked)
+
 if(WEAVE_BUILD_FUZZERS)
   if(NOT WEAVE_SANITIZE MATCHES fuzzer-no-link)
     message(FATAL_ERROR "WEAVE_BUILD_FUZZERS needs fuzzer-no-link in WEAVE_SANITIZE; scripts/fuzz sets both")

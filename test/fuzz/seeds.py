@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from differential.programs.batch import Batch
+from differential.stages import Stage
 from harness import ROOT, Rejected, assemble, naga, tint, transform, weave
 
 _LARGEST_BYTES = 16384
@@ -43,6 +44,7 @@ def _binaries() -> Iterator[bytes]:
                 continue
     for seed in range(_RANDOM_PROGRAMS):
         yield Batch([seed]).input_binary
+        yield Stage(seed).compile()
 
 
 def _maps() -> Iterator[bytes]:

@@ -7,9 +7,8 @@ from .dawn import run_on_dawn
 from .errors import HarnessError, MissingTool, Rejected, RunnerDied
 from .job import Buffer, Job, Outputs, Scalar
 from .judges import naga, spirv_val, tint
-from .tools import ROOT, Translation, assemble, compile_glsl, disassemble, link, transform, translate, weave, weave_path
 from .limits import wgsl_limits
-from .tools import ROOT, Translation, assemble, compile_glsl, disassemble, transform, translate, weave, weave_path
+from .tools import ROOT, Translation, assemble, compile_glsl, disassemble, link, transform, translate, weave, weave_path
 from .vulkan import run_on_vulkan
 from .wgpu import run_on_wgpu, wgpu_pipeline
 

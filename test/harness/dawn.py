@@ -85,10 +85,12 @@ def _resource(binding: Json, job: Job) -> Json:
         scene = _find(job.scenes, slot, "scene")
         return {"scene": {"vertices": scene.vertices, "transform": scene.transform, "customIndex": scene.custom_index}}
     texture = _find(job.textures, slot, "texture")
+    # A 1D image that WebGPU could not use as one is a 2D texture with one row.
+    view = (layout.get("texture") or layout["storageTexture"]).get("viewDimension", "2d")
     description = {
         "format": texture.format,
         "size": texture.size,
-        "dimension": texture.dimension,
+        "dimension": view if texture.dimension == "1d" else texture.dimension,
         "texelSize": texel_size(texture.format),
         "levels": [
             {"data": data, "size": level_size(texture.size, texture.dimension, level)}

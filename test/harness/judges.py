@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from .dawn import dawn_worker
 from .errors import Rejected, RunnerDied
+from .limits import wgsl_limits
 from .tools import TIMEOUT_SECONDS, find_tool, run_tool
 
+_NOT_IN_NAGA = ["subgroups"]
 _VULKAN_BY_MINOR_VERSION = ["vulkan1.0", "vulkan1.1", "vulkan1.1", "vulkan1.1", "vulkan1.1spv1.4", "vulkan1.2"]
 
 
@@ -37,6 +39,12 @@ def tint(wgsl: str) -> str | None:
 def naga(wgsl: str) -> str | None:
     """Parses and validates with all of wgpu's capabilities."""
     return _complaint([find_tool("naga"), "--stdin-file-path", "shader.wgsl"], wgsl.encode())
+
+
+def beyond_tint(wgsl: str) -> str | None:
+    """What Firefox or Safari would refuse in WGSL for the web: naga's verdict, then the specification's limits."""
+    lacking = any(f"enable {extension};" in wgsl for extension in _NOT_IN_NAGA)
+    return (None if lacking else naga(wgsl)) or wgsl_limits(wgsl)
 
 
 def brace_depth(wgsl: str) -> int:
