@@ -82,6 +82,8 @@ private:
     if (!end)
       return;
     Statement& body = tree_.body();
+    if (const Statement& final = body.children.back(); final.is(Kind::Leave) && final.inst->is(Op::OpReturn))
+      body.children.pop_back();
     const auto last = body.children.end();
     body.children.push_back(*end);
     if (isVoid)

@@ -74,6 +74,13 @@ def test_values_and_votes(tmp_path, body, n, expected, voting, form):
     assert votes(shader.wgsl) == voting
 
 
+def test_the_size_of_the_module_does_not_decide_the_vote(tmp_path):
+    """A dump of rust-gpu has hundreds of thousands of ids."""
+    body = f"if (id >= n) return; for (uint i = 0; i < n; ++i) {{ {STEP} }}"
+    binary = compiled(tmp_path, SHADER.format(body=body), "variables")
+    assert votes(translate(binary[:12] + pack("u32", [400_000]) + binary[16:]).wgsl) == "never"
+
+
 @pytest.mark.parametrize(
     ("declaration", "cell"),
     [

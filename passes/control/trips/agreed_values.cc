@@ -151,19 +151,17 @@ Formula AgreedValues::ofInvocationId(Id variable, Id type, uint64_t axis) {
   const auto builtIn = target::builtInOf(module_, variable);
   if (axis > 2 || !isInt(module_, type) || bitWidth(module_, type) != 32)
     return Formula::Varying;
-  bool isAligned = true;
-  Formula first = Formula::Varying;
   if (builtIn == spv::BuiltIn::LocalInvocationId || builtIn == spv::BuiltIn::LocalInvocationIndex)
-    first = formulas_.u32(0);
-  else if (builtIn == spv::BuiltIn::GlobalInvocationId)
-    first = firstGlobalId(static_cast<uint32_t>(axis), isAligned);
-  return first == Formula::Varying ? first
-                                   : formulas_.intern({Kind::AtLeast, type, isAligned ? 1U : 0U, Op::OpNop, {first}});
+    return formulas_.intern({Kind::AtLeast, intType(module_), 1, Op::OpNop, {formulas_.u32(0)}});
+  if (builtIn != spv::BuiltIn::GlobalInvocationId)
+    return Formula::Varying;
+  std::optional<Formula>& id = globalIds_[axis];
+  if (!id)
+    id = globalId(static_cast<uint32_t>(axis));
+  return *id;
 }
 
-/// A workgroup whose size is a power of two `isAligned`: its ids all have the same sign bit.
-Formula AgreedValues::firstGlobalId(uint32_t axis, bool& isAligned) {
-  origins_.spend(module_.bound());
+Formula AgreedValues::globalId(uint32_t axis) {
   if (llvm::none_of(module_.entryPoints, [&](Inst& inst) { return EntryPoint{inst}.function() == function_.id(); }))
     return Formula::Varying;
   const Id word = intType(module_);
@@ -171,7 +169,8 @@ Formula AgreedValues::firstGlobalId(uint32_t axis, bool& isAligned) {
   if (!extent.value || (extent.id && module_.def(extent.id).is(Op::OpSpecConstantOp)))
     return Formula::Varying;
   const Formula size = extent.id ? of({extent.id}, 0) : formulas_.u32(extent.value);
-  isAligned = llvm::isPowerOf2_64(formulas_.constantOf(size).value_or(0));
+  // In a workgroup whose size is a power of two, all ids have the same sign bit.
+  const bool isAligned = llvm::isPowerOf2_64(formulas_.constantOf(size).value_or(0));
 
   const auto declared = llvm::find_if(module_.globals, [&](const Inst& inst) {
     return inst.is(Op::OpVariable) && target::builtInOf(module_, inst.id) == spv::BuiltIn::WorkgroupId;
@@ -186,7 +185,9 @@ Formula AgreedValues::firstGlobalId(uint32_t axis, bool& isAligned) {
   if (!uniformity_.isConstant(variable) || bitWidth(module_, scalar) != 32)
     return Formula::Varying;
   const Formula group = formulas_.intern({Kind::Load, scalar, variable, Op::OpNop, {formulas_.u32(axis)}});
-  return formulas_.operation(Op::OpIMul, word, {group, size});
+  const Formula first = formulas_.operation(Op::OpIMul, word, {group, size});
+  return formulas_.isUniform(first) ? formulas_.intern({Kind::AtLeast, word, isAligned ? 1U : 0U, Op::OpNop, {first}})
+                                    : Formula::Varying;
 }
 
 /// Looks only at the forward edges into the join.

@@ -5,6 +5,7 @@
 #include "passes/control/trips/formulas.h"
 #include "passes/control/trips/origins.h"
 
+#include <array>
 #include <set>
 
 namespace weave::passes::control {
@@ -50,7 +51,7 @@ private:
   Formula ofCarried(const Part& part, uint32_t scope);
   Formula choose(const ir::Inst& branch, llvm::ArrayRef<Formula> ways, uint32_t scope);
   Formula lengthOf(ir::Id variable);
-  Formula firstGlobalId(uint32_t axis, bool& isAligned);
+  Formula globalId(uint32_t axis);
 
   ir::Module& module_;
   const ir::Function& function_;
@@ -64,6 +65,7 @@ private:
   std::vector<Counter> counters_;
   std::map<Part, Formula> carried_;
   std::set<Part> notCounters_;
+  std::array<std::optional<Formula>, 3> globalIds_;
   uint32_t depth_ = 0;
 };
 

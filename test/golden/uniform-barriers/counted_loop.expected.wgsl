@@ -42,7 +42,4 @@ fn main(@builtin(local_invocation_index) lane: u32) {
       break;
     }
   }
-  if resume_at <= 5u {
-    return;
-  }
 }

@@ -87,7 +87,4 @@ fn main(@builtin(local_invocation_index) local_invocation_index: u32) {
       trips_since_vote = 0u;
     }
   }
-  if resume_at <= 5u {
-    return;
-  }
 }

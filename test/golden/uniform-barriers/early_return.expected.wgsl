@@ -19,6 +19,5 @@ fn main(@builtin(local_invocation_index) global2: u32) {
   workgroupBarrier();
   if resume_at <= 2u {
     data.member0[global2] = v33;
-    return;
   }
 }
