@@ -15,13 +15,24 @@ import numpy as np
 from commands import Command, run, scratch_folder
 from gpu.on_dawn import Json, time_on_dawn
 from gpu.phases import run_phases
-from gpu.workloads import GROUPS, Workload
+from gpu.workloads import GROUPS, Workload, words
 from tables import print_table
 
-from harness import Job, Outputs, compile_glsl, weave_path
+from harness import Job, Outputs, compile_glsl, spirv_val, transform, weave_path
 
 TIMEOUT_SECONDS = 120
 DIRECT_PUSH_CONSTANTS = {"group": 1, "binding": 0}
+
+
+def binary_of(workload: Workload, source: Path) -> bytes:
+    if source.suffix == ".comp":
+        return compile_glsl(source)
+    if not workload.is_test_shader:
+        return source.read_bytes()
+    local_size = 17
+    small, large = (words(local_size, size, 1, 1) for size in (16, 256))
+    binary = source.read_bytes().replace(small, large, 1)
+    return transform(binary, ["--legalize-rust-gpu"]) if spirv_val(binary, "vulkan1.2") else binary
 
 
 def prepare(options: argparse.Namespace, folder: Path) -> None:
@@ -31,11 +42,11 @@ def prepare(options: argparse.Namespace, folder: Path) -> None:
     for workload in (each for group in GROUPS.values() for each in group if re.search(options.name, each.name)):
         own = Path(workload.module)
         source = own if own.is_absolute() else next(options.folder.glob(workload.module), None)
-        if not source:
+        if not source or not source.exists():
             print(f"{workload.name}: there is no {options.folder / workload.module}", file=sys.stderr)
             continue
         module = folder / f"{workload.name}.spv"
-        module.write_bytes(compile_glsl(source) if source.suffix == ".comp" else source.read_bytes())
+        module.write_bytes(binary_of(workload, source))
         for name, command in commands.items():
             run([*command, module, "-o", module.with_suffix(f".{name}.wgsl"), "--reflect"])
         if workload.direct:

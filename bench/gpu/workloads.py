@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from harness import Buffer, Job, Scalar
+from harness import ROOT, Buffer, Job, Scalar
 
 KERNELS = Path(__file__).with_name("kernels")
 MOST_WORKGROUPS = 61440
@@ -23,6 +23,8 @@ class Workload:
     has_floats: bool = False
     direct: Callable[[], str] | None = None
     """The same kernel, written in WGSL."""
+    is_test_shader: bool = False
+    """One of test/rust_gpu, which gets workgroups of 256 and is made valid for Vulkan first."""
 
 
 def noise(size: int) -> bytes:
@@ -122,6 +124,18 @@ def own(name: str, inputs: Callable[[int], Job]) -> Workload:
     return Workload(name, str(KERNELS / f"{name}.comp"), inputs)
 
 
+def rust(name: str, groups: int = 16384, bits: int = 32, inputs: int = 1, has_floats: bool = False) -> Workload:
+    """An invocation has `inputs` words of `bits` random bits, and writes at most four."""
+
+    def make(shrink: int) -> Job:
+        count = 256 * max(groups // shrink**2, 1)
+        numbers = np.frombuffer(noise(4 * inputs * count), np.uint32) >> (32 - bits)
+        return job(count // 256, [numbers.tobytes(), bytes(16 * count)])
+
+    module = ROOT / f"test/rust_gpu/modules/{name}.shipped.spv"
+    return Workload(f"rust-{name}", str(module), make, has_floats, is_test_shader=True)
+
+
 NBODY = "computenbody-particle_calculate.comp.*spv"
 
 GROUPS = {
@@ -150,6 +164,16 @@ GROUPS = {
         own("scramble-u8", partial(in_place, 1, MOST_WORKGROUPS)),
         own("pixels-u8", partial(in_place, 4, MOST_WORKGROUPS)),
         own("divide-u64", partial(in_place, 8, 4096)),
+    ],
+    "real Rust": [
+        rust("collatz", bits=20),
+        rust("enums"),
+        rust("iterators"),
+        rust("adapters"),
+        rust("narrow"),
+        rust("wide"),
+        rust("particles", groups=256, inputs=4, has_floats=True),
+        rust("tracer", has_floats=True),
     ],
 }
 """Each group gets a mean of its own."""
