@@ -13,13 +13,13 @@ namespace {
 std::string resourceType(const CodeResource& resource) {
   const bool samples = resource.has(ResourcePart::Sampler);
   const bool compares = resource.has(ResourcePart::ComparisonSampler);
-  const std::string one = resource.has(ResourcePart::Buffer)                  ? "&'a buffers::" + resource.typeName
-                          : resource.has(ResourcePart::Log)                   ? "&'a LogBuffer"
-                          : resource.has(ResourcePart::AccelerationStructure) ? "&'a wgpu::Tlas"
-                          : !resource.has(ResourcePart::Texture)
-                              ? (samples && compares ? "Samplers<'a>" : "&'a wgpu::Sampler")
-                          : samples ? (compares ? "SampledAndCompared<'a>" : "Sampled<'a>")
-                                    : (compares ? "Compared<'a>" : "&'a wgpu::TextureView");
+  std::string one = resource.has(ResourcePart::Buffer)                  ? "&'a buffers::" + resource.typeName
+                    : resource.has(ResourcePart::Log)                   ? "&'a LogBuffer"
+                    : resource.has(ResourcePart::AccelerationStructure) ? "&'a wgpu::Tlas"
+                    : !resource.has(ResourcePart::Texture)
+                        ? (samples && compares ? "Samplers<'a>" : "&'a wgpu::Sampler")
+                    : samples ? (compares ? "SampledAndCompared<'a>" : "Sampled<'a>")
+                              : (compares ? "Compared<'a>" : "&'a wgpu::TextureView");
   if (!resource.count)
     return one;
   return *resource.count ? concat("[", one, "; ", *resource.count, "]") : "&'a [" + one + "]";
