@@ -130,6 +130,18 @@ std::optional<TypeIndex> TypeSelection::add(std::optional<TypeIndex> index) {
   return copies_[*index] = intern(std::move(type));
 }
 
+TypeIndex TypeSelection::withOpenEnd(TypeIndex index) {
+  DataType type = selected_[index];
+  if (type.kind == Kind::Array) {
+    type.count = type.size = 0;
+  } else if (!type.members.empty()) {
+    DataMember& last = *std::ranges::max_element(type.members, {}, &DataMember::offset);
+    last.type = withOpenEnd(last.type);
+    type.size = saturate(uint64_t{last.offset} + selected_[last.type].size);
+  }
+  return intern(std::move(type));
+}
+
 TypeIndex TypeSelection::addDrawParameters() {
   const TypeIndex number = intern({.size = 4, .scalar = Scalar::I32});
   return intern({.kind = Kind::Struct,

@@ -28,6 +28,8 @@ public:
 
   /// From an index into `all` to one into `selected`.
   std::optional<TypeIndex> add(std::optional<TypeIndex> index);
+  /// From a type in `selected` to the same with a runtime array in place of an array that it ends in.
+  TypeIndex withOpenEnd(TypeIndex index);
   TypeIndex addDrawParameters();
 
 private:

@@ -72,6 +72,13 @@ uint32_t varyingsTakenBy(const ir::Module& module, const target::StageSlot& slot
   return ir::isArray(module, type) ? llvm::divideCeil(ir::elementCount(module, type).value_or(1), 4U) : 1;
 }
 
+bool endsInRuntimeArray(const ir::Module& module, Id type) {
+  const Inst* last = &module.def(type);
+  while (last->is(Op::OpTypeStruct) && last->size() != 0)
+    last = &module.def(last->operands().back());
+  return last->is(Op::OpTypeRuntimeArray);
+}
+
 class Reflector {
 public:
   Reflector(const ir::Module& module, const target::WgslOptions& options, const host::HostChanges& host,
@@ -221,6 +228,9 @@ private:
       binding->type = types_.addDrawParameters();
     else
       binding->type = types_.add(host_.types.find(key, binding->slot));
+    // The passes open a last array whose length is an override, or is 1 and indexed past that.
+    if (binding->type && endsInRuntimeArray(module_, target::blockType(module_, variable)))
+      binding->type = types_.withOpenEnd(*binding->type);
   }
 
   host::WorkgroupExtent describeExtent(const ir::Extent& extent) const {

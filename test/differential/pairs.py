@@ -81,8 +81,9 @@ def _joined(vertex_data: bytes, fragment_data: bytes) -> EntryPoint:
     vertex.samplers |= fragment.samplers
     for slot, buffer in fragment.buffers.items():
         vertex.buffers[slot] = max(vertex.buffers.get(slot, buffer), buffer, key=lambda each: buffer_layout(*each)[0])
-    blocks = filter(None, [vertex.push_constants, fragment.push_constants])
-    vertex.push_constants = max(blocks, key=lambda block: buffer_layout("uniform", block)[0], default=None)
+    if own := fragment.push_constants:
+        blocks = [vertex.push_constants or own, own]
+        vertex.push_constants = max(blocks, key=lambda block: buffer_layout("uniform", block)[0])
     if vertex.buffers.keys() & (vertex.images.keys() | vertex.samplers):
         raise Unsupported("a buffer and an image at one binding")
     return vertex

@@ -52,6 +52,19 @@ def test_a_buffer_has_its_declared_type():
     ]
 
 
+def test_an_array_that_the_wgsl_leaves_open_has_no_count():
+    source = """layout(constant_id = 0) const int N = 4;
+        layout(binding = 0) buffer A { uint n; float sized[N]; }; layout(binding = 1) buffer B { float open[1]; };
+        layout(binding = 2) buffer C { uint8_t odd; uint8_t closed[6]; };
+        void main() { sized[n] = open[n]; closed[n] = odd; }"""
+    reflection = translate(glsl("comp", source)).reflection
+    assert [spelled(reflection["types"], binding["type"])[-1] for binding in reflection["bindings"]] == [
+        ("sized", 4, ("f32", None, 4)),
+        ("open", 0, ("f32", None, 4)),
+        ("closed", 1, ("u8", 6, 1)),
+    ]
+
+
 def test_the_limits_are_those_that_the_pipeline_needs():
     buffers = "".join(f"layout(binding = {n}) buffer B{n} {{ uint v{n}; }};" for n in range(9))
     source = f"""layout(local_size_x = 300) in; shared uint a[5000]; {buffers}
