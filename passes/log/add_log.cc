@@ -58,7 +58,7 @@ llvm::MapVector<Function*, Inst*> entryFunctions(const Module& module) {
 Diagnostic nothingToLog() {
   return warning("`--log` changes nothing: the module holds no panic and no DebugPrintf")
       .note("rust-gpu turns each panic into a plain return, unless it is told to keep it")
-      .help("for rust-gpu, turn on `log` in spirv-weave-build, translate the dump of "
+      .help("for rust-gpu, call `.log(true)` in spirv-weave-build, translate the dump of "
             "`RUSTGPU_CODEGEN_ARGS=--dump-post-inline=DIR`, or build with "
             "`ShaderPanicStrategy::DebugPrintfThenExit`; GLSL prints with `debugPrintfEXT`, and HLSL and Slang with "
             "`printf`");
