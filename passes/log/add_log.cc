@@ -179,7 +179,8 @@ private:
     const Id position = b.load(fragCoord_);
     const Id xy = b.emit(Op::OpVectorShuffle, vectorType(module_, f32, 2), {position, position, 0, 1});
     const Id whole = b.emit(Op::OpConvertFToU, vectorType(module_, u32_, 2), {xy});
-    return b.construct(vectorType(module_, u32_, 3), {whole, b.u32(0)});
+    const Id zero = b.u32(0);
+    return b.construct(vectorType(module_, u32_, 3), {whole, zero});
   }
 
   Module& module_;

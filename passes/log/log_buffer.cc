@@ -94,18 +94,19 @@ private:
   Builder& b() { return *code_.b; }
   Id number(uint32_t value) const { return u32Constant(module_, value); }
 
-  Id atomic(Op op, Words path, Id value = 0) {
+  /// A load, or an addition of 1.
+  Id atomic(Op op, Words path) {
     const bool isVulkanModel = module_.hasCapability(spv::Capability::VulkanMemoryModel);
     llvm::SmallVector<Id, 4> operands = {b().accessChain(log_, path),
                                          number(word(isVulkanModel ? spv::Scope::QueueFamily : spv::Scope::Device)),
                                          number(word(spv::MemorySemanticsMask::MaskNone))};
-    if (value)
-      operands.push_back(value);
-    return b().emit(op, op == Op::OpAtomicStore ? 0 : u32_, operands);
+    if (op == Op::OpAtomicIAdd)
+      operands.push_back(number(1));
+    return b().emit(op, u32_, operands);
   }
 
   void takeNextSlot() {
-    const Id ticket = atomic(Op::OpAtomicIAdd, {number(LogTable::kRequestedWord)}, number(1));
+    const Id ticket = atomic(Op::OpAtomicIAdd, {number(LogTable::kRequestedWord)});
     setName(module_, ticket, "ticket");
     code_.when(b().compare(Op::OpIEqual, ticket, number(0)), [&] {
       const auto store = [&](uint32_t member, Id value) { b().store(b().accessChain(log_, {number(member)}), value); };
@@ -121,11 +122,11 @@ private:
 
   void takeReservedSlot() {
     const Id low = b().binary(Op::OpIMul, site_, number(2));
-    const Id earlier = atomic(Op::OpAtomicIAdd, {number(kOverflows), low}, number(1));
+    const Id earlier = atomic(Op::OpAtomicIAdd, {number(kOverflows), low});
     setName(module_, earlier, "earlier");
     code_.when(b().compare(Op::OpIEqual, earlier, number(UINT32_MAX)), [&] {
       const Id high = b().binary(Op::OpIAdd, low, number(1));
-      atomic(Op::OpAtomicIAdd, {number(kOverflows), high}, number(1));
+      atomic(Op::OpAtomicIAdd, {number(kOverflows), high});
     });
     code_.when(b().compare(Op::OpIEqual, earlier, number(0)),
                [&] { b().store(b().accessChain(log_, {number(kReserved), site_}), record_); });
@@ -138,8 +139,9 @@ private:
     for (uint32_t index = 0; index < table_.argumentWords; ++index)
       words.push_back(b().extract(code_.parameters[2], {index}));
     Id sum = number(table_.id);
+    const Id factor = number(LogTable::kChecksumFactor);
     for (const Id next : words)
-      sum = b().binary(Op::OpIMul, b().binary(Op::OpBitwiseXor, sum, next), number(LogTable::kChecksumFactor));
+      sum = b().binary(Op::OpIMul, b().binary(Op::OpBitwiseXor, sum, next), factor);
     setName(module_, sum, "checksum");
     words.push_back(sum);
     const Id block = pointee(module_, module_.typeOf(log_));
