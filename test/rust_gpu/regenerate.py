@@ -1,6 +1,6 @@
-"""Makes `modules/` and `native_values.json` again, for the shaders named or for all. A FILE gets only its dump, beside it.
+"""Makes `modules/` and `native_values.json` again, for the shaders named or for all.
 
-scripts/rust-gpu python3 -m rust_gpu.regenerate [NAME | FILE.rs]...
+scripts/rust-gpu python3 -m rust_gpu.regenerate [NAME...]
 """
 
 import json
@@ -14,8 +14,9 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from .shader import INPUT, OTHER_DUMPS, OUTPUT_WORDS, SHADERS, VALUES, Shader
+from .shader import INPUT, OTHER_DUMPS, OUTPUT_WORDS, README_SHADER, SHADERS, VALUES, Shader
 
+EXAMPLES = Path(__file__).parents[2] / "examples"
 OP_SOURCE_CONTINUED, OP_SOURCE, OP_STRING = 2, 3, 7
 HEADER_BYTES = 20
 DEBUG_PRINTF = [
@@ -43,7 +44,8 @@ fn main() {{
     for x in 0..64 {{
         std::panic::set_hook(Box::new(move |panic| {{
             let (at, message) = (panic.location().unwrap(), panic.payload_as_str().unwrap());
-            println!("[{{x}}, {{message:?}}, {{}}, {{}}]", at.line(), at.column());
+            let file = at.file().split_once("/library/").map_or("src/lib.rs", |(_, in_library)| in_library);
+            println!("[{{x}}, {{message:?}}, {{file:?}}, {{}}, {{}}]", at.line(), at.column());
         }}));
         let invocation = || shader::{function}([x, 0, 0].into(), &input, &mut output);
         let _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(invocation));
@@ -134,6 +136,9 @@ def write_modules(shader: Shader) -> None:
         modules["debug-printf"] = compile_shader(shader, DEBUG_PRINTF)
     for form, module in modules.items():
         shader.module(form).write_bytes(scrub(module))
+    if shader.name == README_SHADER:
+        shutil.copy(shader.source, EXAMPLES)
+        shutil.copy(shader.module("shipped"), EXAMPLES / f"{shader.name}.spv")
 
 
 def run_natively(shader: Shader) -> dict[str, object]:
@@ -143,7 +148,7 @@ def run_natively(shader: Shader) -> dict[str, object]:
     checks = "on" if "-Coverflow-checks=on" in shader.settings("rustc") else "off"
     run("cargo", "rustc", "--quiet", "--target-dir=target", "--", f"-Coverflow-checks={checks}", cwd=crate)
     *panics, output = map(json.loads, run(crate / "target/debug/native-values", cwd=crate).splitlines())
-    keys = ("invocation", "message", "line", "column")
+    keys = ("invocation", "message", "file", "line", "column")
     return {"output": output, "panics": [dict(zip(keys, panic, strict=True)) for panic in panics]}
 
 
@@ -157,11 +162,6 @@ def main() -> None:
     if not shutil.which("spirv-build"):
         sys.exit(f"usage: {__doc__.splitlines()[-1]}")
     for name in sys.argv[1:] or [shader.name for shader in SHADERS]:
-        if name.endswith(".rs"):
-            file = Path(name)
-            dump = compile_with_dumps(Shader(file.stem, file.parent), ["post-inline"])["post-inline"]
-            file.with_suffix(".post-inline.spv").write_bytes(scrub(dump))
-            continue
         shader = Shader(name)
         if shader.defines("main_cs"):
             write_values(shader)

@@ -4,8 +4,8 @@
     // rustc: -Coverflow-checks=on         a flag for rustc
     // compare: f32                        its output is floats, which need only be close
 
-A compute shader `main_cs` runs as 4 workgroups of 16, reads INPUT at binding 0, and writes to OUTPUT_WORDS zeroed words at
-binding 1. Where it takes other parameters than those three, `pub fn oracle` takes them and gives the native values.
+A compute shader `main_cs` runs as 4 workgroups of 16, reads INPUT at binding 0, and writes to OUTPUT_WORDS zeroed words
+at binding 1. Where it takes other parameters than those three, `pub fn oracle` takes them and gives the native values.
 """
 
 import json
@@ -16,6 +16,8 @@ from pathlib import Path
 FOLDER = Path(__file__).parent
 VALUES = FOLDER / "native_values.json"
 OUTPUT_WORDS = 256
+# Its source and its shipped module are also in examples/.
+README_SHADER = "slice_struct"
 # Every shader has a post-inline dump. A post-merge dump is left out: it is the pre-link one with 25 MB of libraries.
 OTHER_DUMPS = {"cursor": ["pre-link", "pre-inline", "post-split"]}
 
@@ -31,11 +33,10 @@ INPUT = [0, 1, 27, 2**32 - 1, 2**31, 2**31 - 1, 255, 256, *map(_scattered, range
 @dataclass(frozen=True)
 class Shader:
     name: str
-    folder: Path = FOLDER / "shaders"
 
     @property
     def source(self) -> Path:
-        return self.folder / f"{self.name}.rs"
+        return FOLDER / "shaders" / f"{self.name}.rs"
 
     @property
     def forms(self) -> list[str]:
@@ -57,7 +58,7 @@ class Shader:
         return values
 
     def native_panics(self) -> list[dict[str, int | str]]:
-        """Each has its `invocation`, `message`, `line` and `column`."""
+        """Each has its `invocation`, `message`, `file` (`src/lib.rs`, or `core/src/...`), `line` and `column`."""
         panics: list[dict[str, int | str]] = json.loads(VALUES.read_text())[self.name]["panics"]
         return panics
 

@@ -7,13 +7,19 @@ import pytest
 
 from harness import Buffer, Job, Rejected, naga, run_on_dawn, run_on_vulkan, spirv_val, tint, transform, translate
 from harness.job import pack
+from harness.tools import ROOT, disassemble, find_tool, run_tool
 
-from .shader import INPUT, OUTPUT_WORDS, SHADERS, Shader
+from .shader import INPUT, OUTPUT_WORDS, README_SHADER, SHADERS, Shader
 
 JOB = Job("main_cs", (4, 1, 1), [Buffer((0, 0), pack("u32", INPUT)), Buffer((0, 1), bytes(4 * OUTPUT_WORDS))])
 
-# Each with its error for the web, and the line of the shader that the error names.
-WGPU_ONLY = {"doubles": ("64-bit floats", 9), "library_f64": ("64-bit floats", 7), "bindless": ("array", 17)}
+# Each with its error for the web, and the line of the shader that each error names: in the dump, and as it is shipped.
+# Without frames, code from a library can name none.
+WGPU_ONLY = {
+    "doubles": ("64-bit floats", [9], [9]),
+    "library_f64": ("64-bit floats", [7], [None]),
+    "bindless": ("arrays of resources", [17, 18], [18, None]),
+}
 ON_THE_WEB = [shader for shader in SHADERS if shader.name not in WGPU_ONLY]
 
 
@@ -42,16 +48,18 @@ def test_wgsl(shader, form):
         assert_native(shader, *run_on_dawn(translation, [JOB]))
     else:
         assert tint(translation.wgsl) is None
+    if "enable subgroups" in translation.wgsl:  # naga spells them without it.
+        translation = translate(shader.module(form), ["--wgsl-target=wgpu"])
     assert naga(translation.wgsl) is None
 
 
 @each_form([Shader(name) for name in WGPU_ONLY])
 def test_what_only_wgpu_has(shader, form):
-    message, line = WGPU_ONLY[shader.name]
+    message, in_dump, as_shipped = WGPU_ONLY[shader.name]
     with pytest.raises(Rejected, match=message) as error:
         translate(shader.module(form))
-    if form == "post-inline":
-        assert f"--> src/lib.rs:{line}:" in str(error.value)
+    places = re.findall(r"^error: .*\n *--> (?:src/lib.rs:(\d+))?", str(error.value), re.MULTILINE)
+    assert [int(line) if line else None for line in places] == (as_shipped if form == "shipped" else in_dump)
     assert naga(translate(shader.module(form), ["--wgsl-target=wgpu"]).wgsl) is None
 
 
@@ -63,6 +71,17 @@ def test_legalized_spirv(shader, form):
         assert_native(shader, *run_on_vulkan(binary, [JOB]))
 
 
+@each_form([Shader("call_after_ref"), Shader("cursor")])
+def test_debug_info_survives_the_inliner(shader, form):
+    flags = ["--legalize-rust-gpu", "--lower-debuginfo=100"]
+    ours = transform(shader.module(form), [*flags, "-O"])
+    stock = run_tool([find_tool("spirv-opt"), "-O", "-", "-o", "-"], transform(shader.module(form), flags))
+    for binary in (ours, stock):
+        assert spirv_val(binary) is None
+        assert "inline" not in form or "DebugInlinedAt" in disassemble(binary)
+    assert_native(shader, *run_on_vulkan(ours, [JOB]))
+
+
 @each(SHADERS)
 def test_modules_are_of_this_source_and_of_no_machine(shader):
     for form in shader.forms:
@@ -71,3 +90,11 @@ def test_modules_are_of_this_source_and_of_no_machine(shader):
         assert all(
             path.startswith((b"src/", b"/rustc/", b"/cargo/")) for path in re.findall(rb"[\w./-]+/\w+\.rs\0", module)
         )
+
+
+def test_the_readmes_example_is_a_real_module_that_naga_refuses():
+    shader = Shader(README_SHADER)
+    assert (ROOT / f"examples/{shader.name}.rs").read_bytes() == shader.source.read_bytes()
+    assert (ROOT / f"examples/{shader.name}.spv").read_bytes() == shader.module("shipped").read_bytes()
+    with pytest.raises(Rejected, match=re.escape("'&[u32]' is invalid")):
+        run_tool([find_tool("naga"), shader.module("shipped")])
