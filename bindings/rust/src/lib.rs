@@ -44,9 +44,13 @@ pub use error::Error;
 #[derive(Clone, Debug)]
 #[must_use = "nothing happens until `translate` or `legalize` is called"]
 pub struct Build {
-    input: Input,
+    /// Never empty.
+    inputs: Vec<Input>,
     name: Option<OsString>,
     flags: Vec<OsString>,
+    rust: bool,
+    typescript: bool,
+    log: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -66,6 +70,10 @@ pub struct Output {
     pub source_map: PathBuf,
     /// `NAME.wgsl.json`: entry points, bindings and needed features.
     pub reflection: PathBuf,
+    /// `NAME.wgsl.rs`, with [`Build::rust`].
+    pub rust: Option<PathBuf>,
+    /// `NAME.wgsl.ts`, with [`Build::typescript`].
+    pub typescript: Option<PathBuf>,
 }
 
 #[cfg(any(feature = "rust-gpu-0_10", feature = "rust-gpu-0_11"))]
@@ -90,10 +98,41 @@ impl Build {
 
     fn with_input(input: Input) -> Self {
         Self {
-            input,
+            inputs: vec![input],
             name: None,
             flags: Vec::new(),
+            rust: false,
+            typescript: false,
+            log: false,
         }
+    }
+
+    /// Puts the shaders of `other` in the same WGSL file, with one plan for their bindings. Its flags are added to
+    /// these, and the name and the switches stay as they are.
+    pub fn link(mut self, other: Self) -> Self {
+        self.inputs.extend(other.inputs);
+        self.flags.extend(other.flags);
+        self
+    }
+
+    /// Also writes `NAME.wgsl.rs`: the WGSL, with typed pipelines, bind groups and buffers for wgpu.
+    pub fn rust(mut self) -> Self {
+        self.rust = true;
+        self
+    }
+
+    /// Also writes `NAME.wgsl.ts`: the WGSL, with typed pipelines, bind groups and buffers for WebGPU.
+    pub fn typescript(mut self) -> Self {
+        self.typescript = true;
+        self
+    }
+
+    /// Makes panics and `debug_printf!` visible. WGSL writes them to a buffer, which the generated host code creates
+    /// and prints, so this implies [`rust`](Self::rust) unless [`typescript`](Self::typescript) is on. SPIR-V prints
+    /// them through Vulkan's validation layers.
+    pub fn log(mut self, on: bool) -> Self {
+        self.log = on;
+        self
     }
 
     /// Names the files that are written. By default they take the shader crate's name, with `_` for `-`, or the
@@ -118,21 +157,26 @@ impl Build {
     /// Writes WGSL, and leaves a failure to the caller. Like [`translate`](Self::translate), it shows warnings as
     /// cargo's, and tells cargo what to watch.
     pub fn try_translate(&self) -> Result<Output, Error> {
-        let (module, stem) = self.prepare()?;
+        let (mut arguments, stem) = self.prepare()?;
         let file = |extension| PathBuf::from(concatenated(&stem, extension));
         let output = Output {
             wgsl: file(".wgsl"),
             source_map: file(".wgsl.map"),
             reflection: file(".wgsl.json"),
+            rust: (self.rust || (self.log && !self.typescript)).then(|| file(".wgsl.rs")),
+            typescript: self.typescript.then(|| file(".wgsl.ts")),
         };
-        let mut arguments = self.flags.clone();
+        // Before the flags, of which one may choose the log's slot.
+        arguments.extend(self.log.then(|| "--log".into()));
+        arguments.extend_from_slice(&self.flags);
         arguments.extend([
-            module.into(),
             "-o".into(),
             output.wgsl.clone().into(),
             concatenated("--source-map=", &output.source_map),
             concatenated("--reflect=", &output.reflection),
         ]);
+        arguments.extend(output.rust.iter().map(|file| concatenated("--rust=", file)));
+        arguments.extend(output.typescript.iter().map(|file| concatenated("--typescript=", file)));
         command::run(&arguments)?;
         Ok(output)
     }
@@ -145,33 +189,45 @@ impl Build {
 
     /// As [`legalize`](Self::legalize), but leaves a failure to the caller.
     pub fn try_legalize(&self) -> Result<PathBuf, Error> {
-        let (module, stem) = self.prepare()?;
+        let (mut arguments, stem) = self.prepare()?;
         let output = concatenated(stem, ".spv");
-        let mut arguments = vec!["--legalize-rust-gpu".into()];
+        arguments.extend(self.log.then(|| "--lower-abort=debug-printf".into()));
+        arguments.push("--legalize-rust-gpu".into());
         arguments.extend_from_slice(&self.flags);
-        arguments.extend(["--validate".into(), module.into(), "-o".into(), output.clone()]);
+        arguments.extend(["--validate".into(), "-o".into(), output.clone()]);
         command::run(&arguments)?;
         Ok(output.into())
     }
 
-    /// Returns the module to read, compiled if need be, and `OUT_DIR/NAME`.
-    fn prepare(&self) -> Result<(PathBuf, PathBuf), Error> {
+    /// Returns the arguments that name the modules, which are compiled if need be, and `OUT_DIR/NAME`.
+    fn prepare(&self) -> Result<(Vec<OsString>, PathBuf), Error> {
         let out_dir = PathBuf::from(env::var_os("OUT_DIR").ok_or(Error::NoOutDir)?);
-        let module = match &self.input {
-            Input::Module(module) => {
-                watch::module(module, &out_dir);
-                module.clone()
+        let modules = (self.inputs.iter().enumerate()).map(|(index, input)| input.module(&out_dir, index));
+        let modules = modules.collect::<Result<Vec<_>, _>>()?;
+        let stem = out_dir.join(self.name.as_deref().or(modules[0].file_stem()).unwrap_or_default());
+        let verb = (modules.len() > 1).then(|| "link".into());
+        // With `./`, a name can be neither a flag nor a verb.
+        let paths = modules.iter().map(|module| Path::new(".").join(module).into());
+        Ok((verb.into_iter().chain(paths).collect(), stem))
+    }
+}
+
+impl Input {
+    /// Also tells cargo what to watch. `_index` tells the inputs of one link apart.
+    fn module(&self, out_dir: &Path, _index: usize) -> Result<PathBuf, Error> {
+        match self {
+            Self::Module(module) => {
+                watch::module(module, out_dir);
+                Ok(module.clone())
             }
             #[cfg(any(feature = "rust-gpu-0_10", feature = "rust-gpu-0_11"))]
-            Input::Crate(builder) => {
-                shader_crate::compile(builder.as_ref(), &out_dir).map_err(|reason| Error::NotCompiled {
+            Self::Crate(builder) => {
+                shader_crate::compile(builder.as_ref(), out_dir, _index).map_err(|reason| Error::NotCompiled {
                     path: builder.crate_path().to_owned(),
                     reason: reason.to_string(),
-                })?
+                })
             }
-        };
-        let stem = out_dir.join(self.name.as_deref().or(module.file_stem()).unwrap_or_default());
-        Ok((Path::new(".").join(module), stem)) // so that a name that starts with `-` is not a flag
+        }
     }
 }
 

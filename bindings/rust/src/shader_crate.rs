@@ -23,13 +23,17 @@ const LINK_ARGUMENTS: [&str; 3] = ["--no-spirv-val", "--no-spirv-opt", "--spirv-
 /// the integer types that it uses; the other two are part of every Vulkan.
 const CAPABILITIES: &str = "-Ctarget-feature=+Int8,+Int16,+Int64,+ImageQuery,+DerivativeControl";
 
-/// Returns the dump, `CRATE.spv`, and has cargo watch its sources.
-pub fn compile(builder: &dyn Builder, out_dir: &Path) -> Result<PathBuf, Box<dyn Error>> {
+/// rustc leaves a small function that calls nothing to the crates that use it, so such an entry point would vanish.
+const KEEP_ENTRY_POINTS: &str = "-Zcross-crate-inline-threshold=never";
+
+/// Returns the dump, `CRATE.spv`, and has cargo watch its sources. Each `index` has its own dump, since one crate may be
+/// linked with itself under other features.
+pub fn compile(builder: &dyn Builder, out_dir: &Path, index: usize) -> Result<PathBuf, Box<dyn Error>> {
     let package = Package::at(builder.crate_path())?;
     let given = given_arguments(builder);
     let folder = match value_of(DUMP_ARGUMENT, &given) {
         Some(theirs) => theirs.into(),
-        None => dump_folder(out_dir, &package.name),
+        None => without_white_space(out_dir.join(format!("{}.{index}.dump", package.name))),
     };
     // rust-gpu refuses an argument that is given twice.
     let is_given = |argument: &str| given.iter().any(|each| name_of(each) == name_of(argument));
@@ -37,7 +41,7 @@ pub fn compile(builder: &dyn Builder, out_dir: &Path) -> Result<PathBuf, Box<dyn
         .chain([format!("{DUMP_ARGUMENT}={}", folder.display())])
         .filter(|argument| !is_given(argument))
         .map(|argument| format!("-Cllvm-args={argument}"))
-        .chain([CAPABILITIES.into()])
+        .chain([CAPABILITIES, KEEP_ENTRY_POINTS].map(String::from))
         .collect();
 
     // Cargo does not know of the dump. If it has gone, or is of another link than the one that cargo found fresh, a
@@ -84,8 +88,7 @@ impl Package {
 }
 
 /// rustc splits codegen arguments at white space, so a folder with any gives way to one below rustc's working folder.
-fn dump_folder(out_dir: &Path, package: &str) -> PathBuf {
-    let folder = out_dir.join(format!("{package}.dump"));
+fn without_white_space(folder: PathBuf) -> PathBuf {
     if folder.to_str().is_some_and(|path| !path.contains(char::is_whitespace)) {
         return folder;
     }
