@@ -1,0 +1,7 @@
+fn main() {
+    spirv_weave_build::Build::from_crate("shader")
+        .rust()
+        .typescript()
+        .log(true)
+        .translate();
+}
