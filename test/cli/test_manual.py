@@ -42,8 +42,19 @@ def test_the_readme_is_true(tmp_path):
             command, _, output = text.partition("\n")
             assert output in run(command.removeprefix("$ "), tmp_path)
         else:
-            quoted = "gradient.wgsl" if language == "wgsl" else "examples/gradient.spvasm"
-            assert text in (tmp_path / quoted).read_text()
+            quoted = (
+                ["shader.wgsl"] if language == "wgsl" else ["examples/slice_struct.rs", "examples/rust-gpu/build.rs"]
+            )
+            assert any(text in (tmp_path / file).read_text() for file in quoted)
+
+
+def test_the_guide_quotes_its_example():
+    example = ROOT / "examples/rust-gpu"
+    files = [file for folder in (".", "src", "shader", "shader/src", "web") for file in (example / folder).glob("*.*")]
+    text = "".join(file.read_text() for file in files if file.suffix in (".rs", ".ts", ".toml"))
+    blocks = re.findall(r"^```(?:rust|ts|toml)\n(.*?)^```", (ROOT / "docs/rust-gpu.md").read_text(), re.M | re.S)
+    assert blocks
+    assert [block for block in blocks if block not in text] == []
 
 
 @pytest.mark.parametrize("page", [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))], ids=lambda page: page.name)
