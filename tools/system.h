@@ -66,6 +66,9 @@ unsigned processorCount();
 /// Runs `own` on this thread, and meanwhile `other` on up to `count` more. Returns why not all of those started.
 std::string runOnThreads(const std::function<void()>& own, size_t count, std::function<void()> other);
 
+/// Runs `work` while no other thread is in this function.
+void runAlone(const std::function<void()>& work);
+
 /// The path of the program, or nothing.
 std::string findProgram(const std::string& name);
 

@@ -8,7 +8,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <mutex>
 #include <numeric>
 #include <utility>
 
@@ -142,11 +141,12 @@ private:
       const size_t index = order_[turn];
       Outcome outcome;
       outcome.result = runJob(line_, jobs_[index], [&](std::string_view text) { outcome.trace += text; });
-      const std::lock_guard lock(mutex_);
-      outcomes_[index] = std::move(outcome);
-      for (; printed_ < jobs_.size() && outcomes_[printed_]; ++printed_)
-        print(*std::exchange(outcomes_[printed_], std::nullopt));
-      errors_.showProgress(++finished_, jobs_.size());
+      system::runAlone([&] {
+        outcomes_[index] = std::move(outcome);
+        for (; printed_ < jobs_.size() && outcomes_[printed_]; ++printed_)
+          print(*std::exchange(outcomes_[printed_], std::nullopt));
+        errors_.showProgress(++finished_, jobs_.size());
+      });
     }
   }
 
@@ -167,8 +167,7 @@ private:
   std::vector<size_t> order_;
   std::atomic<size_t> next_ = 0;
 
-  /// Guards all below.
-  std::mutex mutex_;
+  // The threads reach all below in `runAlone`.
   Console& errors_;
   std::vector<std::optional<Outcome>> outcomes_;
   /// A note is advice, which one batch gives once.

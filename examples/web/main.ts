@@ -1,6 +1,7 @@
 // Draws the gradient. All that this file knows of the shader is what its Rust says: no group, binding or offset.
 import { pipelines, requestDevice, wgsl } from "./gradient.wgsl.js";
-import { describe, SourceMap } from "./source_map.js";
+// With the npm package, this is "spirv-weave/source-map".
+import { describe, SourceMap } from "../../bindings/js/src/source_map.js";
 
 const STOPS = [
   [0.1, 0.2, 0.6, 1],

@@ -255,7 +255,7 @@ def test_json_messages(tmp_path):
     # The fault is in a library, so the span is the user's call.
     assert "{file_name}:{line_start}:{column_start}".format(**span) == "/build/alice/demo/src/lib.rs:5:9"
     assert span["text"][0]["text"][span["column_start"] - 1 : span["column_end"] - 1].startswith("mix")
-    assert marker.place in message["rendered"]
+    assert f"{marker.file}:{marker.line}:" in message["rendered"]
     assert message["rendered"] == weave("in.spvasm", "-o", "a.wgsl", cwd=tmp_path).stderr
 
 

@@ -17,7 +17,8 @@ MARKUP = "// <img src=x onerror=alert(1)>"
 @pytest.fixture
 def site(tmp_path):
     """A copy of the example, and its address."""
-    folder = shutil.copytree(ROOT / "examples/web", tmp_path / "web")
+    folder = shutil.copytree(ROOT / "examples/web", tmp_path / "examples/web")
+    shutil.copytree(ROOT / "bindings/js/src", tmp_path / "bindings/js/src")
     with served(folder) as url:
         yield folder, url
 

@@ -7,6 +7,7 @@
 #include <llvm/Support/Program.h>
 
 #include <cstdlib>
+#include <mutex>
 #include <pthread.h>
 #include <thread>
 
@@ -42,6 +43,12 @@ std::string system::runOnThreads(const std::function<void()>& own, size_t count,
   });
   own();
   return refusal ? std::generic_category().message(refusal) : "";
+}
+
+void system::runAlone(const std::function<void()>& work) {
+  static std::mutex mutex;
+  const std::lock_guard lock(mutex);
+  work();
 }
 
 std::string system::findProgram(const std::string& name) {

@@ -46,7 +46,7 @@ int32_t WASI(fd_write)(int32_t, const __wasi_ciovec_t* parts, size_t count, size
 
 int32_t WASI(environ_sizes_get)(size_t* count, size_t* bytes) { return *count = *bytes = 0; }
 int32_t WASI(environ_get)(char**, char*) { return 0; }
-int32_t WASI(fd_close)(int32_t) { return __WASI_ERRNO_BADF; }
+int close(int) { return -1; }
 int32_t WASI(fd_seek)(int32_t, int64_t, int32_t, uint64_t*) { return __WASI_ERRNO_BADF; }
 int32_t WASI(fd_fdstat_get)(int32_t, __wasi_fdstat_t*) { return __WASI_ERRNO_BADF; }
 int32_t WASI(fd_filestat_get)(int32_t, __wasi_filestat_t*) { return __WASI_ERRNO_BADF; }

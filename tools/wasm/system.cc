@@ -62,6 +62,8 @@ std::string system::runOnThreads(const std::function<void()>& own, size_t, std::
   return "";
 }
 
+void system::runAlone(const std::function<void()>& work) { work(); }
+
 std::string system::findProgram(const std::string& name) { return askHost({"find program", name})[0]; }
 
 system::Verdict system::runOnFile(const std::string& program, const OutputFile& file,

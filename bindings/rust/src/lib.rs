@@ -24,6 +24,8 @@
 
 #[cfg(any(feature = "rust-gpu-0_10", feature = "rust-gpu-0_11"))]
 mod builder;
+#[cfg(feature = "built-in")]
+mod built_in;
 mod cargo;
 mod command;
 mod dep_info;
@@ -181,8 +183,8 @@ impl Build {
         Ok(output)
     }
 
-    /// Writes `NAME.spv` to `OUT_DIR`: SPIR-V for Vulkan, which spirv-val has passed. The flags follow
-    /// `--legalize-rust-gpu`, so they may be spirv-opt's. Fails as [`translate`](Self::translate) does.
+    /// Writes `NAME.spv` to `OUT_DIR`: SPIR-V for Vulkan. With a native command, spirv-val has passed it, and the
+    /// flags, which follow `--legalize-rust-gpu`, may be spirv-opt's. Fails as [`translate`](Self::translate) does.
     pub fn legalize(&self) -> PathBuf {
         self.try_legalize().unwrap_or_else(|error| error.fail_build())
     }
@@ -194,7 +196,8 @@ impl Build {
         arguments.extend(self.log.then(|| "--lower-abort=debug-printf".into()));
         arguments.push("--legalize-rust-gpu".into());
         arguments.extend_from_slice(&self.flags);
-        arguments.extend(["--validate".into(), "-o".into(), output.clone()]);
+        arguments.extend(command::can_validate().then(|| "--validate".into()));
+        arguments.extend(["-o".into(), output.clone()]);
         command::run(&arguments)?;
         Ok(output.into())
     }

@@ -3,8 +3,8 @@
 const BASE64 = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 /** The numbers of one segment. Each has five bits a digit, lowest first; a sixth says that more follow. */
-function decodeVlq(text) {
-  const numbers = [];
+function decodeVlq(text: string): number[] {
+  const numbers: number[] = [];
   let [value, shift] = [0, 0];
   for (const character of text) {
     const digit = BASE64.indexOf(character);
@@ -17,11 +17,40 @@ function decodeVlq(text) {
   return numbers;
 }
 
-export class SourceMap {
-  #json;
-  #lines;
+/** What is used of a source map, as `JSON.parse` gives it. */
+export interface SourceMapJson {
+  mappings: string;
+  sources: readonly string[];
+  sourcesContent?: readonly (string | null)[];
+}
 
-  constructor(json) {
+/** Lines and columns start at 1. */
+export interface SourcePlace {
+  file: string;
+  line: number;
+  column: number;
+  /** The line, if the map has it. */
+  text: string | undefined;
+}
+
+/** What is used of a GPUCompilationMessage. */
+export interface CompilationMessage {
+  type: string;
+  message: string;
+  lineNum: number;
+  linePos: number;
+}
+
+interface Segment {
+  start: number;
+  origin?: { source: number; line: number; column: number };
+}
+
+export class SourceMap {
+  readonly #json: SourceMapJson;
+  readonly #lines: Segment[][];
+
+  constructor(json: SourceMapJson) {
     this.#json = json;
     const origin = { source: 0, line: 0, column: 0 };
     this.#lines = json.mappings.split(";").map((segments) => {
@@ -41,8 +70,8 @@ export class SourceMap {
     });
   }
 
-  /** Where a place in the WGSL comes from, if anywhere. Lines and columns start at 1. `text` is the line, if known. */
-  lookUp(line, column) {
+  /** Where a place in the WGSL comes from, if anywhere. */
+  lookUp(line: number, column: number): SourcePlace | undefined {
     const segments = this.#lines[line - 1] ?? [];
     const origin = (segments.findLast(({ start }) => start < column) ?? segments[0])?.origin;
     if (!origin) return undefined;
@@ -56,7 +85,7 @@ export class SourceMap {
 }
 
 /** A GPUCompilationMessage in the style of rustc. It holds source text, so show it as text and never as HTML. */
-export function describe({ type, message, lineNum, linePos }, map) {
+export function describe({ type, message, lineNum, linePos }: CompilationMessage, map: SourceMap): string {
   const [summary, ...details] = message.trim().split("\n");
   const lines = [`${type}: ${summary}`];
   const inWgsl = `line ${lineNum}, column ${linePos} of the WGSL`;

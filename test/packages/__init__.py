@@ -1,0 +1,1 @@
+"""What scripts/package makes, installed outside the checkout. scripts/test-packages runs these."""
