@@ -7,20 +7,22 @@ from typing import Any
 import vulkan as vk
 
 from harness import Job, Outputs
+from harness.job import Slot
 from harness.vulkan_runner.device import Device, Handle, Scope
 from harness.vulkan_runner.run import create_pipeline
 
-ROUNDS = 3
+ROUNDS = 5
 ROUND_SECONDS = 0.1
 MOST_DISPATCHES = 500
 
 
 class DeviceMemory(Scope):
-    """Each buffer has a twin that the host can read."""
+    """Each buffer has a twin that the host can read. It is made once, since new memory is slow at first."""
 
     def __init__(self, device: Device) -> None:
         super().__init__(device)
         self._twins: list[tuple[Handle, Handle, int]] = []
+        self._made: dict[int, tuple[Handle, Any]] = {}
 
     def _allocate(self, size: int, flags: int) -> tuple[Handle, Handle]:
         uses = ("STORAGE_BUFFER", "UNIFORM_BUFFER", "TRANSFER_SRC", "TRANSFER_DST")
@@ -33,6 +35,11 @@ class DeviceMemory(Scope):
         return buffer, memory
 
     def buffer(self, data: bytes) -> tuple[Handle, Any]:
+        if id(data) not in self._made:
+            self._made[id(data)] = self._upload(data)
+        return self._made[id(data)]
+
+    def _upload(self, data: bytes) -> tuple[Handle, Any]:
         own, _ = self._allocate(len(data), vk.VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT)
         twin, memory = self._allocate(
             len(data), vk.VK_MEMORY_PROPERTY_HOST_COHERENT_BIT | vk.VK_MEMORY_PROPERTY_HOST_CACHED_BIT
@@ -56,26 +63,22 @@ def time_on_vulkan(device: Device, spirv: bytes, job: Job) -> tuple[float, Outpu
     access = vk.VK_ACCESS_SHADER_READ_BIT | vk.VK_ACCESS_SHADER_WRITE_BIT
     between = [vk.VkMemoryBarrier(srcAccessMask=vk.VK_ACCESS_SHADER_WRITE_BIT, dstAccessMask=access)]
     request = asdict(job) | {"overrides": [(spec_id, value.to_bytes()) for spec_id, value in job.overrides.items()]}
-    with Scope(device) as shared:
-        pipeline, layout = create_pipeline(
-            shared, shared.create("ShaderModule", codeSize=len(spirv), pCode=spirv), request
-        )
+    with DeviceMemory(device) as scope:
+        module = scope.create("ShaderModule", codeSize=len(spirv), pCode=spirv)
+        pipeline, layout = create_pipeline(scope, module, request)
 
-        def dispatch(times: int, reads_back: bool = False) -> tuple[float, Outputs]:
-            with DeviceMemory(device) as scope:
-                with scope.commands() as commands:
-                    vk.vkCmdBindPipeline(commands, point, pipeline)
-                    views = layout.bind(scope, commands, point, request)
-                    for _ in range(times):
-                        vk.vkCmdDispatch(commands, *job.dispatch)
-                        vk.vkCmdPipelineBarrier(commands, stage, stage, 0, 1, between, 0, None, 0, None)
-                    start = time.perf_counter()
-                seconds = (time.perf_counter() - start) / times
-                if not reads_back:
-                    return seconds, {}
-                scope.read_back()
-                return seconds, {slot: bytes(view) for slot, view in views.items()}
+        def dispatch(times: int) -> tuple[float, dict[Slot, Any]]:
+            with scope.commands() as commands:
+                vk.vkCmdBindPipeline(commands, point, pipeline)
+                views = layout.bind(scope, commands, point, request)
+                for _ in range(times):
+                    vk.vkCmdDispatch(commands, *job.dispatch)
+                    vk.vkCmdPipelineBarrier(commands, stage, stage, 0, 1, between, 0, None, 0, None)
+                start = time.perf_counter()
+            return (time.perf_counter() - start) / times, views
 
-        _, outputs = dispatch(1, reads_back=True)
+        _, views = dispatch(1)
+        scope.read_back()
+        outputs = {slot: bytes(view) for slot, view in views.items()}
         times = max(1, min(MOST_DISPATCHES, int(ROUND_SECONDS / dispatch(4)[0])))
         return min(dispatch(times)[0] for _ in range(ROUNDS)), outputs

@@ -4,7 +4,7 @@
 const fs = require("node:fs");
 const { serve, validated } = require("./dawn.cjs");
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 const ROUND_SECONDS = 0.1;
 const MOST_DISPATCHES = 500;
 
