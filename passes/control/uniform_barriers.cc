@@ -6,6 +6,7 @@
 #include "ir/constants.h"
 #include "ir/decorations.h"
 #include "ir/types.h"
+#include "passes/control/demote_loop_phis.h"
 #include "passes/control/group_exits.h"
 #include "passes/control/pin_barriers.h"
 
@@ -122,6 +123,7 @@ private:
         std::vector<const Block*> amiss;
         llvm::copy_if(function.blocks, std::back_inserter(amiss), isAmiss);
         trips.analyze(function, constructs, divergence, uniformity_, amiss);
+        demoteLoopPhis(module_, function, constructs, trips.headers());
       } else {
         divergence.blocks.set();
         divergence.branches.set();

@@ -9,6 +9,7 @@
 #include "ir/types.h"
 #include "passes/stages/lower_built_ins.h"
 #include "target/layout.h"
+#include "target/shader_limits.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/MapVector.h>
@@ -20,7 +21,8 @@ namespace {
 
 using namespace ir;
 
-constexpr uint64_t kMaxWorkgroupBytes = 16384;
+using target::kMaxWorkgroupBytes;
+
 /// WebGPU counts each workgroup variable as a multiple of this many bytes.
 constexpr uint64_t kGranule = 16;
 
@@ -184,7 +186,7 @@ uint64_t countedBytes(const Module& module, const target::Layouts& layouts, cons
   const Inst& type = module.def(pointee(module, variable.type));
   const bool isOverridable = type.is(Op::OpTypeArray) && !elementCount(module, type.id);
   const uint64_t times =
-      isOverridable ? std::min(defaultValue(module, type[1]).value_or(1), kMaxWorkgroupBytes + 1) : 1;
+      isOverridable ? std::min<uint64_t>(defaultValue(module, type[1]).value_or(1), kMaxWorkgroupBytes + 1) : 1;
   return llvm::alignTo(layouts.of(type.id).size * times, kGranule);
 }
 

@@ -64,6 +64,21 @@ def votes(wgsl):
             [7] * 8,
             "sometimes",
         ),
+        # Each carried value is read after the other has its next one, or after the loop has ended in between.
+        (
+            "if (id > 4) return; uint a = 0, b = 1; "
+            "for (uint i = 0; i < n; ++i) { uint sum = a + b; barrier(); a = b; b = sum; } results[id] = a;",
+            10,
+            [55] * 5 + [0] * 3,
+            "never",
+        ),
+        (
+            "uint a = 1; for (uint i = 0; i < 9; ++i) { uint next = a * 2; barrier(); if (i == id) break; a = next; } "
+            "results[id] = a;",
+            0,
+            [1, 2, 4, 8, 16, 32, 64, 128],
+            "never",
+        ),
         ("while (results[id] < n) { STEP }", 5, [5] * 8, "always"),
     ],
 )

@@ -164,6 +164,17 @@ private:
            def.is(Op::OpSampledImage) || def.is(Op::OpImage) || def.is(Op::OpImageTexelPointer);
   }
 
+  /// A loop's header dominates the whole loop, so its values are missed only after it. A store there, and not in each
+  /// iteration, leaves the loop its test at the top, which lets it be a `for`.
+  Builder placeForStore(Inst& def) const {
+    if (const Inst* merge = def.block()->merge(); merge && merge->is(Op::OpLoopMerge)) {
+      Block& after = module_.block((*merge)[0]);
+      if (cfg_.isReachable(after))
+        return {module_, after, after.firstOrdinary(), def.loc};
+    }
+    return def.is(Op::OpPhi) ? Builder::atEnd(module_, *def.block(), def.loc) : Builder::after(module_, def);
+  }
+
   /// A value equal to `def` at `builder`. If it is a new copy, its operands are still those of `def`.
   Inst& substitute(Inst& def, Builder builder) {
     Stray& stray = strays_[def.id];
@@ -179,8 +190,7 @@ private:
     }
     if (!stray.variable) {
       stray.variable = variableFor(def);
-      Builder after = def.is(Op::OpPhi) ? Builder::atEnd(module_, *def.block(), def.loc) : Builder::after(module_, def);
-      after.store(stray.variable, def.id);
+      placeForStore(def).store(stray.variable, def.id);
     }
     return *(stray.substitute = &builder.insert(Op::OpLoad, def.type, {stray.variable}));
   }

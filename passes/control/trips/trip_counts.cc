@@ -47,6 +47,8 @@ void TripCounts::analyze(const Function& function, const Constructs& constructs,
   }
   if (bounds.empty())
     return;
+  for (const auto& [loop, found] : bounds)
+    headers_.push_back(regions[loop].head);
 
   Origins origins(module_, function, uniformity);
   AgreedValues values(module_, function, constructs, divergence, uniformity, origins, formulas_);

@@ -23,6 +23,8 @@ public:
   void analyze(const ir::Function& function, const ir::Constructs& constructs, const Divergence& divergence,
                Uniformity& uniformity, llvm::ArrayRef<const ir::Block*> blocks);
 
+  /// The headers of all those loops, counted or not, the outer ones first.
+  llvm::ArrayRef<const ir::Block*> headers() const { return headers_; }
   /// Whether the count may go on for long after all invocations have left the loop.
   bool mayOverrun(const ir::Block& header) const;
   bool isCounted(const ir::Block& header) const;
@@ -51,6 +53,7 @@ private:
 
   ir::Module& module_;
   Formulas formulas_;
+  std::vector<const ir::Block*> headers_;
   /// By the id of the header.
   std::map<ir::Id, Loop> loops_;
   llvm::DenseMap<Formula, ir::Id> variables_;

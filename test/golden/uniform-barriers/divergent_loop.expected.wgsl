@@ -14,19 +14,19 @@ var<workgroup> vote_result: u32;
 fn any_invocation(vote: bool) -> bool {
   var won = false;
   if vote {
-    let v62 = atomicExchange(&vote_claim, 1u);
-    let v63 = v62 == 0u;
-    if v63 {
+    let v63 = atomicExchange(&vote_claim, 1u);
+    let v64 = v63 == 0u;
+    if v64 {
       vote_result = 1u;
     }
-    won = v63;
+    won = v64;
   }
-  let v68 = workgroupUniformLoad(&vote_result);
+  let v69 = workgroupUniformLoad(&vote_result);
   if won {
     vote_result = 0u;
     atomicStore(&vote_claim, 0u);
   }
-  return v68 != 0u;
+  return v69 != 0u;
 }
 
 fn clear_vote() {
@@ -40,30 +40,26 @@ fn clear_vote() {
 @compute @workgroup_size(4)
 fn main(@builtin(local_invocation_index) local_invocation_index_1: u32) {
   local_invocation_index = local_invocation_index_1;
-  var v54: u32;
-  var v53: u32;
   var resume_at: u32 = 0u;
+  var v26: u32;
   clear_vote();
   let v17 = data.member0[0];
-  v53 = 0u;
+  v26 = 0u;
   loop {
     if resume_at <= 1u {
-      let v19 = v53;
-      v54 = v19;
-      if v19 >= v17 {
+      if v26 >= v17 {
         resume_at = 5u;
       }
     }
     workgroupBarrier();
     if resume_at <= 3u {
-      let v55 = v54;
-      data.member0[0] = v55;
-      v53 = v55 + 1u;
+      data.member0[0] = v26;
+      v26 = v26 + 1u;
     }
-    let v27 = resume_at <= 4u;
-    resume_at = select(resume_at, 0u, v27);
-    let v36 = any_invocation(v27);
-    if !v36 {
+    let v32 = resume_at <= 4u;
+    resume_at = select(resume_at, 0u, v32);
+    let v40 = any_invocation(v32);
+    if !v40 {
       break;
     }
   }
