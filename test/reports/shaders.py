@@ -101,7 +101,7 @@ def located_shader(
     inlined = f"""%push = OpExtInst %void %rust 2 %mix_name
 {steps(MARKERS[3:5], "%x1003")}
 %pop = OpExtInst %void %rust 3"""
-    callee = f"""%mix = OpFunction %uint None %mix_type
+    callee = f"""%mix = OpFunction %uint DontInline %mix_type
 %argument = OpFunctionParameter %uint
 %mix_entry = OpLabel
 {steps(MARKERS[3:5], "%argument")}
