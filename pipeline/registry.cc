@@ -143,11 +143,6 @@ llvm::Error runMoveBindings(const Invocation& call) {
   return moveBindings(call.module, call.context.wgsl, call.context.host);
 }
 
-llvm::Error runOptimize(const Invocation& call) {
-  call.analyses.markAllLive();
-  return optimizeFunctions(call.module);
-}
-
 llvm::Error runRemoveDeadCode(const Invocation& call) {
   call.analyses.markAllLive();
   return removeDeadCode(call.module);
@@ -385,7 +380,7 @@ constexpr PassInfo kPasses[] = {
      .needed = bind<hasTrailingArraysToOpen>},
     {.name = "optimize",
      .help = "run the steps of the optimizer until they find no more to do",
-     .run = runOptimize,
+     .run = bind<optimizeFunctions>,
      .preserves = {.liveness = true}},
     {.name = "pack-narrow-memory",
      .help = "hold narrow integers in words where 32 bits for each would pass a limit on memory",

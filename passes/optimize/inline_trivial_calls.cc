@@ -69,7 +69,7 @@ bool inlineTrivialCalls(Workspace& workspace, Function& function) {
   function.forEachInst([&](Inst& inst) {
     if (inst.is(Op::OpFunctionCall) && isTrivial(workspace.module, workspace.module.function(inst[0]))) {
       inlineCall(workspace, inst, workspace.module.function(inst[0]));
-      changed = true;
+      changed = workspace.mayHaveLostUses = true;
     }
   });
   return changed;

@@ -38,12 +38,13 @@ bool hasLoopInContinuing(const Constructs& constructs) {
 
 /// Whether we can tell which operands are ids.
 bool knowsOperands(const Module& module, const Block* block) {
-  return llvm::all_of(
-      *block, [&](const Inst& inst) { return !inst.is(Op::OpExtInst) || module.extSet(inst) != ExtSet::Unknown; });
+  return llvm::none_of(
+      *block, [&](const Inst& inst) { return inst.is(Op::OpExtInst) && module.extSet(inst) == ExtSet::Unknown; });
 }
 
 /// Puts `function` in the form that the steps expect, if it can have that.
-bool prepare(Module& module, Function& function) {
+bool prepare(Workspace& workspace, Function& function) {
+  Module& module = workspace.module;
   if (function.blocks.empty() ||
       !llvm::all_of(function.blocks, [&](const Block* b) { return knowsOperands(module, b); }))
     return false;
@@ -53,15 +54,14 @@ bool prepare(Module& module, Function& function) {
       constructs.structuredness() > Structuredness::Valid || hasLoopInContinuing(constructs))
     return false;
   sortBlocks(module, function);
-  removeDeadBlocks(module, function);
+  removeDeadBlocks(workspace, function);
   return true;
 }
 
 void optimizeFunction(Workspace& workspace, Function& function) {
   if (workspace.module.functions.size() > 1)
     inlineTrivialCalls(workspace, function);
-  if (promoteVariables(workspace, function) && function.blocks.size() > 1)
-    removeDeadValues(workspace, function);
+  promoteVariables(workspace, function);
   splitPhis(workspace, function);
   bool again = true;
   for (int round = 0; again && round < kMaxRounds; ++round) {
@@ -87,15 +87,15 @@ llvm::Error optimizeFunctions(Module& module) {
   // A function is as small as it gets before its callers decide whether to inline it.
   const bool hasCallees = module.functions.size() > 1;
   for (Function* function : hasCallees ? CallGraph(module).reachable(module.functions) : module.functions)
-    if (prepare(module, *function))
+    if (prepare(workspace, *function))
       optimizeFunction(workspace, *function);
-  return resources.restore();
+  return workspace.mayHaveLostUses ? resources.restore() : llvm::Error::success();
 }
 
 llvm::Error runOptimizerStep(Module& module, Step& step) {
   Workspace workspace(module);
   for (Function* function : module.functions) {
-    if (prepare(module, *function)) {
+    if (prepare(workspace, *function)) {
       step(workspace, *function);
       removeDeadValues(workspace, *function);
     }

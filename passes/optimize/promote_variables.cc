@@ -45,6 +45,9 @@ public:
       placePhis(cfg, dominators);
       renameAll(cfg, dominators);
     }
+    for (Inst* chain : chains_)
+      if (variableOf(chain->id).isPromoted)
+        module_.erase(*chain);
     for (const Variable& variable : variables_)
       if (variable.isPromoted)
         module_.erase(*variable.inst);
@@ -115,6 +118,7 @@ private:
     if (isAccessChain(inst.op)) {
       if (const uint32_t index = indices_.lookup(inst[0])) {
         indices_[inst.id] = index;
+        chains_.push_back(&module_.def(inst.id));
         variables_[index].isPromoted &= hasConstantPath(inst);
       }
     } else if (inst.is(Op::OpLoad) || inst.is(Op::OpStore)) {
@@ -314,6 +318,7 @@ private:
   /// For a variable and the access chains into it, its index in `variables_`.
   IdTable<uint32_t>& indices_;
   std::vector<Variable> variables_;
+  llvm::SmallVector<Inst*, 16> chains_;
   std::vector<Phi> phis_;
   /// By block, indices into `phis_`.
   Adjacency<uint32_t> phisIn_;

@@ -124,7 +124,6 @@ private:
     module_.erase(*header.merge());
     for (Inst* inst : arms.instructions)
       header.insert(&branch, *inst);
-    mayRepeat_ |= merge.first()->is(Op::OpPhi);
     forEachPhi(merge, [&](Inst& phi) {
       const Id value = choose(phi, branch, arms);
       workspace_.replace(phi, value);
@@ -143,8 +142,14 @@ private:
     Builder b(module_, branch);
     if (phi.loc != Loc::None || b.loc == Loc::None)
       b.loc = phi.loc != Loc::None ? phi.loc : module_.def(selector).loc;
-    if (branch.is(Op::OpBranchConditional))
-      return b.emit(Op::OpSelect, phi.type, {selector, valueOf(branch[1]), valueOf(branch[2])});
+    mayRepeat_ |= branch.is(Op::OpSwitch) || isBool(module_, phi.type);
+    if (branch.is(Op::OpBranchConditional)) {
+      const Id yes = valueOf(branch[1]);
+      const Id no = valueOf(branch[2]);
+      if (isUndef(module_, yes) || isUndef(module_, no))
+        return isUndef(module_, yes) ? no : yes;
+      return b.emit(Op::OpSelect, phi.type, {selector, yes, no});
+    }
     const Id fallback = valueOf(branch[1]);
     Id chosen = fallback;
     for (uint32_t index = 2; index + 1 < branch.size(); index += 2) {

@@ -24,6 +24,12 @@ bool isFree(Op op) {
          op == Op::OpVectorShuffle || isAccessChain(op);
 }
 
+/// There is nothing to fold in these, and they are most of a shader.
+bool isFloatArithmetic(const Inst& inst) {
+  return inst.is(Op::OpFMul) || inst.is(Op::OpFAdd) || inst.is(Op::OpFSub) || inst.is(Op::OpFDiv) ||
+         isBetween(inst.op, Op::OpVectorTimesScalar, Op::OpDot);
+}
+
 class Simplifier {
 public:
   Simplifier(Workspace& workspace, Function& function)
@@ -36,8 +42,8 @@ public:
       if (dominators_.enter(*block))
         visit(*block);
     if (foldedBranch_)
-      removeDeadBlocks(module_, function_);
-    return mayRepeat_;
+      removeDeadBlocks(workspace_, function_);
+    return mayRepeat_ || (foldedBranch_ && hasWrapper_);
   }
 
 private:
@@ -52,15 +58,14 @@ private:
   void visit(Block& block) {
     if (const Entries& entries = entries_[block.index]; entries.count == 1)
       learn(entries.source->terminator(), entries.operand, block);
-    forEachPhi(block, [&](Inst& phi) { visitPhi(phi); });
+    Inst& code = *block.firstOrdinary();
+    forEachPhi(block, [&](Inst& phi) { visitPhi(phi, code); });
     for (Inst* inst = block.firstOrdinary(); inst;)
       visitInstruction(*std::exchange(inst, inst->next()));
 
-    if (branches_.fold(block)) {
-      foldedBranch_ = true;
-      // A loop's phis were simplified with the edges that it had then.
-      mayRepeat_ |= constructs_.regions()[constructs_.role(block).region].loop != 0;
-    }
+    foldedBranch_ |= branches_.fold(block);
+    // Such a switch goes once the last early exit from it is gone.
+    hasWrapper_ |= block.terminator().is(Op::OpSwitch) && block.terminator().size() == 2;
     const Inst& last = block.terminator();
     forEachTargetIndex(module_, last, [&](uint32_t index) {
       const Block& target = module_.block(last[index]);
@@ -104,7 +109,8 @@ private:
     });
   }
 
-  void visitPhi(Inst& phi) {
+  /// `code` is the first instruction after the phis.
+  void visitPhi(Inst& phi, Inst& code) {
     const Block& block = *phi.block();
     uint32_t kept = 0;
     Id next = 0;
@@ -124,7 +130,7 @@ private:
       return;
     if (const Id value = onlyValue(phi))
       return workspace_.replace(phi, value);
-    if (!makeSelect(phi) && facts_.isInteger(phi.type))
+    if (!makeSelect(phi, code) && facts_.isInteger(phi.type))
       facts_.define(phi.id, rangeOfPhi(phi, next));
   }
 
@@ -158,7 +164,7 @@ private:
   }
 
   /// Computes a flag or a tag from the condition that chose it. Its tests then become tests of that condition.
-  bool makeSelect(Inst& phi) {
+  bool makeSelect(Inst& phi, Inst& code) {
     Block& block = *phi.block();
     if (phi.size() != 4 || isLoopHeader(block))
       return false;
@@ -175,7 +181,7 @@ private:
       phi.loc = module_.def(first->condition).loc;
     block.remove(phi);
     module_.rewrite(phi, Op::OpSelect, {first->condition, phi[first->holds ? 0 : 2], phi[first->holds ? 2 : 0]});
-    block.insert(block.firstOrdinary(), phi);
+    block.insert(&code, phi);
     return true;
   }
 
@@ -187,6 +193,8 @@ private:
       const Id value = workspace_.resolve(inst[index]);
       inst.set(index, module_.def(value).is(Op::OpSelect) ? folder_.skipSelects(value, block) : value);
     });
+    if (isFloatArithmetic(inst))
+      return sharesFloats_ && !isDecorated(module_, inst) ? number(inst) : void();
     if (!inst.id || !(isPure(module_, inst) || constantSource(module_, inst)) || isDecorated(module_, inst))
       return;
     if (const Id simpler = folder_.fold(inst))
@@ -199,7 +207,8 @@ private:
       if (inst.is(Op::OpBitcast) && facts_.isInteger(module_.typeOf(inst[0])))
         return facts_.setNumber(inst.id, facts_.numberOf(inst[0]));
     }
-    number(inst);
+    if (sharesFloats_ || !isFloat(module_, inst.type))
+      number(inst);
   }
 
   /// Operand `index` as it counts for equality. Of a pure instruction, the ids come first, or after two literals.
@@ -256,7 +265,10 @@ private:
   llvm::SmallDenseMap<uint32_t, const Inst*, 128> computed_;
   /// What the back edge gave each loop's phi when the walk came to it.
   IdTable<uint32_t>& original_ = workspace_.scratch;
+  /// Later walks seldom find more.
+  const bool sharesFloats_ = std::exchange(workspace_.lastSimplified, &function_) != &function_;
   bool foldedBranch_ = false;
+  bool hasWrapper_ = false;
   bool mayRepeat_ = false;
 };
 

@@ -92,7 +92,7 @@ private:
     const bool isMovable = inst.id && (isPure(module_, inst) || constantSource(module_, inst));
     const uint32_t slot = inst.id ? uses_.lookup(inst.id) : 0;
     if (isMovable && slot == 0)
-      return module_.erase(inst);
+      return workspace_.drop(inst);
     if (slot != kStays && namedAlike_.contains(inst.id))
       removeName(inst.id);
     if (isMovable && slot != kStays)

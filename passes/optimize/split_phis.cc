@@ -22,7 +22,7 @@ constexpr size_t kGrowth = 8;
 /// The choice is made for each type, so that phis that feed each other are split together.
 class Splitter {
 public:
-  explicit Splitter(Module& module) : module_(module) {}
+  explicit Splitter(Workspace& workspace) : workspace_(workspace), module_(workspace.module) {}
 
   bool run(const Function& function) {
     for (const Block* block : function.blocks)
@@ -50,6 +50,7 @@ private:
   bool isAggregate(Id type) const { return isStruct(type) || isArray(module_, type); }
 
   void consider(Inst& phi) {
+    workspace_.resolveOperands(phi);
     phis_.push_back(&phi);
     budget_ += kGrowth * phi.size();
     for (uint32_t index = 0; index < phi.size(); index += 2)
@@ -66,13 +67,13 @@ private:
         type = elementType(module_, type, index);
       }
       if (depth < kMaxDepth)
-        considerValue(module_.def(value[0]), depth + 1);
+        considerValue(module_.def(workspace_.resolve(value[0])), depth + 1);
     } else if (isStruct(value.type) && value.size() <= kMaxBuiltMembers &&
                (value.is(Op::OpCompositeConstruct) || value.is(Op::OpConstantComposite))) {
       chosen_.insert(value.type);
       if (depth < kMaxDepth)
         for (const Id member : value.operands())
-          considerValue(module_.def(member), depth + 1);
+          considerValue(module_.def(workspace_.resolve(member)), depth + 1);
     }
   }
 
@@ -112,6 +113,7 @@ private:
     first = &phi;
   }
 
+  Workspace& workspace_;
   Module& module_;
   llvm::SmallVector<Inst*, 8> phis_;
   llvm::SmallDenseSet<Id, 8> chosen_;
@@ -121,6 +123,6 @@ private:
 
 } // namespace
 
-bool splitPhis(Workspace& workspace, Function& function) { return Splitter(workspace.module).run(function); }
+bool splitPhis(Workspace& workspace, Function& function) { return Splitter(workspace).run(function); }
 
 } // namespace weave::passes::optimize

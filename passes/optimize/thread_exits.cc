@@ -23,6 +23,8 @@ using namespace ir;
 
 /// How many instructions a route may skip.
 constexpr uint32_t kMaxSteps = 400;
+/// How many of one block may be other than phis. Where more is computed, more is decided than a flag.
+constexpr uint32_t kMaxOperations = 16;
 /// An instruction has at most 65,535 words.
 constexpr size_t kMaxEdges = 32'000;
 
@@ -45,9 +47,11 @@ class RouteFinder {
 public:
   RouteFinder(Workspace& workspace, const Function& function)
       : workspace_(workspace), module_(workspace.module), function_(function), constructs_(module_, function),
-        lastUses_(workspace.scratch), lengths_(function.blocks.size()) {}
+        lastUses_(workspace.scratch), lengths_(function.blocks.size()), distances_(function.blocks.size(), kTooFar) {}
 
   std::vector<Route> run() {
+    for (const Block* block : llvm::reverse(function_.blocks))
+      distances_[block->index] = measure(*block);
     std::vector<Route> routes;
     for (Block* block : function_.blocks) {
       const Inst& last = block->terminator();
@@ -57,7 +61,7 @@ public:
       forEachTargetIndex(module_, last, [&](uint32_t index) {
         const Block& join = module_.block(last[index]);
         const BlockRole& role = constructs_.role(join);
-        if ((role.merges || role.continues) && lengthOf(join) != kUnskippable)
+        if ((role.merges || role.continues) && distances_[join.index] != kTooFar)
           if (std::optional<Route> route = follow(*block, join); route && keepsProgress(*block, join))
             routes.push_back(std::move(*route));
       });
@@ -66,7 +70,8 @@ public:
   }
 
 private:
-  static constexpr uint32_t kUnskippable = UINT32_MAX;
+  /// The length of a block that does something, and the distance from where no route leads out.
+  static constexpr uint32_t kTooFar = kMaxSteps + 1;
 
   struct Known {
     /// 0 if it is not at hand where the route starts.
@@ -91,8 +96,8 @@ private:
       return false;
     const uint32_t selection = constructs_.role(join).merges;
     const Block& header = *regions[selection].head;
-    const bool isIdle = &source == &header ||
-                        (header.terminator()[arm->holds ? 1 : 2] == source.id && lengthOf(source) != kUnskippable);
+    const bool isIdle =
+        &source == &header || (header.terminator()[arm->holds ? 1 : 2] == source.id && lengthOf(source) != kTooFar);
     return isIdle && regions[selection + (arm->holds ? 2 : 1)].reachesMerge && halfThreaded_.insert(selection).second;
   }
 
@@ -101,14 +106,28 @@ private:
     if (length != 0)
       return length;
     if (isLoopHeader(block))
-      return length = kUnskippable;
+      return length = kTooFar;
+    uint32_t operations = 0;
     for (const Inst& inst : block) {
+      operations += inst.is(Op::OpPhi) ? 0 : 1;
       const bool isSilent = inst.is(Op::OpPhi) || isPure(module_, inst) || isMerge(inst.op) || &inst == block.last() ||
                             (inst.is(Op::OpLoad) && !hasSideEffects(module_, inst));
-      if (!isSilent || ++length > kMaxSteps)
-        return length = kUnskippable;
+      if (!isSilent || ++length > kMaxSteps || operations > kMaxOperations)
+        return length = kTooFar;
     }
     return length;
+  }
+
+  /// The fewest instructions on a path from the start of `block` that leaves a loop or the function and does nothing.
+  uint32_t measure(const Block& block) {
+    const Inst& last = block.terminator();
+    uint32_t rest = last.is(Op::OpReturn) || last.is(Op::OpReturnValue) ? 0 : kTooFar;
+    forEachTargetIndex(module_, last, [&](uint32_t index) {
+      const Block& target = module_.block(last[index]);
+      const bool endsLoop = constructs_.regions()[constructs_.role(target).merges].kind == Region::Kind::Loop;
+      rest = std::min(rest, endsLoop ? 0 : distances_[target.index]);
+    });
+    return rest == kTooFar ? kTooFar : std::min(rest + lengthOf(block), kTooFar);
   }
 
   Known lookup(Id value) const {
@@ -213,9 +232,9 @@ private:
       const bool ownsPhis = at == &join || gains;
       if (at->id == exit && std::exchange(gains, false))
         toExit = routeToExit({&source, &join, at}, *from);
-      if ((at->id == exit && failsFirstTest(source)) || lengthOf(*at) == kUnskippable ||
-          (steps += lengthOf(*at)) > kMaxSteps)
+      if ((at->id == exit && failsFirstTest(source)) || steps + distances_[at->index] > kMaxSteps)
         return toExit;
+      steps += lengthOf(*at);
       if (const std::optional<Decision> arm = armOf(constructs_, *from, *at))
         learn(*arm, at == &join);
       skip(*at, *from, ownsPhis);
@@ -285,6 +304,7 @@ private:
   bool hasLastUses_ = false;
   /// By block, how many instructions it has, or 0 if that was not asked yet.
   llvm::SmallVector<uint32_t, 64> lengths_;
+  llvm::SmallVector<uint32_t, 64> distances_;
   llvm::DenseMap<std::pair<Id, Id>, Id> incoming_;
   llvm::SmallDenseSet<uint32_t, 8> halfThreaded_;
   // Of the route that is being followed.
@@ -312,7 +332,7 @@ public:
     insertBlocks(function_, added_);
     if (!exitValues_.empty())
       function_.forEachInst([&](Inst& inst) { useExitValues(inst); });
-    removeDeadBlocks(module_, function_);
+    removeDeadBlocks(workspace_, function_);
   }
 
 private:

@@ -26,7 +26,7 @@ public:
       markOperands(module_.def(work_.pop_back_val()));
     for (Inst* inst : passed_)
       if (states_.lookup(inst->id) != kLive)
-        module_.erase(*inst);
+        workspace_.drop(*inst);
   }
 
 private:
@@ -88,9 +88,7 @@ void dropDeadEdges(Module& module, const Block& block, llvm::ArrayRef<Reach> rea
 }
 
 /// Leaves what SPIR-V asks of an unreachable merge block or continue target.
-void empty(Module& module, Block& block, const Block& header) {
-  while (block.first() != block.last())
-    module.erase(*block.first());
+void leaveStub(Module& module, const Block& block, const Block& header) {
   if ((*header.merge())[0] == block.id)
     module.rewrite(block.terminator(), Op::OpUnreachable, {});
   else
@@ -101,7 +99,8 @@ void empty(Module& module, Block& block, const Block& header) {
 
 void removeDeadValues(Workspace& workspace, Function& function) { DeadValues(workspace).run(function); }
 
-void removeDeadBlocks(Module& module, Function& function) {
+void removeDeadBlocks(Workspace& workspace, Function& function) {
+  Module& module = workspace.module;
   for (size_t index = 0; index < function.blocks.size(); ++index)
     function.blocks[index]->index = index;
   llvm::SmallVector<Reach, 64> reaches(function.blocks.size());
@@ -124,8 +123,10 @@ void removeDeadBlocks(Module& module, Function& function) {
     const Reach& reach = reaches[block->index];
     if (reach.isReached)
       return false;
+    while (block->first() != block->last())
+      workspace.drop(*block->first());
     if (reach.header)
-      empty(module, *block, *reach.header);
+      leaveStub(module, *block, *reach.header);
     else
       module.erase(*block);
     return !reach.header;

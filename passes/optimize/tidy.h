@@ -10,7 +10,7 @@ void removeDeadValues(Workspace& workspace, ir::Function& function);
 
 /// Erases the blocks that cannot be reached, or empties those that a merge instruction names, and drops the operands
 /// of phis for edges that are gone.
-void removeDeadBlocks(ir::Module& module, ir::Function& function);
+void removeDeadBlocks(Workspace& workspace, ir::Function& function);
 
 /// Whether the terminator of `source` has `target` among its targets.
 bool branchesTo(const ir::Module& module, const ir::Block& source, const ir::Block& target);

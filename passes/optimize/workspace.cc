@@ -4,6 +4,7 @@
 #include "ir/analysis/workgroup_size.h"
 #include "ir/decorations.h"
 #include "ir/operands.h"
+#include "ir/types.h"
 
 namespace weave::passes::optimize {
 
@@ -30,6 +31,15 @@ void Workspace::replace(Inst& inst, Id by) {
   if (inst.id >= replacements_.size())
     replacements_.resize(module.bound() + module.bound() / 4);
   replacements_[inst.id] = by;
+  module.erase(inst);
+}
+
+void Workspace::drop(Inst& inst) {
+  // Code that only computes with values uses nothing but the instructions that load them.
+  const bool usesValues = isBetween(inst.op, Op::OpConvertFToU, Op::OpFwidthCoarse) ||
+                          isBetween(inst.op, Op::OpVectorExtractDynamic, Op::OpCompositeInsert) || inst.is(Op::OpPhi) ||
+                          isMerge(inst.op);
+  mayHaveLostUses |= !usesValues || isPointer(module, inst.type);
   module.erase(inst);
 }
 

@@ -69,8 +69,14 @@ public:
   /// No entry point's workgroup is larger along any axis. 0 where that is not known.
   std::array<uint32_t, 3> workgroupSize{};
 
+  const ir::Function* lastSimplified = nullptr;
+  /// Whether a step has removed something that may have been the last use of a function or a global variable.
+  bool mayHaveLostUses = false;
+
   /// Erases `inst`, and hands its name on to `by` if that has none. Operands are brought up to date by `resolve`.
   void replace(ir::Inst& inst, ir::Id by);
+  /// Erases `inst`, which never runs or is not needed.
+  void drop(ir::Inst& inst);
   /// What has taken the place of `id`.
   ir::Id resolve(ir::Id id) { return id < replacements_.size() && replacements_[id] ? follow(id) : id; }
   void resolveOperands(ir::Inst& inst);
