@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 
+from debuginfo.test_consumers import debug_in_renderdoc
 from harness import Buffer, Job, Rejected, naga, run_on_dawn, run_on_vulkan, spirv_val, tint, transform, translate
 from harness.job import pack
 from harness.tools import ROOT, disassemble, find_tool, run_tool
@@ -80,6 +81,15 @@ def test_debug_info_survives_the_inliner(shader, form):
         assert spirv_val(binary) is None
         assert "inline" not in form or "DebugInlinedAt" in disassemble(binary)
     assert_native(shader, *run_on_vulkan(ours, [JOB]))
+
+
+def test_renderdoc_shows_the_rust(tmp_path):
+    shader = Shader("slice_struct")
+    binary = transform(shader.module("post-inline"), ["--legalize-rust-gpu", "--lower-debuginfo=100"])
+    steps = [step for step in debug_in_renderdoc(binary, JOB, tmp_path)["steps"] if step["file"] == "src/lib.rs"]
+    lines = shader.source.read_text().split("\n")
+    assert all(step["text"] == lines[step["line"] - 1] for step in steps)
+    assert any("self.cells[" in step["text"] and step["stack"][-1].endswith("::at") for step in steps)
 
 
 @each(SHADERS)
