@@ -6,6 +6,7 @@
 #include "ir/decorations.h"
 #include "ir/extension_ops.h"
 #include "ir/operands.h"
+#include "ir/verify/early_dump.h"
 #include "ir/verify/function_rules.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -187,6 +188,8 @@ llvm::Error invalid(const Module& module, const Inst& inst, const llvm::Twine& p
   return error(inst, "the module is invalid: " + name + " " + problem);
 }
 
-llvm::Error verify(Module& module) { return ModuleVerifier(module).run(); }
+llvm::Error verify(Module& module) {
+  return isEarlyDump(module) ? verifyEarlyDump(module) : ModuleVerifier(module).run();
+}
 
 } // namespace weave::ir

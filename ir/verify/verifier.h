@@ -11,6 +11,8 @@ namespace weave::ir {
 /// in composites, stale decorations, and capabilities that do not match what is used. Blocks that stand before their
 /// dominators, as they may in a dump, are put in order, and so are variables that stand after other instructions, and
 /// phis that stand after debug instructions.
+///
+/// One of rust-gpu's early dumps gets only the checks of `verifyEarlyDump`.
 llvm::Error verify(Module& module);
 
 } // namespace weave::ir

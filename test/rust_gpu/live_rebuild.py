@@ -1,6 +1,7 @@
 """Cargo builds the shader again after each kind of change, and only then. Run by scripts/test-rust-gpu."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -23,7 +24,8 @@ class App(Project):
         """Returns the value that the shader then computes. A second build must do nothing."""
         done = self.cargo(*self.command)
         assert "Compiling app" in done.stderr
-        assert "warning" not in done.stderr
+        # A SpirvBuilder's default is a module without lines.
+        assert "warning" not in re.sub(r"(?m)^.*the module has no source lines.*\n.*\n.*\n", "", done.stderr)
         assert "Compiling" not in self.cargo(*self.command).stderr
         self.out_dir = Path(done.stdout)
         self.reflection = json.loads(self.output("wgsl.json"))
@@ -65,6 +67,18 @@ def test_each_change_is_picked_up(tmp_path, features):
     assert app.reflection["pushConstants"]["binding"] == 9
 
 
+def test_a_dump_that_is_taken_by_hand_is_not_stale(tmp_path):
+    app = App(tmp_path / "app", "by-hand")
+    # The toolchain's own way to give an argument to the shader alone. RUSTGPU_CODEGEN_ARGS would compile core again.
+    app.environment |= {"LAST_CRATE_ARGS": f"-Cllvm-args=--dump-post-inline={app.folder / 'dumps'}"}
+    app.edit("build.rs", "Build::new(result.module", 'Build::new(Path::new("dumps").join(result.module')
+    app.edit("build.rs", "unwrap_single())", "unwrap_single().file_name().unwrap()))")
+    app.edit("build.rs", "use spirv_weave_build", "use std::path::Path;\nuse spirv_weave_build")
+    assert app.build() == 1110
+    app.edit("shader/constants/src/lib.rs", "1000", "3000")
+    assert app.build() == 3110
+
+
 def test_rust_that_rust_gpu_refuses_builds_and_errors_are_shown(tmp_path):
     app = App(tmp_path / "app")
     chosen = "{ let (mut a, mut b) = (1, 2); *(if *given > 5 { &mut a } else { &mut b }) += 40; a * b }"
@@ -79,6 +93,7 @@ def test_rust_that_rust_gpu_refuses_builds_and_errors_are_shown(tmp_path):
     assert app.build() == 1092
 
     app.edit("shader/src/lib.rs", "output[0] =", 'unsafe { spirv_std::debug_printf!("%u", *given) };\n    output[0] =')
+    app.edit("shader/src/lib.rs", "#![no_std]", "#![no_std]\n#![feature(asm_experimental_arch)]")
     app.edit("build.rs", "build.legalize();", "let build = build.log(true);\n    build.legalize();")
     assert "warning" not in app.cargo(*app.command).stderr
     assert json.loads(app.output("wgsl.json"))["log"]["sites"]

@@ -83,6 +83,17 @@ def test_debug_info_survives_the_inliner(shader, form):
     assert_native(shader, *run_on_vulkan(ours, [JOB]))
 
 
+def test_an_early_dump_has_its_debug_info_rewritten_and_nothing_else():
+    dump = Shader("cursor").module("pre-link")
+    assert b"NonSemantic.Shader.DebugInfo.100" in transform(dump, ["--lower-debuginfo=100"])
+    assert b"fn main_cs" not in transform(dump, ["--strip-debug"])
+    for flags in (["--legalize-rust-gpu"], ["-O"]):
+        with pytest.raises(Rejected, match="use the post-inline dump"):
+            transform(dump, flags)
+    with pytest.raises(Rejected, match="use the post-inline dump"):
+        translate(dump)
+
+
 def test_renderdoc_shows_the_rust(tmp_path):
     shader = Shader("slice_struct")
     binary = transform(shader.module("post-inline"), ["--legalize-rust-gpu", "--lower-debuginfo=100"])
