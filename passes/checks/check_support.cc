@@ -4,6 +4,7 @@
 #include "ir/decorations.h"
 #include "passes/checks/check_promises.h"
 #include "passes/checks/support_check.h"
+#include "passes/log/log_variable.h"
 #include "target/resources.h"
 #include "target/stage_interface.h"
 
@@ -56,8 +57,8 @@ constexpr Mode kHarmlessModes[] = {
 
 class EntryCheck {
 public:
-  EntryCheck(SupportCheck& check, EntryPoint entry)
-      : check_(check), module_(check.module), function_(module_.function(entry.function())),
+  EntryCheck(SupportCheck& check, const HostChanges& host, EntryPoint entry)
+      : check_(check), host_(host), module_(check.module), function_(module_.function(entry.function())),
         used_(check.uses.below(function_)), interface_(module_, entry, used_) {}
 
   void run(llvm::ArrayRef<const Inst*> modes) {
@@ -144,7 +145,11 @@ private:
     forEachInst([&](const Inst& inst) { observer = discards(inst.op) ? &inst : observer; });
     for (const VariableUse& use : used_) {
       const ResourceKind kind = resourceOf(module_, *use.variable).kind;
-      if (kind != ResourceKind::None && use.firstWrite)
+      if (isLogVariable(module_, host_, use.variable->id))
+        module_.warnings.push_back(warning(function_.def(),
+                                           "standard WGSL cannot force early fragment tests, so fragments "
+                                           "that fail the depth or stencil test are logged too"));
+      else if (kind != ResourceKind::None && use.firstWrite)
         observer = use.firstWrite;
       else if (kind == ResourceKind::StorageBuffer && use.firstEscape && !observer)
         observer = use.firstEscape;
@@ -175,6 +180,7 @@ private:
   }
 
   SupportCheck& check_;
+  const HostChanges& host_;
   Module& module_;
   const Function& function_;
   const llvm::SmallVector<VariableUse, 16> used_;
@@ -228,7 +234,7 @@ llvm::Error checkSupport(Module& module, const WgslOptions& options, HostChanges
       check.report(refuseStage(module, entry));
       continue;
     }
-    EntryCheck entryCheck(check, entry);
+    EntryCheck entryCheck(check, host, entry);
     entryCheck.run(modes[entry.function()]);
     const bool sizesPoints = entryCheck.sizesPoints();
     if (sizesPoints && options.ignorePointSize) {
