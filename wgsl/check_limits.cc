@@ -1,5 +1,7 @@
 #include "wgsl/check_limits.h"
 
+#include "ir/analysis/entry_points.h"
+#include "ir/analysis/workgroup_size.h"
 #include "ir/decorations.h"
 #include "ir/operands.h"
 #include "ir/types.h"
@@ -17,6 +19,9 @@ namespace {
 
 using namespace ir;
 using namespace target;
+
+/// The argument of an attribute must fit an i32, and a location is the first of as many as its variable has parts.
+constexpr uint32_t kMaxAttribute = INT32_MAX / 2;
 
 struct TypeFacts {
   uint32_t depth = 0;
@@ -38,6 +43,7 @@ public:
       if (wantsGuarantees)
         checkGlobal(inst);
     }
+    checkAttributes();
     if (wantsGuarantees && errors_.empty())
       checkPrivateMemory();
     for (const Function* function : module_.functions)
@@ -134,6 +140,35 @@ private:
              describe(module_, variable.id) + " has an array of " + llvm::Twine(elements) +
                  " elements, and WebGPU takes only " + llvm::Twine(kMaxArrayElements) + " outside a storage buffer",
              "keep it in a storage buffer");
+  }
+
+  void checkAttribute(const Inst& subject, const llvm::Twine& what, uint32_t value) {
+    if (value > kMaxAttribute)
+      errors_.push_back(error(subject, what + " is " + llvm::Twine(value) + ", which no WebGPU device takes"));
+  }
+
+  void checkAttributes() {
+    using enum spv::Decoration;
+    for (const Inst& inst : module_.annotations) {
+      const uint32_t at = inst.is(Op::OpMemberDecorate) ? 2 : 1;
+      if (const auto decoration = inst.as<spv::Decoration>(at);
+          inst[at + 1] > kMaxAttribute &&
+          (decoration == Location || decoration == Binding || decoration == DescriptorSet))
+        checkAttribute(module_.def(inst[0]),
+                       "the " + enumName("Decoration", inst[at]) + " of " + describe(module_, inst[0]), inst[at + 1]);
+    }
+    std::optional<WorkgroupSizes> sizes;
+    for (Inst& inst : module_.entryPoints) {
+      const EntryPoint entry{inst};
+      if (entry.model() != spv::ExecutionModel::GLCompute)
+        continue;
+      if (!sizes)
+        sizes.emplace(module_);
+      uint32_t largest = 0;
+      for (const Extent& extent : sizes->of(entry.function()))
+        largest = std::max(largest, isSpecConstant(module_.def(extent.id).op) ? 0 : extent.value);
+      checkAttribute(module_.def(entry.function()), "a side of the workgroup", largest);
+    }
   }
 
   void checkGlobal(const Inst& inst) {

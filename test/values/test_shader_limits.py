@@ -33,9 +33,9 @@ def kernel(declarations, body):
     )
 
 
-def check(binary, overrides=None, flags=()):
+def check(binary, overrides=None):
     """Returns the WGSL, once it has given Vulkan's values on Dawn and on wgpu."""
-    shader = translate(binary, flags)
+    shader = translate(binary)
     assert wgsl_limits(shader.wgsl) is None
     jobs = [Job(buffers=[buffer(INPUTS)], overrides=overrides or {})]
     expected = run_on_vulkan(binary, jobs)
@@ -101,7 +101,7 @@ def test_values_that_are_never_live_together_share_their_variables():
         f"S s = S(uvec4[][](Z, Z, Z, Z)); for (uint k = 0u; k < 2u; ++k) {{ barrier(); {steps} }}",
     )
     binary = transform(binary, ["--convert-local-access-chains", "--ssa-rewrite"])
-    assert "var slot" in check(binary, flags=["--no-optimize"])
+    assert "var slot" in check(binary)
 
 
 def test_a_private_variable_moves_to_its_entry_point():
