@@ -84,7 +84,12 @@ pub fn blur(
 }
 
 fn body(bodies: &[f32], index: usize) -> Vec4 {
-    vec4(bodies[4 * index], bodies[4 * index + 1], bodies[4 * index + 2], bodies[4 * index + 3])
+    vec4(
+        bodies[4 * index],
+        bodies[4 * index + 1],
+        bodies[4 * index + 2],
+        bodies[4 * index + 3],
+    )
 }
 
 /// Bound by arithmetic. Each of n * n points is pulled by n bodies.
