@@ -1,6 +1,7 @@
 """examples/rust-gpu, from Rust to pixels on wgpu and in Chromium. Run by scripts/test-rust-gpu."""
 
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -40,6 +41,9 @@ def assert_backtrace(text, project):
         f"   1: shader::main_fs at {place('fade(texel')}\n"
     ) in text
     assert f"{SIZE * SIZE - 1} more" in text
+    # The guide shows it, for whichever pixel was recorded.
+    (shown,) = re.findall(r"^pixel \(0, 0\)(.*?)^```", (ROOT / "docs/rust-gpu.md").read_text(), re.M | re.S)
+    assert shown.strip() in text
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import Buffer, Job, Translation, run_on_dawn, run_on_vulkan, spirv_val
+from harness import ROOT, Buffer, Job, Translation, run_on_dawn, run_on_vulkan, spirv_val
 from harness.job import pack, unpack
 
 from .project import Project
@@ -95,7 +95,9 @@ def test_rust_that_rust_gpu_refuses_builds_and_errors_are_shown(tmp_path):
     app.edit("shader/src/lib.rs", "output[0] =", 'unsafe { spirv_std::debug_printf!("%u", *given) };\n    output[0] =')
     app.edit("shader/src/lib.rs", "#![no_std]", "#![no_std]\n#![feature(asm_experimental_arch)]")
     app.edit("build.rs", "build.legalize();", "let build = build.log(true);\n    build.legalize();")
+    app.edit("build.rs", "build.flag(", f'build.link(Build::new(r"{ROOT}/examples/slice_struct.spv")).flag(')
     assert "warning" not in app.cargo(*app.command).stderr
+    assert len(json.loads(app.output("wgsl.json"))["entryPoints"]) == 2
     assert json.loads(app.output("wgsl.json"))["log"]["sites"]
     assert b"LogBuffer" in app.output("wgsl.rs")
     assert b"index out of bounds" in app.output("spv")
