@@ -40,6 +40,13 @@ uint32_t mirrored(uint32_t orders) {
   return (orders & kEqual) | (orders & kLess ? kGreater : 0) | (orders & kGreater ? kLess : 0);
 }
 
+/// A number that no value has. A fact on a value paired with it says that the value is less than some other.
+constexpr Id kSomething = 0;
+
+uint64_t keyOf(Id left, Id right, bool isSigned) {
+  return uint64_t{left} << 33 | uint64_t{right} << 1 | (isSigned ? 1 : 0);
+}
+
 /// A range as one kind of comparison reads it.
 struct Interval {
   int64_t low;
@@ -116,9 +123,15 @@ Facts::Comparison Facts::compare(Op op, Id left, Id right) const {
     std::swap(comparison.left, comparison.right);
     comparison.predicate.orders = mirrored(comparison.predicate.orders);
   }
-  comparison.key = uint64_t{numberOf(comparison.left)} << 33 | uint64_t{numberOf(comparison.right)} << 1 |
-                   (comparison.predicate.isSigned ? 1 : 0);
+  comparison.key = keyOf(numberOf(comparison.left), numberOf(comparison.right), comparison.predicate.isSigned);
   return comparison;
+}
+
+// Rust checks the step of a signed Range for overflow, although the counter is below its end.
+bool Facts::isSuccessor(Id value, Id before, bool isSigned, const Block& at) const {
+  const Inst& sum = module_.def(value);
+  return sum.is(Op::OpIAdd) && constantValue(module_, sum[1]) == 1U && numberOf(sum[0]) == numberOf(before) &&
+         find(pairs_.lookup(keyOf(numberOf(before), kSomething, isSigned)), at);
 }
 
 uint32_t Facts::ordersOf(const Comparison& comparison, const Block& at) const {
@@ -130,6 +143,10 @@ uint32_t Facts::ordersOf(const Comparison& comparison, const Block& at) const {
                     (a.high > b.low ? kGreater : 0);
   if (const Fact* fact = find(pairs_.lookup(comparison.key), at))
     orders &= fact->range.low;
+  if (isSuccessor(comparison.right, comparison.left, comparison.predicate.isSigned, at))
+    orders &= kLess;
+  if (isSuccessor(comparison.left, comparison.right, comparison.predicate.isSigned, at))
+    orders &= kGreater;
   const auto isRemainder = [&](Id value, Id divisor) {
     return module_.def(value).is(Op::OpUMod) && numberOf(module_.def(value)[1]) == numberOf(divisor);
   };
@@ -192,6 +209,9 @@ void Facts::assume(Id condition, bool holds, const Block& from, uint32_t depth) 
     if (orders == 0 || module_.def(left).is(Op::OpUndef) || module_.def(right).is(Op::OpUndef))
       return;
     add(pairs_[key], from, {orders, orders});
+    if (orders == kLess || orders == kGreater)
+      add(pairs_[keyOf(numberOf(orders == kLess ? left : right), kSomething, predicate.isSigned)], from,
+          {kLess, kLess});
     narrow(left, right, orders, predicate.isSigned, from);
     narrow(right, left, mirrored(orders), predicate.isSigned, from);
     return;

@@ -51,6 +51,7 @@ private:
   void add(uint32_t& newest, const ir::Block& from, Range range);
   std::optional<Comparison> comparisonOf(const ir::Inst& inst) const;
   Comparison compare(ir::Op op, ir::Id left, ir::Id right) const;
+  bool isSuccessor(ir::Id value, ir::Id before, bool isSigned, const ir::Block& at) const;
   uint32_t ordersOf(const Comparison& comparison, const ir::Block& at) const;
   void narrow(ir::Id value, ir::Id other, uint32_t orders, bool isSigned, const ir::Block& from);
   std::optional<bool> decide(ir::Id condition, const ir::Block& at, uint32_t depth) const;

@@ -10,7 +10,7 @@ namespace weave::passes::optimize {
 
 using namespace ir;
 
-Workspace::Workspace(Module& module) : module(module), scratch(module), values(module) {
+Workspace::Workspace(Module& module) : module(module) {
   const WorkgroupSizes sizes(module);
   for (Inst& inst : module.entryPoints) {
     const EntryPoint entry{inst};
@@ -28,8 +28,6 @@ Workspace::Workspace(Module& module) : module(module), scratch(module), values(m
 void Workspace::replace(Inst& inst, Id by) {
   if (const std::string_view name = nameOf(module, inst.id); !name.empty())
     suggestName(by, name);
-  if (inst.id >= replacements_.size())
-    replacements_.resize(module.bound() + module.bound() / 4);
   replacements_[inst.id] = by;
   module.erase(inst);
 }
@@ -65,8 +63,8 @@ bool Workspace::mayWait() {
 
 Id Workspace::follow(Id id) {
   Id last = id;
-  while (last < replacements_.size() && replacements_[last])
-    last = replacements_[last];
+  while (const Id next = replacements_.lookup(last))
+    last = next;
   while (id != last)
     id = std::exchange(replacements_[id], last);
   return last;

@@ -8,37 +8,46 @@
 #include "ir/module.h"
 
 #include <array>
+#include <memory>
 
 namespace weave::passes::optimize {
 
 /// A table with an entry for each id, which is emptied in constant time and so can serve one function after another.
+/// It has pages only where there are entries, because a dump of rust-gpu uses one id in a thousand.
 template <class T>
 class IdTable {
 public:
-  explicit IdTable(const ir::Module& module) : module_(module) {}
-
   void clear() { ++generation_; }
+
   T lookup(ir::Id id) const {
-    return id < slots_.size() && slots_[id].generation == generation_ ? slots_[id].value : T();
+    const Page* page = id / kPageSize < pages_.size() ? pages_[id / kPageSize].get() : nullptr;
+    return page && (*page)[id % kPageSize].generation == generation_ ? (*page)[id % kPageSize].value : T();
   }
-  /// The reference lasts until the next call.
+
   T& operator[](ir::Id id) {
-    if (id >= slots_.size()) [[unlikely]]
-      slots_.resize(module_.bound() + module_.bound() / 4);
-    Slot& slot = slots_[id];
+    if (id / kPageSize >= pages_.size() || !pages_[id / kPageSize]) [[unlikely]]
+      addPage(id / kPageSize);
+    Slot& slot = (*pages_[id / kPageSize])[id % kPageSize];
     if (slot.generation != generation_)
       slot = {generation_, T()};
     return slot.value;
   }
 
 private:
+  static constexpr ir::Id kPageSize = 128;
+
   struct Slot {
     uint32_t generation = 0;
     T value = T();
   };
+  using Page = std::array<Slot, kPageSize>;
 
-  const ir::Module& module_;
-  std::vector<Slot> slots_;
+  void addPage(size_t index) {
+    pages_.resize(std::max(pages_.size(), index + 1));
+    pages_[index] = std::make_unique<Page>();
+  }
+
+  std::vector<std::unique_ptr<Page>> pages_;
   uint32_t generation_ = 1;
 };
 
@@ -78,7 +87,7 @@ public:
   /// Erases `inst`, which never runs or is not needed.
   void drop(ir::Inst& inst);
   /// What has taken the place of `id`.
-  ir::Id resolve(ir::Id id) { return id < replacements_.size() && replacements_[id] ? follow(id) : id; }
+  ir::Id resolve(ir::Id id) { return module.def(id).isErased() ? follow(id) : id; }
   void resolveOperands(ir::Inst& inst);
   /// Gives `value` this name, if it is computed in a function and has none.
   void suggestName(ir::Id value, std::string_view name);
@@ -91,7 +100,7 @@ private:
   ir::Id follow(ir::Id id);
 
   std::optional<bool> mayWait_;
-  std::vector<ir::Id> replacements_;
+  IdTable<ir::Id> replacements_;
 };
 
 /// Returns whether it did something that may give the other steps more to do.

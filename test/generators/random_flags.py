@@ -74,7 +74,9 @@ class Program:
         left, right = self.value(), self.pick(self.number, self.number, self.variable)
         if self.conditions and self.random.random() < 0.6:
             left, right = self.pick(*self.conditions[-3:])
-            left, right = self.pick((left, right), (left, right), (right, left), (left, self.number()))
+            left, right = self.pick(
+                (left, right), (left, right), (right, left), (left, self.number()), (f"({left} + 1u)", left)
+            )
         self.conditions.append((left, right))
         if self.random.random() < 0.25:
             left, right = f"int({left})", f"int({right})"
