@@ -30,7 +30,8 @@ REFUSED: dict[str, tuple[Maker, str]] = {
     "array of pointers": (lambda: big.held_pointers(["%A = OpTypeArray %Word %huge"]), "limit of 65536"),
     "input array": (lambda: big.huge_array("Input"), "limit of 1024 parts"),
     "workgroup array": (lambda: big.huge_array("Workgroup", value=NULL), "takes only 65535"),
-    "uniform array": (lambda: big.huge_array("Uniform"), "takes only 65535"),
+    "uniform array": (lambda: big.huge_array("Uniform"), "guarantees only 8192"),
+    "array of bytes": (lambda: big.huge_array("StorageBuffer", "%Byte", 1), "guarantees only 8192"),
     "private structs": (lambda: big.nested_types(60, members=2), "guarantees only 15"),
     "output structs": (lambda: big.doubling_structs("Output", 26, value=NULL), "limit of 1024 parts"),
 }
@@ -44,7 +45,6 @@ NOT_EXPANDED: dict[str, Maker] = {
     "specialization constants": lambda: big.doubling_constants(60, "OpSpecConstantComposite"),
     "calls": lambda: big.doubling_calls(60),
     "null of 64-bit integers": lambda: big.doubling_structs("Private", 26, "%Long", value=NULL),
-    "array of bytes": lambda: big.huge_array("StorageBuffer", "%Byte", 1),
     "undefined array": lambda: big.huge_array("StorageBuffer", "%Long", 8, "OpUndef"),
 }
 

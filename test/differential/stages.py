@@ -73,7 +73,9 @@ layout(set = 1, binding = 0, row_major) uniform Scene { vec4 tint; mat3x4 warp; 
 layout(push_constant) uniform Push { vec2 shift; uint mode; } push;
 layout(constant_id = 0) const int STEPS = 2;
 vec4 color = vec4(0.25);
+float weight = scene.weights[push.mode % 3u];
 """
+"""The weight is read first. After a divergent loop, lavapipe reads garbage at such an index along a triangle's edge."""
 
 
 def _vector(prefix: str, parts: list[str]) -> str:
@@ -86,7 +88,7 @@ class Stage:
         self.is_fragment = seed % 3 != 0
         self._declarations: list[str] = []
         self._has_killed = False
-        self._floats = ["scene.tint.x", "scene.warp[1].z", "scene.weights[push.mode % 3u]", "push.shift.y"]
+        self._floats = ["scene.tint.x", "scene.warp[1].z", "weight", "push.shift.y"]
         self._integers = ["scene.count", "int(push.mode)", "STEPS"]
         self._declare_inputs()
         self._textures = [self._declare_texture(index) for index in range(self._random.randint(1, 3))]
@@ -149,7 +151,7 @@ class Stage:
         if not kind.shadow or kind.shape == "2D":
             calls.append(f"textureLod({name}, {at}, {level})")
             calls += [f"textureLodOffset({name}, {at}, {level}, {self._offset(kind)})"] * (not kind.cube)
-        # lavapipe takes one level for each quad, from an invocation that may have left, so gradients are uniform too.
+        # With gradients in a divergent loop, lavapipe now and then gives one quad another result under Vulkan.
         if not kind.shadow and (has_derivatives or not self.is_fragment):
             calls.append(f"textureGrad({name}, {at}, {gradient}, {gradient} * 0.5)")
             calls += [f"texture({name}, {at}, 1.0)"] * has_derivatives
