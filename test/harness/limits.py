@@ -146,7 +146,8 @@ class _Shader:
             if self.tokens[at + 1 : at + 3] == ["<", "private"]
         }
         for root in names.keys() - set().union(*names.values()):
-            used, work = set(), [root]
+            used: set[str] = set()
+            work = [root]
             while work:
                 found = names.get(work.pop(), set()) - used
                 used |= found
