@@ -169,7 +169,6 @@ GROUPS = {
         rust("collatz", bits=20),
         rust("enums"),
         rust("iterators"),
-        rust("adapters"),
         rust("narrow"),
         rust("wide"),
         rust("particles", groups=256, inputs=4, has_floats=True),
