@@ -26,7 +26,8 @@ struct HostChanges {
   /// For each SpecId that linking has given out, the one that the constant had, and the file name of its input.
   std::map<uint32_t, std::pair<uint32_t, std::string>> originalSpecIds;
 
-  /// Of several for one slot, the last counts. Each `from` is a slot after the moves of the plan.
+  /// Where each new or changed binding comes from. If a slot has several, the last counts. Each `from` is a slot after
+  /// the moves of the plan.
   std::vector<Origin> bindings;
   /// The vertex shaders that are right for every topology but points, since they set a PointSize.
   std::set<EntryKey> sizedPoints;

@@ -7,7 +7,7 @@ namespace weave::host {
 
 /// What each buffer holds, taken down before a pass gives it a type that WGSL has.
 struct DeclaredTypes {
-  /// Of all entry points of `module`.
+  /// Collects the types that any entry point of `module` uses.
   static DeclaredTypes collect(const ir::Module& module);
 
   /// The buffer that `entry` has at `slot`, or its push constants if there is no slot.

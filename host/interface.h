@@ -51,7 +51,7 @@ struct Binding {
 struct StageVariable {
   uint32_t location = 0;
   std::string originalName;
-  /// In WGSL, such as "vec3<f32>".
+  /// The WGSL type, such as "vec3<f32>".
   std::string type;
   /// For a vertex input, the GPUVertexFormat that fills it exactly.
   std::string format;
@@ -149,7 +149,7 @@ struct Interface {
   /// GPUFeatureNames, or wgpu's in lower case with hyphens.
   std::set<std::string> features;
   std::set<std::string> languageFeatures;
-  /// Those above WebGPU's defaults, by their names in GPUSupportedLimits.
+  /// The limits that are above WebGPU's defaults, by their names in GPUSupportedLimits.
   std::map<std::string, uint64_t> limits;
   /// What changed for the application, in words. They may hold any text of the module's.
   std::vector<std::string> notes;

@@ -8,7 +8,7 @@ namespace weave::ir {
 struct Appended {
   /// What was added to each of its ids, except those of imports.
   Id offset = 0;
-  /// By its own `FileId`.
+  /// For each `FileId` that it had, the one that the file has now.
   std::vector<FileId> files;
 };
 

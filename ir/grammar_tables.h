@@ -41,7 +41,7 @@ struct Enumerant {
   OperandList parameters;
 };
 
-/// Null if the grammar does not have it.
+/// The grammar's row for an opcode, or null if it has none.
 const Opcode* findOpcode(uint32_t value);
 const Enumerant* findEnumerant(size_t kind, uint32_t value);
 /// The `kind` of the enumerants that are GLSL.std.450's instructions.

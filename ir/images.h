@@ -11,7 +11,7 @@ namespace weave::ir {
 struct ImageType {
   Id sampledType = 0;
   spv::Dim dim = spv::Dim::Dim2D;
-  /// False also where the module leaves it open.
+  /// Declared as a depth image. False also where the module leaves that open.
   bool depth = false;
   bool arrayed = false;
   bool multisampled = false;

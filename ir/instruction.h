@@ -23,7 +23,7 @@ public:
   Loc loc = Loc::None;
 
   uint32_t size() const { return size_; }
-  /// 0 past the end, which is also what an absent optional operand means.
+  /// The operand `index`. It is 0 past the end, which is also what an absent optional operand means.
   uint32_t operator[](size_t index) const { return index < size_ ? words_[index] : 0; }
   template <class Enum>
   Enum as(size_t index) const {
@@ -49,9 +49,9 @@ public:
   Inst* next() const { return next_; }
   Inst* previous() const { return previous_; }
   InstList* list() const { return list_; }
-  /// Null outside a block. For an OpLabel, the block it names.
+  /// The block that holds the instruction, or null. For an OpLabel, the block that it names.
   Block* block() const;
-  /// Null for a global. For an OpFunction, the function it opens.
+  /// The function that holds the instruction, or null for a global. For an OpFunction, the function that it opens.
   Function* function() const;
 
 private:

@@ -16,7 +16,7 @@ enum class FileId : uint32_t { None };
 enum class ScopeId : uint32_t { None };
 
 enum class ColumnUnit : uint8_t {
-  /// From 1, in bytes.
+  /// Columns count bytes, from 1.
   Bytes,
   /// rust-gpu's: from 0, in display cells.
   Cells,
@@ -24,7 +24,8 @@ enum class ColumnUnit : uint8_t {
 
 struct SourceFile {
   std::string name;
-  /// Empty if the module does not embed it. It may be cut short. It lies in the module's words, or is from `setText`.
+  /// The file's contents, which may be cut short, and are empty if the module does not embed them. They lie in the
+  /// module's words, or are from `setText`.
   std::string_view text;
   ColumnUnit columns = ColumnUnit::Bytes;
   /// The OpString that names the file, if there is one.
@@ -77,7 +78,7 @@ public:
   ~Locations();
 
   Loc intern(const Location& location);
-  /// The same without the search, for a `location` that the table cannot have yet.
+  /// A handle for a `location` that the table cannot have yet. It spares the search that `intern` makes.
   Loc add(const Location& location) {
     locations_.push_back(location);
     return static_cast<Loc>(locations_.size() - 1);

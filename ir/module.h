@@ -82,7 +82,8 @@ public:
   Id newId();
   void reserveIds(Id bound);
 
-  /// An OpNop without operands if nothing defines `id`, so that a chain of look-ups needs no checks on the way.
+  /// The instruction that defines `id`. If none does, an OpNop without operands, so that a chain of look-ups needs no
+  /// checks on the way.
   Inst& def(Id id) const { return *defs_[id < defs_.size() ? id : 0]; }
   Id typeOf(Id value) const { return def(value).type; }
   Block& block(Id label) const {
@@ -93,9 +94,9 @@ public:
 
   /// A new instruction that is in no list yet. If `op` has a result, it gets a new id.
   Inst& create(Op op, Id type, Words operands, Loc loc = Loc::None);
-  /// The same, defining an `id` from `newId`.
+  /// Like `create`, for an instruction that defines `id`, which is from `newId`.
   Inst& createWithId(Op op, Id type, Id id, Words operands, Loc loc = Loc::None);
-  /// The same, with operands that stay where they are, inside the words given to `keepWords`.
+  /// Like `createWithId`, but the operands are not copied. They must lie inside the words given to `keepWords`.
   Inst& createInPlace(Op op, Id type, Id id, std::span<uint32_t> operands, Loc loc) {
     if (free_.empty())
       growInstructions();
@@ -183,7 +184,7 @@ private:
   std::span<Inst> free_;
   Inst missing_;
   llvm::SmallVector<Inst*, 1> defs_;
-  /// Most modules import one set.
+  /// Spares `extSet` its search, since most modules import one set.
   Id lastImport_ = 0;
   ExtSet lastSet_ = ExtSet::Unknown;
   /// For each id, the head of its chain in `attachments_`.

@@ -23,11 +23,11 @@ llvm::Expected<bool> isTargetEnv(std::string_view name);
 /// in its .100 form.
 llvm::Error validateOutput(const ir::Module& module, const SpirvToolsOptions& options);
 
-/// The same for a binary that was never read, whose errors have no location.
+/// Runs spirv-val as `validateOutput` does, on a binary that was never read. Its errors have no location.
 llvm::Error validateBinary(ir::Words binary, const SpirvToolsOptions& options);
 
-/// The same between passes, as spirv-opt does it: the default environment is the universal one, and rust-gpu's custom
-/// set is let through.
+/// Runs spirv-val between passes, as spirv-opt does: the default environment is the universal one, and rust-gpu's
+/// custom set is let through.
 llvm::Error validateBetweenPasses(const ir::Module& module, const SpirvToolsOptions& options);
 
 } // namespace weave::pipeline

@@ -87,7 +87,7 @@ class SnippetReader {
 public:
   explicit SnippetReader(LogMessage& message) : message_(message) {}
 
-  /// False for the first line that is not part of the snippet.
+  /// Takes the next line of the log. False for the first line that is not part of the snippet.
   bool read(StringRef line) {
     if (border_.empty())
       return readBorder(line.rtrim());
@@ -136,7 +136,7 @@ private:
 
   bool isOnHeadingLine() const { return quotedLine_ == message_.positions.front().line; }
 
-  /// Before the code is the margin of the labels that span lines.
+  /// Measures the margin before a quoted line of code, in which the labels that span lines are drawn.
   void readQuote(StringRef body) {
     const StringRef drawing = body.split("//").first.take_while([](char c) { return c == ' ' || isStroke(c); }).rtrim();
     if (drawing.empty())

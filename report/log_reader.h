@@ -12,7 +12,7 @@
 
 namespace weave::report {
 
-/// Both start at 1.
+/// A place in the WGSL. Lines and columns start at 1.
 struct WgslPosition {
   uint32_t line = 0;
   uint32_t column = 0;

@@ -24,10 +24,10 @@ struct SourceMap {
     uint32_t source = kNone;
     uint32_t line = 0;
     uint32_t column = 0;
-    /// The same as the start where it is not known.
+    /// Where the frame's span ends. It equals the start if the map does not say.
     uint32_t endLine = 0;
     uint32_t endColumn = 0;
-    /// Of the function that holds it.
+    /// The index of the name of the function that holds the span.
     uint32_t name = kNone;
     /// An earlier frame: the call that this code was inlined into.
     uint32_t caller = kNone;
@@ -53,7 +53,7 @@ struct SourceMap {
   std::vector<Source> sources;
   std::vector<std::string> names;
   std::vector<Frame> frames;
-  /// Both are sorted by position.
+  /// `segments` and `functions` are sorted by their position in the WGSL.
   std::vector<Segment> segments;
   std::vector<Function> functions;
 };

@@ -32,7 +32,7 @@ private:
     std::string text;
   };
 
-  /// For the path at the start of `text`. With `isWhole`, nothing follows the path.
+  /// What replaces the path at the start of `text`, if anything does. With `isWhole`, nothing follows the path.
   std::optional<Replacement> replace(std::string_view text, bool isWhole, bool isFormat);
 
   const SourceOptions& options_;

@@ -52,13 +52,14 @@ private:
   llvm::SmallVector<ir::FileId, 1> ignored_;
   const ir::Id inputBound_ = module_.bound();
   bool keepsIds_ = true;
-  /// By what was added to their ids. Empty unless the module was linked.
+  /// The names of the linked inputs, keyed by the offset that was added to their ids. Empty unless the module was
+  /// linked.
   std::map<ir::Id, std::string> inputs_;
   bool failed_ = false;
   std::vector<Diagnostic> diagnostics_;
   /// Each message that was kept, alone and with its line.
   llvm::StringSet<> seen_;
-  /// By id, or by location for an instruction that has no id.
+  /// The instructions that an error has named: by id, or by location for one that has no id.
   llvm::DenseSet<std::pair<ir::Id, uint32_t>> refused_;
 };
 

@@ -65,7 +65,7 @@ enum class Difference : uint8_t;
 /// The releases of wgpu that take the WGSL for `Target::wgpu()`.
 constexpr uint32_t kOldestWgpu = 30;
 constexpr uint32_t kNewestWgpu = 31;
-/// It needs `enable wgpu_f64`, which earlier releases refuse.
+/// The first release that needs `enable wgpu_f64`, which earlier ones refuse.
 constexpr uint32_t kWgpuWithF64Directive = 31;
 
 struct WgslOptions {

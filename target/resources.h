@@ -37,10 +37,10 @@ struct Resource {
 /// Whether `inst` is a variable that the host binds, or the push constants.
 bool isResource(const ir::Inst& inst);
 
-/// Of kind `None` if `variable` is no resource.
+/// What the application binds to `variable`. Its kind is `None` if the variable is no resource.
 Resource resourceOf(const ir::Module& module, ir::Inst& variable);
 
-/// In module order.
+/// The module's resources, in the order of their declarations.
 llvm::SmallVector<Resource, 8> resources(const ir::Module& module);
 
 void setSlot(ir::Module& module, ir::Id variable, BindingSlot slot);

@@ -51,7 +51,7 @@ struct StageInterface {
   StageInterface(const ir::Module& module, ir::EntryPoint entry, llvm::ArrayRef<ir::VariableUse> used);
 
   StageBit stage;
-  /// Those with a location in that order, then the built-ins.
+  /// Each list has the slots with a location, in that order, and then the built-ins.
   StageSlots inputs;
   StageSlots outputs;
   /// What no WGSL can express. It is missing from the lists above.

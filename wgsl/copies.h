@@ -19,7 +19,8 @@ inline bool isIdle(const Values& values, const Copy& copy) {
 struct Move {
   enum class Kind : uint8_t {
     Assign,
-    /// These two break a cycle: the value is computed before the variables that it reads change, and assigned later.
+    /// `Save` and `AssignSaved` break a cycle: the value is computed before the variables that it reads change, and
+    /// assigned later.
     Save,
     AssignSaved,
   };

@@ -86,7 +86,7 @@ public:
   /// Ends the current line and starts an indented one that comes from `loc`. So a declaration at module scope starts
   /// with `paragraph` or `line`, and nothing ends with a newline.
   Printer& line(ir::Loc loc = ir::Loc::None);
-  /// The same, after an empty line.
+  /// Like `line`, after an empty line.
   Printer& paragraph(ir::Loc loc = ir::Loc::None) { return (*this << '\n').line(loc); }
   /// Prints ` {` and indents what follows.
   void open();
@@ -115,6 +115,10 @@ public:
   /// The name of a function or a struct of the writer's own. On the first call with `wanted`, `declare(name)` prints it
   /// at module scope, starting with `paragraph()`. It may be called in the middle of an expression.
   std::string_view helper(std::string_view wanted, llvm::function_ref<void(std::string_view name)> declare);
+  /// A legal name like `wanted` that each call gives again, for a local whose scope holds no other of that name.
+  std::string_view sharedName(std::string_view wanted) {
+    return helper(wanted, [](std::string_view) {});
+  }
   /// For the names of helpers: "min" and `vec3<f32>` give "min_vec3_f32".
   std::string withType(std::string_view stem, Type type);
 

@@ -300,7 +300,7 @@ private:
       addWgpuFeatures();
   }
 
-  /// Those that wgpu has no `enable` directive for.
+  /// Adds the features that wgpu has no `enable` directive for.
   void addWgpuFeatures() {
     const auto addIf = [&](bool condition, std::string_view feature) {
       if (condition)

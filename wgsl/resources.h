@@ -15,7 +15,8 @@ enum class Access : uint8_t { Read, Write, ReadWrite, Atomic };
 /// The least access that allows all that the module does with a storage texture, unless more is fixed for it.
 Access textureAccess(const ir::Module& module, const ir::VariableUses& uses, const ir::VariableUse& use);
 
-/// The same for a storage buffer. One that holds an atomic must be writable in any case.
+/// The least access that allows all that the module does with a storage buffer. One that holds an atomic must be
+/// writable in any case.
 Access bufferAccess(const ir::Module& module, const target::AtomicMembers& atomics, const ir::VariableUse& use);
 
 /// The signedness of the texels that WGSL reads from and writes to such a texture.

@@ -324,7 +324,8 @@ private:
     return arrive(header, *frame.exits.fall);
   }
 
-  /// Of two arms that both leave, the lighter is nested. A last `continue` is often implied, so it stays outside.
+  /// Decides which of two arms that both leave is nested in the `if`: the lighter. A last `continue` is often implied,
+  /// so it stays outside.
   std::tuple<uint32_t, bool, uint32_t> weight(const Sequence& arm) const {
     return {arm.depth, nodes_[arm.last].step.kind == Kind::Continue, arm.size};
   }

@@ -20,7 +20,7 @@ struct Step {
     Code,
     /// The `copies` of an edge from `block`.
     Copies,
-    /// These three open the construct that `block` heads.
+    /// `If`, `Loop` and `Switch` open the construct that `block` heads.
     If,
     Loop,
     Switch,

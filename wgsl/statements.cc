@@ -124,7 +124,7 @@ private:
     return p << Name{value.id} << " = ";
   }
 
-  /// In WGSL, where an atomic on a texel has none.
+  /// Whether the WGSL for `inst` gives a value. An atomic on a texel has a result in SPIR-V, but none in WGSL.
   bool hasResult(const Inst& inst) const {
     return inst.id && !module_.def(inst.type).is(Op::OpTypeVoid) && !module_.def(inst[0]).is(Op::OpImageTexelPointer);
   }

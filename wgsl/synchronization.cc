@@ -68,7 +68,7 @@ bool printAtomic(Printer& p, const Inst& inst) {
 // WGSL's compare-exchange may fail although the values are equal, and SPIR-V's may not.
 void printCompareExchange(Printer& p, const Inst& inst) {
   const ir::Loc loc = p.text.loc;
-  const std::string_view attempt = p.helper("attempt", [](std::string_view) {});
+  const std::string_view attempt = p.sharedName("attempt");
   p.line(loc) << "loop";
   p.open();
   p.line(loc) << "let " << attempt << " = atomicCompareExchangeWeak(&" << Reference{inst[0]} << ", " << Value{inst[5]}

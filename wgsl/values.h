@@ -36,7 +36,7 @@ struct Plan {
   /// If it is Named or Hoisted, the step that would declare it.
   uint32_t declared = 0;
   ir::Loc firstUse = ir::Loc::None;
-  /// Of the last user seen: its block, and how many writes to memory follow it there.
+  /// The block of the last user seen, and how many writes to memory follow that user there.
   ir::Id block = 0;
   uint32_t writesAfter = 0;
   ir::Id root = 0;

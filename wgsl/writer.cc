@@ -19,8 +19,8 @@
 namespace weave::wgsl {
 namespace {
 
-/// Those whose names are legal choose first, so that none of them loses its name to a renamed one. The name of a
-/// built-in is legal unless the text needs that built-in, which is among `needed` then.
+/// The WGSL name of each entry point. Entry points with legal names choose first, so that none loses its name to a
+/// renamed one. The name of a built-in is legal unless the text needs that built-in, which is among `needed` then.
 std::vector<std::string> nameEntryPoints(Printer& p, const llvm::StringSet<>& needed) {
   std::vector<std::string> names(std::distance(p.module.entryPoints.begin(), p.module.entryPoints.end()));
   for (const bool legalOnly : {true, false}) {

@@ -7,7 +7,7 @@ namespace weave::host {
 
 struct FixedText {
   std::string_view runtime;
-  /// These two are for a shader with a log.
+  /// Only a shader with a log gets this text and the next.
   std::string_view logDecoder;
   std::string_view logBuffer;
 };

@@ -37,7 +37,7 @@ struct CodeBinding {
 
 struct CodeGroup {
   std::vector<CodeBinding> bindings;
-  /// Those that the bindings are filled from.
+  /// The indices of the resources that the bindings are filled from.
   std::set<size_t> resources;
 };
 

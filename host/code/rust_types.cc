@@ -7,7 +7,7 @@ namespace {
 
 using Kind = DataType::Kind;
 
-/// Those of every edition, and the reserved words.
+/// Rust's keywords of every edition, and its reserved words.
 constexpr std::string_view kKeywords[] = {
     "abstract", "as",     "async",   "await",  "become",  "box",    "break", "const", "continue", "do",
     "dyn",      "else",   "enum",    "extern", "false",   "final",  "fn",    "for",   "gen",      "if",

@@ -24,7 +24,7 @@ enum class Format : uint8_t { Spirv, Assembly, Wgsl };
 /// What one run is to produce.
 struct Request {
   Format format = Format::Wgsl;
-  /// These three need `Format::Wgsl`.
+  /// `sourceMap`, `reflection` and `html` need `Format::Wgsl`.
   bool sourceMap = false;
   bool reflection = false;
   bool html = false;

@@ -51,7 +51,7 @@ public:
     return result;
   }
 
-  /// Empty for a key that is out of range.
+  /// The values of `key`. Empty for a key that is out of range.
   std::span<const T> operator[](size_t key) const {
     if (key + 2 >= starts_.size())
       return {};

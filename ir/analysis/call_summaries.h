@@ -36,7 +36,7 @@ public:
   }
 
 private:
-  /// These bound the memory of the summaries, which a deep chain of functions with many variables would square.
+  /// Bounds on the memory of the summaries, which a deep chain of functions with many variables would square.
   static constexpr size_t kWorkPerId = 64;
   static constexpr size_t kMostWork = size_t{1} << 22;
 

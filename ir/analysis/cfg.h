@@ -47,7 +47,7 @@ class Dominators {
 public:
   explicit Dominators(const Cfg& cfg);
 
-  /// Null for the entry and for an unreachable block.
+  /// The immediate dominator. Null for the entry and for an unreachable block.
   Block* immediate(const Block& block) const { return nodes_[block.index].parent; }
   /// A reachable block dominates itself. An unreachable one neither dominates nor is dominated.
   bool dominates(const Block& a, const Block& b) const {

@@ -7,7 +7,7 @@
 
 namespace weave::ir {
 
-/// From best to worst.
+/// How well a function's merge instructions fit its branches, from best to worst.
 enum class Structuredness : uint8_t {
   /// Every branch is a WGSL statement.
   Plain,
@@ -23,7 +23,7 @@ enum class Structuredness : uint8_t {
 struct Region {
   enum class Kind : uint8_t {
     Function,
-    /// These two hold no blocks, only arms and cases.
+    /// An If and a Switch hold no blocks, only arms and cases. The two arms of an If are the next two regions.
     If,
     Switch,
     Arm,
@@ -37,7 +37,7 @@ struct Region {
   Kind kind = Kind::Function;
   /// Inside the continue construct of `loop`.
   bool inContinuing = false;
-  /// Of an arm.
+  /// For an arm: whether any of its blocks branches to the merge block of its If.
   bool reachesMerge = false;
   uint32_t parent = 0;
   /// The innermost If, Switch or Loop; the innermost Switch or Loop; the innermost Loop. 0 is the function.
@@ -60,7 +60,7 @@ struct Region {
 struct BlockRole {
   static constexpr uint32_t kNowhere = UINT32_MAX;
 
-  /// For a header, the region around its construct.
+  /// The innermost region that holds the block. For a header, that is the region around its construct.
   uint32_t region = kNowhere;
   /// The construct that this block is the header, the merge block or the continue target of, or 0.
   uint32_t heads = 0;

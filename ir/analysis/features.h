@@ -11,15 +11,15 @@ class Features {
 public:
   explicit Features(const Module& module);
 
-  /// Among the globals or in a function.
+  /// Whether an instruction among the globals or in a function has this opcode.
   bool has(Op op) const { return word(op) < kCoreOpcodes ? coreOps_[word(op)] : ops_[word(op) % ops_.size()]; }
-  /// Any opcode from `first` to `last`.
+  /// Whether the module has any opcode from `first` to `last`.
   bool hasBetween(Op first, Op last) const;
   /// Whether a pointer type has this storage class.
   bool has(spv::StorageClass storage) const { return storages_[word(storage) % storages_.size()]; }
   /// Whether an id or a member has this decoration.
   bool has(spv::Decoration decoration) const { return decorations_[word(decoration) % decorations_.size()]; }
-  /// Used by an instruction in a function.
+  /// Whether an instruction in a function is of this extended set.
   bool has(ExtSet set) const { return sets_[word(set)]; }
   bool hasGlsl(uint32_t instruction) const { return glsl_[instruction % glsl_.size()]; }
   /// Whether a type of this width, which is a power of two, is declared.
@@ -30,7 +30,7 @@ public:
 private:
   void mark(Op op);
 
-  /// In bytes, because setting a bit has to wait for the one before.
+  /// One byte for each opcode and not one bit, because setting a bit has to wait for the one before.
   std::array<bool, kCoreOpcodes> coreOps_{};
   // Each has room for every enumerant that has a number today.
   std::bitset<8192> ops_;

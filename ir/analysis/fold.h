@@ -11,8 +11,9 @@ struct ScalarValue {
   uint64_t bits = 0;
 };
 
-/// None if `op` cannot be evaluated. Where SPIR-V leaves the result undefined it is what WGSL computes at run time:
-/// a division by zero divides by one, and a shift count is taken modulo the width.
+/// The bits that `op` gives for `operands`, or none if it cannot be evaluated. Where SPIR-V leaves the result undefined
+/// it is what WGSL computes at run time: a division by zero divides by one, and a shift count is taken modulo the
+/// width.
 std::optional<uint64_t> fold(const Module& module, Op op, Id type, llvm::ArrayRef<ScalarValue> operands);
 
 /// The bits of a scalar constant of any kind when nothing is specialized. None if a composite is on the way.

@@ -12,7 +12,7 @@ class Uses {
 public:
   explicit Uses(const Module& module);
 
-  /// In module order, each user once.
+  /// The instructions that use `id`, in module order, each once.
   std::span<Inst* const> of(Id id) const { return users_[id]; }
 
 private:
@@ -25,7 +25,7 @@ public:
   explicit Replacements(Module& module) : module_(module) {}
 
   void add(Id from, Id to);
-  /// Also erases `inst` when the replacements are applied.
+  /// Makes the users of `inst` use `by`, and erases `inst` when the replacements are applied.
   void replace(Inst& inst, Id by);
   bool empty() const { return map_.empty(); }
 

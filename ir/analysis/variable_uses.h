@@ -18,7 +18,7 @@ struct VariableUse {
   /// The first that hands on a pointer or a handle, so that more may happen than is listed here.
   Inst* firstEscape = nullptr;
   bool read = false;
-  /// Any atomic instruction. All but a load also count as a write.
+  /// Whether any atomic instruction reaches it. All but a load also count as a write.
   bool atomic = false;
   /// For an image or a sampler: used in a depth comparison, and used for sampling without one.
   bool compares = false;
@@ -38,13 +38,13 @@ public:
   /// The variable that the sampler of a sampled image was loaded from, or null.
   Inst* samplerRoot(Id sampledImage) const { return root(samplers_.lookup(sampledImage)); }
 
-  /// In the whole module. `first` is null if nothing uses it.
+  /// How the whole module uses `variable`. `first` is null if nothing does.
   const VariableUse& of(Id variable) const { return uses_[rootIndex(variable)]; }
-  /// In the function's own body, each variable once.
+  /// The variables that the function's own body uses, each once.
   llvm::ArrayRef<VariableUse> in(const Function& function) const {
     return llvm::ArrayRef<VariableUse>(bodyUses_).slice(bodyOf(function).firstUse, bodyOf(function).uses);
   }
-  /// In `function` and all that it calls, each variable once.
+  /// The variables that `function` and all that it calls use, each once.
   llvm::SmallVector<VariableUse, 16> below(const Function& function) const;
 
   /// `roots` and all that they call, each once.

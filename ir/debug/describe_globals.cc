@@ -35,7 +35,7 @@ public:
 private:
   struct Type {
     Id record = 0;
-    /// 0 if it has no fixed size, or one too large to write.
+    /// The type's size. 0 if it has no fixed size, or one too large to write.
     uint32_t bits = 0;
   };
 

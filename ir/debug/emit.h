@@ -1,4 +1,5 @@
-/// From locations to markers. These work on the binary writer's own copy of a module, which no pass sees afterwards.
+/// Turning locations into the instructions that mark them. This changes the binary writer's own copy of a module, which
+/// no pass sees afterwards.
 #pragma once
 
 #include "ir/debug/records.h"

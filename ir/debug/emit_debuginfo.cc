@@ -135,7 +135,7 @@ private:
   /// What is in force.
   std::array<Id, 2> scope_{};
   Span span_;
-  /// Of the OpLine on the block's last phi or variable, until a DebugLine or a DebugNoLine has ended it.
+  /// The span of the OpLine on the block's last phi or variable, until a DebugLine or a DebugNoLine has ended it.
   Span prologueSpan_;
 };
 

@@ -33,7 +33,7 @@ public:
   /// A column in bytes from 1, as UTF-16 code units from 0. Where there is no text, each byte is one unit.
   uint32_t utf16Column(FileId file, uint32_t line, uint32_t byteColumn);
 
-  /// Without its line break. None if the file's text is missing, or ends before that line.
+  /// The text of a source line, without its line break. None if the file's text is missing, or ends before that line.
   std::optional<std::string_view> lineText(FileId file, uint32_t line);
 
   /// Its OpName, or else the name of an entry point that it implements.

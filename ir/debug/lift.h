@@ -1,4 +1,5 @@
-/// From markers to locations. The reader lifts OpLine and OpSource, and the other forms are lifted here.
+/// Turning the instructions that mark locations into `Inst::loc`. The reader lifts OpLine and OpSource, and the other
+/// forms are lifted here.
 #pragma once
 
 #include "ir/module.h"

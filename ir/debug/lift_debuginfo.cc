@@ -39,7 +39,7 @@ private:
   std::string_view text(const Inst& inst, uint32_t index) const {
     return stringArgument(module_, inst, index).value_or("");
   }
-  /// From the three arguments source, line and column.
+  /// The span that the three arguments from `first` on give: a source, a line and a column.
   Span place(const Inst& inst, uint32_t first) const {
     return {handle(inst, first).file, number(inst, first + 1), number(inst, first + 2)};
   }
@@ -141,7 +141,8 @@ private:
     return llvm::Error::success();
   }
 
-  /// Where no DebugLine is in force, an OpLine may be. Being in the function that holds it is no location.
+  /// Gives `inst` its location. Without a DebugLine, it keeps the span of an OpLine. A location that only names `own`,
+  /// the scope of the function around it, says nothing and is left out.
   void locate(Inst& inst, Location location, ScopeId own) {
     if (location.span.file == FileId::None)
       location.span = locations_[inst.loc].span;

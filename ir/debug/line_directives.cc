@@ -18,9 +18,9 @@ using llvm::StringRef;
 constexpr uint64_t kMaxEmptyLines = 1 << 22;
 
 struct Directive {
-  /// Of the line after it.
+  /// The number that the directive gives to the line after it.
   uint32_t line = 0;
-  /// Empty if the file stays the same.
+  /// The file that the directive names. Empty if the file stays the same.
   StringRef file;
 };
 

@@ -61,7 +61,7 @@ inline RustOp rustOp(const Module& module, const Inst& inst) {
   return inst.is(Op::OpExtInst) && module.extSet(inst) == ExtSet::RustGpu ? inst.as<RustOp>(1) : RustOp::None;
 }
 
-/// 0 past the last.
+/// An argument of an OpExtInst, or 0 past the last.
 inline Id argument(const Inst& inst, uint32_t index) { return inst[kFirstArgument + index]; }
 inline uint32_t argumentCount(const Inst& inst) { return inst.size() - kFirstArgument; }
 /// The value of the constant that an argument names. None if it is something else.
@@ -103,7 +103,7 @@ void forEachCodeInst(const Module& module, Visit&& visit) {
     visit(inst);
 }
 
-/// The same, and each OpFunction with its parameters: whatever may have a location.
+/// Visits whatever may have a location: all that `forEachCodeInst` visits, and each OpFunction with its parameters.
 template <class Visit>
 void forEachLocatedInst(const Module& module, Visit&& visit) {
   forEachCodeInst(module, visit);

@@ -18,7 +18,7 @@ public:
   Id definedBy(const Function& function) const { return definitions_.lookup(function.id()); }
   /// The DebugFunction or DebugLexicalBlock of code at `loc` in `function`.
   Id scope(Loc loc, const Function& function) const;
-  /// The same for a call site. DebugInlinedAt has no file, so this scope is one in the call's file.
+  /// The scope record for the call site `call`. DebugInlinedAt has no file, so this scope is one in the call's file.
   Id scopeOfCall(Loc call, const Function& function) const;
 
 private:

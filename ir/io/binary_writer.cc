@@ -169,7 +169,7 @@ private:
   std::array<uint32_t, 3> current_{};
   const Inst* tooLong_ = nullptr;
   llvm::SmallVector<Id, 2> forwardSets_;
-  /// By id, and only kept if there are such sets.
+  /// For each id, whether its definition has been written. Only kept if `forwardSets_` has any.
   std::vector<bool> written_;
 };
 

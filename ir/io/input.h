@@ -5,7 +5,7 @@
 
 namespace weave::ir {
 
-/// For text in which `decodeText` has left a zero byte.
+/// The advice for text in which `decodeText` has left a zero byte.
 constexpr std::string_view kEncodingAdvice =
     "if it is text in UTF-16, it is damaged or lacks its byte order mark: save it as UTF-8";
 

@@ -31,7 +31,7 @@ std::string renameImports(llvm::StringRef text, std::string_view from, std::stri
   return result.append(text.begin(), text.end());
 }
 
-/// The same in a binary.
+/// `binary`, with `to` in place of `from` at the start of each import's name.
 std::vector<uint32_t> renameImports(Words binary, std::string_view from, std::string_view to) {
   std::vector<uint32_t> result;
   const uint32_t* copied = binary.begin();
@@ -50,7 +50,7 @@ std::vector<uint32_t> renameImports(Words binary, std::string_view from, std::st
 
 std::string disguisedPrefix() { return std::string(kDisguise).append(kRustGpuPrefix); }
 
-/// From the comments that the text opens with.
+/// The SPIR-V version that the comments at the top of the assembly name.
 std::optional<uint32_t> declaredVersion(llvm::StringRef text) {
   for (text = text.ltrim(); text.consume_front(";"); text = text.split('\n').second.ltrim()) {
     llvm::StringRef line = text.split('\n').first.trim();

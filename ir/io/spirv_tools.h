@@ -18,7 +18,7 @@ llvm::Expected<std::vector<uint32_t>> assemble(std::string_view text);
 
 llvm::Expected<std::string> disassemble(Words words);
 
-/// The same module, with rust-gpu's custom set under a NonSemantic name.
+/// A copy of the module, with rust-gpu's custom set under a NonSemantic name.
 std::vector<uint32_t> disguiseRustGpuImport(Words words);
 
 } // namespace weave::ir

@@ -61,7 +61,7 @@ private:
     return def.is(Op::OpLabel) && def.function() == &function_ && label != function_.entry().id;
   }
 
-  /// All that building a `Cfg` relies on.
+  /// Checks all that building a `Cfg` relies on.
   bool checkEdges() {
     for (const Block* block : function_.blocks) {
       if (block->empty() || !isTerminator(block->terminator().op))
@@ -148,7 +148,7 @@ private:
     if (function_.blocks.size() <= limits::kControlFlowDepth)
       return llvm::Error::success();
     struct Level {
-      /// Of a merge block, the header.
+      /// If the block is a merge block, the header of the construct that it ends.
       const Block* closes = nullptr;
       uint32_t depth = 0;
     };
@@ -299,7 +299,7 @@ private:
   std::vector<Seen>& seen_;
   Function& function_;
   std::vector<const Inst*>& calls_;
-  /// Not built for a function of one block.
+  /// Empty for a function of one block, which needs none.
   std::optional<Cfg> cfg_;
   std::optional<Dominators> dominators_;
   std::vector<uint32_t> stamps_;

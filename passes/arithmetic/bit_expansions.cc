@@ -115,7 +115,8 @@ void bitReverse(const Site& s) {
       [&](Expr low, Expr high) { return join(reverse(high), reverse(low), s.target); }));
 }
 
-/// As an i32, so that the -1 for no bit extends to any width. Setting bit 5 adds 32 to any other answer.
+/// The index of the lowest set bit, as an i32, so that the -1 for no bit extends to any width. Setting bit 5 adds 32 to
+/// any other answer.
 Expr findLowest(const Site& s) {
   return byWords(s, s[0], lowestBit, [](Expr low, Expr high) { return min(lowestBit(low), lowestBit(high) | 32); })
       .asSigned();

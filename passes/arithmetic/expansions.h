@@ -33,7 +33,7 @@ struct Expansion {
 
   Key key;
   void (*expand)(const Site&);
-  /// Null means always.
+  /// Whether an instruction with this opcode is to be expanded. Null means always.
   bool (*applies)(const ir::Module&, const ir::Inst&, target::Target) = nullptr;
 };
 

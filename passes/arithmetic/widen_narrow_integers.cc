@@ -44,7 +44,7 @@ std::optional<Rule> glslRule(uint32_t instruction) {
   }
 }
 
-/// None for an instruction that only moves values.
+/// How to widen `inst`. None for an instruction that only moves values.
 std::optional<Rule> ruleFor(const Module& module, const Inst& inst) {
   switch (inst.op) {
   case Op::OpSNegate:

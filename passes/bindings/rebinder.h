@@ -21,7 +21,7 @@ public:
 
   /// A new variable with the name, decorations and array length of `resource`, for resources of `type`.
   ir::Id copy(const target::Resource& resource, ir::Id type);
-  /// The same for an image, or a combined image sampler, with another image type.
+  /// A new variable like `resource`, which is an image or a combined image sampler, with `image` as its image type.
   ir::Id copy(const target::Resource& resource, const ir::ImageType& image);
 
   /// Makes `user` take its image and its sampler from these variables. 0 stands for the one it has.

@@ -51,7 +51,7 @@ private:
       markUnknownArguments(inst);
   }
 
-  /// Any of them may be an id.
+  /// Keeps alive whatever the arguments of an instruction of an unknown set could name, since any of them may be an id.
   [[gnu::noinline]] void markUnknownArguments(const Inst& inst) {
     for (const Id id : inst.operands(2))
       mark(id);

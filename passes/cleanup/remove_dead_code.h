@@ -10,7 +10,7 @@ namespace weave::passes {
 ///   %sum = OpIAdd %uint %a %b     ->   (nothing, if %sum is unused)
 llvm::Error removeDeadCode(ir::Module& module);
 
-/// The same, where the globals `needed` stay too.
+/// Like `removeDeadCode`, but the globals `needed` stay too.
 llvm::Error removeDeadCodeExcept(ir::Module& module, ir::Words needed);
 
 } // namespace weave::passes

@@ -51,7 +51,7 @@ private:
     size_t base;
     /// How many of the levels are indexed once it is done.
     size_t depth;
-    /// Those indices as one.
+    /// The index into the flat array that the indices of those levels amount to.
     Id index = 0;
   };
 

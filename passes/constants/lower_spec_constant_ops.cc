@@ -92,7 +92,7 @@ private:
   Module& module_;
   /// The constants that must stay.
   llvm::DenseSet<Id> kept_;
-  /// These two are about the current function.
+  /// The values that the current function has for specialization constants, and the constants that it has visited.
   llvm::DenseMap<Id, Id> computed_;
   llvm::DenseSet<Id> seen_;
   Budget budget_{"computing specialization constants in each function"};

@@ -151,7 +151,7 @@ private:
     return composite(type, components);
   }
 
-  /// 0 if the result depends on a SpecId.
+  /// The constant that `op` gives, or 0 if the result depends on a SpecId.
   Id folded(Op op, Id type, Words operands) {
     llvm::SmallVector<ScalarValue, 3> values;
     for (const Id operand : operands) {

@@ -9,7 +9,8 @@ struct ControlSummary {
   explicit ControlSummary(const ir::Module& module);
 
   ir::Structuredness structuredness = ir::Structuredness::Plain;
-  /// By `kNestingLimit` and `kExitLimit`. Both leave out the functions that are not valid.
+  /// Whether a function passes `kNestingLimit`, and whether one passes `kExitLimit`. Functions that are not validly
+  /// structured do not count.
   bool nestsTooDeeply = false;
   bool hasTooManyExits = false;
 };

@@ -103,7 +103,7 @@ private:
 
   Tree& tree_;
   uint32_t limit_;
-  /// By position, how many braces nest in a statement.
+  /// For each statement, by its position, how many braces nest in it.
   std::vector<uint32_t> heights_;
   llvm::SmallVector<Work, 8> work_;
 };

@@ -13,9 +13,9 @@ namespace weave::passes::control {
 
 /// Where the invocations of a workgroup may part ways in one function. The tables are indexed by `Block::index`.
 struct Divergence {
-  /// Not all of them may execute the block.
+  /// Set for a block that only some invocations may execute.
   llvm::BitVector blocks;
-  /// That, or not all of them may leave it by the same edge.
+  /// Set for such a block too, and for one that invocations may leave by different edges.
   llvm::BitVector branches;
   /// The parameters of callees that the function passes a non-uniform argument for.
   std::vector<ir::Id> arguments;

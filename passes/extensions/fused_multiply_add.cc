@@ -11,7 +11,7 @@ struct Magnitude {
   Expr exponent;
 };
 
-/// The same number, with its highest bit at `position`. Zero stays zero.
+/// `number`, scaled so that the highest bit of its significand is at `position`. Zero stays zero.
 Magnitude normalize(Magnitude number, uint32_t position) {
   const Expr high = (number.significand >> 32).resized(32);
   const Expr low = number.significand.resized(32) | 1;

@@ -115,13 +115,13 @@ private:
     return b_.emit(op, type, operands);
   }
 
-  /// Of level 0, with the number of layers last.
+  /// The size of level 0, with the number of layers last.
   Id sizeInTexels() {
     const Id type = vectorType(module_, intType(module_), image_.extents() + (image_.arrayed ? 1 : 0));
     return query(Op::OpImageQuerySizeLod, type, {b_.u32(0)});
   }
 
-  /// Of level 0, in floats. Not for a cube.
+  /// The size of level 0 in floats, without the layers. The image must be no cube.
   Id size() { return b_.emit(Op::OpConvertUToF, position_, {position(sizeInTexels())}); }
 
   void project(ImageAccess& access) {

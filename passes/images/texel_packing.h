@@ -26,7 +26,7 @@ private:
   Expr encode(Expr value, uint32_t width) const;
 
   Encoding encoding_ = Encoding::Float;
-  /// Of each channel, from the lowest bits up.
+  /// How many bits each channel has, from the lowest bits up.
   llvm::SmallVector<uint32_t, 4> widths_;
 };
 

@@ -18,7 +18,7 @@ public:
 private:
   bool tracksCaller(const host::LogFrame& frame);
 
-  /// Of each file that the module embeds.
+  /// The text of each file that the module embeds, by its name.
   std::map<std::string, std::string_view> texts_;
   std::map<std::string, llvm::SmallVector<llvm::StringRef, 0>> lines_;
 };

@@ -282,7 +282,7 @@ void BufferAccess::store(Builder& b, const Address& address, Id value) {
     });
 }
 
-/// 0 for the lowest bits, which need no shift.
+/// The id of the shift that reaches `withinWord`, or 0 for the lowest bits, which need none.
 Id BufferAccess::bitPosition(Builder& b, Offset withinWord) {
   if (withinWord.isZero())
     return 0;

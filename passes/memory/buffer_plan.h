@@ -30,7 +30,7 @@ private:
   struct Usage {
     /// Arrays, by variable and type, that have an index that is not a constant within their length.
     llvm::DenseSet<std::pair<ir::Id, ir::Id>> indexedIn;
-    /// The same, in any variable.
+    /// The array types that have such an index in any variable.
     llvm::DenseSet<ir::Id> indexed;
     /// Whether any vector or matrix has such an index.
     bool indexesComponents = false;
@@ -48,7 +48,7 @@ private:
   bool hasAtomics_ = false;
   NativeScalars native_;
   std::vector<ir::Id> variables_;
-  /// Those in which several invocations may store to the components of one vector.
+  /// The variables in which several invocations may store to the components of one vector.
   llvm::DenseSet<ir::Id> sharedComponents_;
   target::BufferTypes bufferTypes_;
   std::map<BufferRules, BufferPlanner> planners_;

@@ -17,7 +17,7 @@ using Kind = BufferType::Kind;
 
 namespace {
 
-/// That of vec4<f64>.
+/// The largest alignment in WGSL, which is that of `vec4<f64>`.
 constexpr uint32_t kMaxAlign = 32;
 /// The most members that SPIR-V and WGSL allow a struct.
 constexpr size_t kMaxMembers = 16'383;
@@ -29,7 +29,7 @@ constexpr size_t kMaxNameLength = 64;
 /// How well aligned an address is that lies `offset` bytes after a multiple of `align`.
 uint32_t alignAt(uint32_t align, uint64_t offset) { return llvm::MinAlign(align, offset); }
 
-/// Empty if both are: the writer then makes up a name.
+/// The name of a member that is moved into the struct around it. Empty if both names are: the writer then makes one up.
 std::string joinNames(const std::string& outer, const std::string& inner) {
   if (outer.empty() || inner.empty() || outer.size() + inner.size() > kMaxNameLength)
     return inner.empty() ? outer : inner;

@@ -135,7 +135,7 @@ std::vector<MemoryPool> findPools(const Module& module, Packings& packings, Targ
   return pools;
 }
 
-/// Those of `variables` whose pointers go nowhere but into loads, stores and atomics.
+/// The `variables` whose pointers go nowhere but into loads, stores and atomics.
 llvm::DenseSet<Id> findFollowable(const Module& module, Words variables) {
   llvm::DenseSet<Id> followable(variables.begin(), variables.end());
   const PointerPaths paths(module, variables);

@@ -33,9 +33,9 @@ bool isAlone(const Module& module, const Inst& atomic) {
 
 /// A part of a variable that must be a scalar of its own, or that holds some.
 struct Part {
-  /// As the module declared it.
+  /// The type that the module declared for this part.
   Id type = 0;
-  /// By member. The elements of any other composite are all number 0.
+  /// The parts inside it, by member index. All elements of an array, a matrix or a vector are the one part 0.
   std::map<uint32_t, Part*> inner;
   bool isAtomic = false;
   bool needsSigned = false;

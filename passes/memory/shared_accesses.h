@@ -12,7 +12,8 @@ namespace weave::passes {
 
 /// The memory that an access may reach.
 struct Place {
-  /// These two stand for an index that is known only at run time. `kOwn` is one that `IndexOrigins::isOwn` accepts.
+  /// `kAny` and `kOwn` stand for an index that is known only at run time. `kOwn` is one that `IndexOrigins::isOwn`
+  /// accepts.
   static constexpr uint64_t kAny = UINT64_MAX;
   static constexpr uint64_t kOwn = UINT64_MAX - 1;
 

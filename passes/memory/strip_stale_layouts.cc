@@ -213,7 +213,7 @@ private:
   /// An inliner keeps a function's result in a Function variable.
   bool resultsArePlain_;
   llvm::DenseSet<Id> laidOut_;
-  /// For types and for constants.
+  /// For a type or a constant, its counterpart without layout decorations.
   llvm::DenseMap<Id, Id> plain_;
 };
 

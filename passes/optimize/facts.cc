@@ -7,7 +7,7 @@ namespace {
 
 using namespace ir;
 
-/// These keep each query short, at the price of forgetting.
+/// Bounds that keep each query short, at the price of forgetting facts.
 constexpr uint32_t kMaxFacts = 12;
 constexpr uint32_t kMaxDepth = 3;
 

@@ -34,7 +34,7 @@ public:
   /// Whether the unsigned `value` is known to be no less than `other`.
   bool isAtLeast(ir::Id value, ir::Id other, const ir::Block& at) const;
 
-  /// These two record what holds in `from` and in all that it dominates.
+  /// `assume` and `assumeRange` record what holds in `from` and in all that it dominates.
   void assume(ir::Id condition, bool holds, const ir::Block& from) { assume(condition, holds, from, 0); }
   void assumeRange(ir::Id value, Range range, const ir::Block& from);
 

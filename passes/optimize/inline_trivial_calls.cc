@@ -13,7 +13,7 @@ namespace {
 using namespace ir;
 
 constexpr uint32_t kMaxInstructions = 10;
-/// Of those, how many may do more than move values. A function with more says something by its name.
+/// How many of its instructions may do more than move values. A function with more says something by its name.
 constexpr uint32_t kMaxOperations = 2;
 
 bool isTrivial(const Module& module, const Function& callee) {

@@ -17,7 +17,7 @@ bool isDecorated(const ir::Module& module, const ir::Inst& inst);
 /// The result of an operation on integer or bool scalars, if all of `operands` are constants. Otherwise 0.
 ir::Id foldConstants(ir::Module& module, ir::Op op, ir::Id type, ir::Words operands);
 
-/// The same for vectors of those.
+/// Like `foldConstants`, for vectors of integers or bools.
 ir::Id foldVectors(ir::Module& module, ir::Op op, ir::Id type, ir::Words operands);
 
 /// How many scalars a value of `type` has. None if that is more than `limit`, or if it holds anything else.

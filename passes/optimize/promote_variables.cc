@@ -66,7 +66,7 @@ private:
     llvm::SmallVector<const Block*, 2> readers;
     /// What it holds where the walk is, or 0 if nothing was stored.
     Id value = 0;
-    /// Of its first store that has one.
+    /// The location of its first store that has one.
     Loc loc = Loc::None;
   };
 

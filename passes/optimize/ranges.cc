@@ -44,7 +44,7 @@ Range rangeOfBinary(Op op, Range a, Range b) {
   }
 }
 
-/// Of the component `axis` of what is loaded from `variable`.
+/// The range of the component `axis` of what is loaded from `variable`.
 Range rangeOfBuiltIn(const Workspace& workspace, const Inst& variable, uint64_t axis) {
   if (!variable.is(Op::OpVariable) || variable.as<spv::StorageClass>(0) != spv::StorageClass::Input)
     return {};

@@ -18,7 +18,7 @@ namespace {
 
 using namespace ir;
 
-/// These cost nothing to repeat, and would need a name if they were shared.
+/// Whether `op` costs nothing to repeat. Such a value is not shared, since it would then need a name.
 bool isFree(Op op) {
   return op == Op::OpCompositeExtract || op == Op::OpLoad || op == Op::OpBitcast || op == Op::OpLogicalNot ||
          op == Op::OpVectorShuffle || isAccessChain(op);

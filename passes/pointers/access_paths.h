@@ -26,9 +26,9 @@ public:
 
   /// `value` is a variable, a parameter, or a reference that comes from nowhere that we can follow.
   AccessPath root(ir::Id value);
-  /// None if the type of `path` has no such part. Every part of null is null.
+  /// `path`, extended by one step. None if the type of `path` has no such part. Every part of null is null.
   std::optional<AccessPath> step(AccessPath path, uint32_t step);
-  /// The same for the indices of an access chain.
+  /// `path`, extended by one step for each index of an access chain.
   std::optional<AccessPath> chain(AccessPath path, ir::Words indices);
 
   ir::Id rootOf(AccessPath path) const { return node(path).root; }

@@ -103,7 +103,7 @@ public:
 private:
   const PointerTypes& types() const { return leaves_.types(); }
 
-  /// For a leaf, whose type may be newer than `types()`.
+  /// Whether `type` points to memory that holds references. It takes a leaf's type, which may be newer than `types()`.
   bool pointsToReferences(Id type) const {
     if (!pointsToOwnMemory(module_, type))
       return false;

@@ -13,7 +13,7 @@ enum class AbortStrategy : uint8_t {
   Unreachable,
   /// The message and the backtrace are printed, and the invocation ends.
   DebugPrintf,
-  /// The same for rust-gpu's Abort, while an OpAbortKHR stays. `addLog` can read both afterwards.
+  /// Like `DebugPrintf` for rust-gpu's Abort, while an OpAbortKHR stays. `addLog` can read both afterwards.
   KeepMessages,
 };
 

@@ -14,7 +14,7 @@
 
 namespace weave::passes {
 
-/// Of a longer backtrace, the innermost frames are kept.
+/// The most frames in a panic's text. A longer backtrace keeps its innermost ones.
 constexpr size_t kMaxPanicFrames = 100;
 
 /// The text for one of rust-gpu's Aborts in an entry point.

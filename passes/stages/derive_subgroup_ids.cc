@@ -18,7 +18,7 @@ namespace {
 using namespace ir;
 using spv::BuiltIn;
 
-/// Of an index into the largest subgroup.
+/// How many bits an index into the largest subgroup has.
 constexpr uint32_t kIndexBits = 7;
 
 bool isSubgroupId(std::optional<BuiltIn> builtIn) {

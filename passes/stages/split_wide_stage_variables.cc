@@ -119,7 +119,7 @@ private:
     pointer.type = pointerType(module_, StorageClass::Private, pointee(module_, pointer.type));
   }
 
-  /// In either direction.
+  /// The bits of `value` as `type`: from 64-bit integers to pairs of words, or back.
   Expr repack(Expr value, Id type) {
     if (value.type() == type)
       return value;

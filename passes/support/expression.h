@@ -31,7 +31,7 @@ public:
   ir::Module& module() const;
   ir::Id type() const;
 
-  /// These look at the scalar.
+  /// `width`, `isSigned`, `isFloat` and `isBool` look at the scalar of a vector.
   uint32_t width() const;
   bool isSigned() const;
   bool isFloat() const;
@@ -45,10 +45,10 @@ public:
   Expr operator[](uint32_t index) const;
   /// A constant of this type, with these bits in each component.
   Expr withBits(uint64_t bits) const;
-  /// The same for a number, which is converted if this is a float.
+  /// A constant of this type with `value` in each component, which is converted if the type is a float.
   Expr withValue(double value) const;
 
-  /// The same bits as an integer of the same width.
+  /// `asSigned` and `asUnsigned` keep the bits and the width of an integer, and change its signedness.
   Expr asSigned() const;
   Expr asUnsigned() const;
   /// An integer truncated, or extended by its own signedness.
@@ -100,7 +100,7 @@ Expr operator/(Expr left, Operand right);
 /// Takes the sign of the dividend.
 Expr operator%(Expr left, Operand right);
 Expr operator-(Expr value);
-/// These four take bools too.
+/// `&`, `|`, `^` and `~` take bools too.
 Expr operator&(Expr left, Operand right);
 Expr operator|(Expr left, Operand right);
 Expr operator^(Expr left, Operand right);
@@ -109,13 +109,13 @@ Expr operator<<(Expr left, Expr amount);
 Expr operator>>(Expr left, Expr amount);
 Expr operator<<(Expr left, uint32_t amount);
 Expr operator>>(Expr left, uint32_t amount);
-/// False for a NaN.
+/// The comparisons are ordered: each is false for a NaN.
 Expr operator<(Expr left, Operand right);
 Expr operator<=(Expr left, Operand right);
 Expr operator>(Expr left, Operand right);
 Expr operator>=(Expr left, Operand right);
 Expr equal(Expr left, Operand right);
-/// Not for floats.
+/// Only for integers and bools.
 Expr notEqual(Expr left, Operand right);
 
 /// Scalars and vectors.
@@ -131,7 +131,7 @@ Expr fromBool(Expr value, ir::Id type);
 
 /// A composite with one part for each member. For a scalar type, the only part.
 Expr construct(ir::Id type, llvm::ArrayRef<Expr> parts);
-/// The same, where `part(index)` gives each.
+/// Like `construct`, where `part(index)` gives each part.
 Expr generate(const ir::Module& module, ir::Id type, llvm::function_ref<Expr(uint32_t index)> part);
 /// A vector of these scalars, or the only one.
 Expr vector(llvm::ArrayRef<Expr> components);

@@ -4,7 +4,7 @@
 
 namespace weave::report {
 
-/// These implement `weave/log.hpp`.
+/// The implementation of `weave/log.hpp`.
 Log decodeLog(std::string_view reflection, std::string_view buffer);
 std::string renderLog(const Log& log, LogStyle style);
 

@@ -28,7 +28,7 @@ public:
     return table;
   }
 
-  /// Without `fallback`, the member must be there.
+  /// The member `key` of `object`, as a number up to `most`. Without `fallback`, the member must be there.
   uint32_t number(const json::Value& object, llvm::StringRef key, uint32_t most,
                   std::optional<uint32_t> fallback = {}) {
     const json::Value* value = member(object, key);
@@ -38,7 +38,7 @@ public:
     return expect(found >= 0 && found <= most, key) ? static_cast<uint32_t>(found) : 0;
   }
 
-  /// Empty if all is well.
+  /// The key of a member that was missing or wrong. Empty if all is well.
   llvm::StringRef malformedKey;
 
 private:

@@ -211,7 +211,7 @@ private:
     const auto order = cfg_.reversePostOrder();
     const std::vector<Block*> left = findLoopsLeft();
     struct Subtree {
-      /// In instructions.
+      /// How many instructions its blocks have.
       size_t size = 0;
       bool isConvergent = false;
       const Block* largestExit = nullptr;

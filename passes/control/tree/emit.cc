@@ -202,12 +202,12 @@ private:
 
   Tree& tree_;
   Module& module_;
-  /// Null where control cannot be.
+  /// The block that instructions go to. Null in unreachable code.
   Block* current_ = nullptr;
   std::vector<Block*> blocks_;
   std::vector<Block*> code_;
   llvm::SmallVector<Construct, 16> open_;
-  /// Of the loop whose header is being written.
+  /// The OpLoopMerge of the loop whose header is being written.
   Inst* loopMerge_ = nullptr;
 };
 

@@ -74,7 +74,7 @@ private:
 
   Tree& tree_;
   uint32_t groupSize_;
-  /// By position, how many braces nest in a statement.
+  /// For each statement, by its position, how many braces nest in it.
   std::vector<uint32_t> heights_;
 };
 

@@ -29,7 +29,8 @@ void findFollows(Statement& sequence) {
   }
 }
 
-/// During a survey, `Facts::exit` of a label is the innermost open construct whose `break` or `continue` leads to it.
+/// While `updateFacts` runs, `Facts::exit` of a label is the innermost open construct whose `break` or `continue` leads
+/// to it.
 void classifyJump(Statement& jump, Tree::Worklist& found) {
   Statement::Facts& facts = jump.facts;
   Statement::Facts& label = jump.target->facts;

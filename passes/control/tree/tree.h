@@ -29,7 +29,7 @@ struct Statement : llvm::ilist_node<Statement> {
     Code,
     /// `inst`, which is in no block yet.
     Instruction,
-    /// The same for a terminator that ends the function or the invocation.
+    /// `inst`, which is in no block yet, and is a terminator that ends the function or the invocation.
     Leave,
     /// The children of these three are sequences. An If has two, and `value` is its condition.
     If,
@@ -73,7 +73,7 @@ struct Statement : llvm::ilist_node<Statement> {
   /// Only jumps to the guarded labels of such a loop's body may go backward.
   bool isReentrant = false;
 
-  /// What `Tree::survey` found.
+  /// What `Tree::updateFacts` found.
   struct Facts {
     /// Statements are numbered in the order of the text. Those inside this one lie between these two.
     uint32_t position = 0;
@@ -102,7 +102,7 @@ struct Statement : llvm::ilist_node<Statement> {
   bool isBreakable() const { return is(Kind::Loop) || is(Kind::Switch); }
   /// How many levels deeper than `parent` this is in WGSL. A case has two, and so may the continuing part of a loop.
   uint32_t braces(const Statement& parent) const { return parent.isBreakable() ? 2 : parent.is(Kind::If) ? 1 : 0; }
-  /// By the last survey, whether this is a construct that may skip what follows it, other than by a loop's `break`.
+  /// Whether this is a construct that may skip what follows it, other than by a loop's `break`. It reads `facts`.
   bool mayExit() const { return !children.empty() && facts.leaves < facts.position; }
   List::iterator at() { return getIterator(); }
   List::iterator after() { return std::next(getIterator()); }
@@ -164,17 +164,17 @@ public:
   };
   /// Updates `Statement::facts`.
   Worklist updateFacts();
-  /// By the positions of the last survey (`build` makes one), how many levels nest in each statement. Newer statements
-  /// have position 0.
+  /// How many levels nest in each statement, by `Facts::position`. Statements that are newer than the last `build` or
+  /// `updateFacts` have position 0.
   std::vector<uint32_t> heights();
 
   // These make statements that are in no sequence yet.
   Statement& make(Kind kind, ir::Loc loc = ir::Loc::None);
   Statement& guardedLabel(ir::Loc loc);
   Statement& jump(Statement& label, ir::Loc loc);
-  /// With two empty arms.
+  /// An If with two empty arms.
   Statement& selection(ir::Id condition, ir::Loc loc);
-  /// With nothing but the label that ends its body.
+  /// A Loop with nothing but the label that ends its body.
   Statement& loop(ir::Loc loc);
   Statement& instruction(ir::Inst& inst);
 
@@ -193,7 +193,8 @@ public:
 
   /// Puts a range of `sequence` in a switch that has only a default, and that takes the position of the first.
   Statement& enclose(Statement& sequence, Statement::List::iterator begin, Statement::List::iterator end);
-  /// Moves `arms` out of `construct`, an If or a Switch in `sequence`, to just after it. Needs a survey of the arms.
+  /// Moves `arms` out of `construct`, an If or a Switch in `sequence`, to just after it. The facts of the arms must be
+  /// up to date.
   void liftArms(Statement& sequence, Statement& construct, llvm::ArrayRef<Statement*> arms, bool waits);
 
 private:
@@ -201,7 +202,7 @@ private:
   ir::Id resume_ = 0;
 };
 
-// The steps of `Tree::finish`. Those before `emitBlocks` need a survey.
+// The steps of `Tree::finish`. Those before `emitBlocks` need the statements' facts to be up to date.
 void splitContinuing(Tree& tree, Statement& loop);
 void lowerToGuards(Tree& tree);
 void addScopes(Tree& tree);

@@ -26,7 +26,7 @@ public:
     Constant,
     /// A part of the uniform value `bits`. The operands are its indices.
     Value,
-    /// The same for the contents of a read-only variable.
+    /// A part of what the read-only variable `bits` holds. The operands are its indices.
     Load,
     /// The length of the runtime array that ends the buffer `bits`.
     Length,

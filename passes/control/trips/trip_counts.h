@@ -29,8 +29,9 @@ public:
   bool mayOverrun(const ir::Block& header) const;
   bool isCounted(const ir::Block& header) const;
 
-  /// These are for all invocations to run: once before the loop, and at the end of each iteration. Counters become
-  /// Function variables. For a counted loop, `emitStep` returns whether there is to be another iteration.
+  /// All invocations are to run the code of `emitStart` once before the loop, and that of `emitStep` at the end of each
+  /// iteration. Counters become Function variables. For a counted loop, `emitStep` returns whether there is to be
+  /// another iteration.
   void emitStart(const ir::Block& header, ir::Builder& b);
   ir::Id emitStep(const ir::Block& header, ir::Builder& b);
 
@@ -39,7 +40,7 @@ private:
     /// `Varying` unless the loop is counted.
     Formula again = Formula::Varying;
     bool mayOverrun = true;
-    /// Those that this loop, or one inside it, needs.
+    /// The counters that this loop, or one inside it, needs.
     std::vector<Counter> counters;
     /// What `emitStart` has computed.
     llvm::DenseMap<Formula, ir::Id> invariants;
