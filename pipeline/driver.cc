@@ -152,7 +152,8 @@ private:
 
   llvm::Error writeWgsl() {
     const Context& context = passes_.context();
-    llvm::Expected<wgsl::Output> output = wgsl::write(module_, context.wgsl, context.host, wantsMap());
+    llvm::Expected<wgsl::Output> output =
+        wgsl::write(module_, context.wgsl, context.host, {.recordMappings = wantsMap(), .minify = options_.minify});
     if (!output || reporter_.failed())
       return output.takeError();
     timer_.lap("(write WGSL)");

@@ -197,6 +197,8 @@ constexpr OptionInfo kOptions[] = {
     {"--ignore-point-size", "", "accept that WebGPU draws each point as one pixel",
      enable<&target::WgslOptions::ignorePointSize>},
     {"--no-optimize", "", "translate the code as it stands, without simplifying it", disableOptimizer},
+    {"--minify", "", "leave out white space, and all names but those of entry points and overrides",
+     enable<&Options::minify>},
     {"--allow", "KIND", "accept one of the differences below, which is otherwise an error; may repeat",
      allowDifference},
 

@@ -27,6 +27,7 @@ struct Options {
   std::vector<std::string_view> wgslFlags;
   report::SourceOptions sources;
   SpirvToolsOptions spirvTools;
+  bool minify = false;
   bool validate = false;
   bool validateAfterAll = false;
   bool checkRecipe = false;

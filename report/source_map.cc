@@ -57,11 +57,14 @@ public:
     for (size_t start = 0, line = 0, paragraph = 0; start < text.size(); ++line) {
       const size_t end = std::min(text.find('\n', start), text.size());
       const size_t count = addLine(rest, start, end);
-      // A function starts with its attributes, after an empty line.
-      if (start == end)
+      // A function starts with its attributes, after an empty line unless the text is minified.
+      if (start == end) {
         paragraph = line + 1;
-      else if (text.substr(start).starts_with("fn "))
-        addFunction(rest.take_front(count), paragraph);
+      } else if (output.isMinified ? line != 0 : text.substr(start).starts_with("fn ")) {
+        const size_t parameters = text.find('(', text.find("fn ", start));
+        addFunction(rest.take_while([&](const wgsl::Mapping& mapping) { return mapping.offset < parameters; }),
+                    output.isMinified ? line : paragraph);
+      }
       rest = rest.drop_front(count);
       start = end + 1;
     }

@@ -198,7 +198,7 @@ private:
       if (pool.storage != spv::StorageClass::Private)
         continue;
       if (!parameters_) {
-        Printer p(module_, options_, false);
+        Printer p(module_, options_, {});
         parameters_ = parameterInputs(p);
       }
       for (const Inst* variable : pool.variables)

@@ -107,7 +107,9 @@ void printConstructor(Printer& p, const Inst& constant, Sign sign) {
 void printDeclared(Printer& p, const Inst& constant) {
   const bool isConst = isConstExpression(p, constant.id);
   const ir::Loc use = p.text.loc;
-  p << p.helper("composite" + std::to_string(constant.id), [&](std::string_view name) {
+  auto& numbers = p.globals().compositeNumbers;
+  const uint32_t number = numbers.try_emplace(constant.id, numbers.size() + 1).first->second;
+  p << p.helper("composite" + std::to_string(number), [&](std::string_view name) {
     p.paragraph(use) << (isConst ? "const " : "fn ") << name;
     isConst ? p << " = " : p << "() -> " << Type{constant.type} << " { return ";
     printConstructor(p, constant, Sign::Keep);

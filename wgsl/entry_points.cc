@@ -4,6 +4,7 @@
 #include "ir/decorations.h"
 #include "ir/types.h"
 #include "wgsl/declarations.h"
+#include "wgsl/minify.h"
 #include "wgsl/names.h"
 #include "wgsl/resources.h"
 
@@ -195,12 +196,17 @@ private:
     p_.paragraph() << "struct " << resultType_;
     p_.open();
     llvm::SmallString<256> result{resultType_, "("};
+    ShortNames shortNames('a');
     for (const StageSlot& slot : interface_.outputs) {
       const StageValue& first = slot.values.front();
       const std::string_view name = spell(first).second;
       p_.line(locationOf(*first.variable));
       printAttributes(slot);
-      p_ << (first.path.empty() ? name : p_.freshName(name)) << ": " << slotType(module_, slot) << ',';
+      if (p_.shortensMembers)
+        p_ << shortNames[&slot - interface_.outputs.data()];
+      else
+        p_ << (first.path.empty() ? name : p_.freshName(name));
+      p_ << ": " << slotType(module_, slot) << ',';
       result.append({gather(slot), &slot == &interface_.outputs.back() ? ")" : ", "});
     }
     p_.close();

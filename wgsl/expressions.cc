@@ -6,6 +6,7 @@
 #include "wgsl/calls.h"
 #include "wgsl/constants.h"
 #include "wgsl/declarations.h"
+#include "wgsl/globals.h"
 #include "wgsl/instructions.h"
 #include "wgsl/values.h"
 
@@ -171,9 +172,10 @@ Printer& Printer::operator<<(Reference reference) {
     fail(ir::error(root, "WGSL has no pointer like the result of " + std::string(ir::opName(root.op))));
   }
   Id type = ir::pointee(module, root.type);
+  bool isWrapper = globals().unwrappedBuffers.contains(root.id);
   for (const Inst* chain : llvm::reverse(chains))
     for (const Id index : chain->operands(1))
-      type = printStep(*this, type, index);
+      type = std::exchange(isWrapper, false) ? module.def(type)[0] : printStep(*this, type, index);
   return *this;
 }
 
@@ -224,7 +226,10 @@ void printInstruction(Printer& p, const Inst& inst) {
   case Op::OpArrayLength: {
     const SignCast cast(p, {inst.type}, Sign::Unsigned);
     const Id type = ir::pointee(p.module, p.module.typeOf(inst[0]));
-    p << "arrayLength(&" << Reference{inst[0]} << '.' << p.memberName(type, inst[1]) << ')';
+    p << "arrayLength(&" << Reference{inst[0]};
+    if (!p.globals().unwrappedBuffers.contains(inst[0]))
+      printMember(p, type, inst[1]);
+    p << ')';
     return;
   }
   default:

@@ -1,5 +1,6 @@
 #include "wgsl/declarations.h"
 #include "wgsl/names.h"
+#include "wgsl/roles.h"
 #include "wgsl/statements.h"
 #include "wgsl/values.h"
 #include "wgsl/variables.h"
@@ -21,7 +22,7 @@ void printSignature(Printer& p, const ir::Function& function) {
   p << "fn " << Name{function.id()} << '(';
   std::string_view separator;
   for (const Inst& parameter : function.parameters()) {
-    p.names().declareLocal(parameter.id);
+    nameLocal(p, parameter.id);
     p << std::exchange(separator, ", ") << Name{parameter.id} << ": " << Type{parameter.type};
   }
   p << ')';

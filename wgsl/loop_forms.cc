@@ -1,5 +1,6 @@
 #include "wgsl/loop_forms.h"
 
+#include "ir/types.h"
 #include "wgsl/copies.h"
 
 #include <llvm/ADT/DenseSet.h>
@@ -38,6 +39,8 @@ public:
       return {};
     if (form.increment)
       form.initializer = findInitializer(*form.increment->phi);
+    if (form.initializer)
+      form.bound = findBound(steps_[form.test]);
     return form;
   }
 
@@ -53,7 +56,35 @@ private:
     if (steps_[test].kind != Kind::If)
       return 0;
     const uint32_t exit = skipSilent(test + 1);
-    return steps_[exit].kind == Kind::Break && exit + 1 == steps_[test].end ? test : 0;
+    return exit + 1 == steps_[test].end && (steps_[exit].kind == Kind::Break || isOnlyWayOn(steps_[exit])) ? test : 0;
+  }
+
+  /// Whether `exit` is a `return` that could follow the loop, since nothing else gets there.
+  bool isOnlyWayOn(const Step& exit) const {
+    return exit.kind == Kind::Leave && exit.block->terminator().is(Op::OpReturn) && !loop_.isBroken;
+  }
+
+  /// Whether `value` is the length of a buffer's array, or is read from a fixed place in memory that cannot change.
+  bool isInvariantRead(const Inst& value) const {
+    if (!value.is(Op::OpLoad))
+      return value.is(Op::OpArrayLength) && module_.def(value[0]).is(Op::OpVariable);
+    const Inst* pointer = &module_.def(value[0]);
+    for (; isAccessChain(pointer->op); pointer = &module_.def((*pointer)[0]))
+      if (!llvm::all_of(pointer->operands(1), [&](Id index) { return values_[index].form == Form::Constant; }))
+        return false;
+    const auto storage = storageClass(module_, pointer->type);
+    return storage == spv::StorageClass::Uniform || storage == spv::StorageClass::PushConstant;
+  }
+
+  const Inst* findBound(const Step& test) const {
+    const Inst& comparison = module_.def(test.block->terminator()[0]);
+    if (values_[comparison.id].form != Form::Folded ||
+        !isBetween(comparison.op, Op::OpUGreaterThan, Op::OpSLessThanEqual))
+      return nullptr;
+    for (const Id operand : comparison.operands())
+      if (values_[operand].form == Form::Folded && isInvariantRead(module_.def(operand)))
+        return &module_.def(operand);
+    return nullptr;
   }
 
   bool reads(Id value, llvm::function_ref<bool(Id)> matches) const {

@@ -16,6 +16,9 @@ struct LoopForm {
   const ir::Inst* store = nullptr;
   /// The copy before the loop that declares the counter, if the `for` can do that.
   const Copy* initializer = nullptr;
+  /// What the counter is compared with, if it should be a `let` before the loop. Tint proves no loop finite whose test
+  /// reads memory.
+  const ir::Inst* bound = nullptr;
 };
 
 /// `loop` is the index of a Loop step.

@@ -3,6 +3,7 @@
 #include "ir/decorations.h"
 #include "ir/text_buffer.h"
 #include "ir/types.h"
+#include "target/built_ins.h"
 #include "wgsl/reserved_words.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -25,6 +26,25 @@ constexpr auto kIsLegal = [] {
 bool isLegal(char character) { return kIsLegal[static_cast<unsigned char>(character)]; }
 
 Spelling shortIdentifier(std::string_view text) { return toIdentifier(text.substr(0, kMaxLength)); }
+
+bool looksUnnamed(std::string_view name) {
+  return name.size() > 1 && name[0] == 'v' && llvm::all_of(name.substr(1), llvm::isDigit);
+}
+
+/// For a stage's input or output, a name after its built-in or its location. Otherwise empty.
+Spelling interfaceName(const ir::Module& module, const ir::Inst& inst) {
+  Spelling name;
+  if (!inst.is(ir::Op::OpVariable))
+    return name;
+  if (const auto builtIn = ir::decorationValue(module, inst.id, spv::Decoration::BuiltIn)) {
+    if (const target::BuiltInValue* value = target::findBuiltIn(static_cast<spv::BuiltIn>(*builtIn)))
+      name = toIdentifier(value->name);
+  } else if (const auto location = ir::decorationValue(module, inst.id, spv::Decoration::Location)) {
+    name = inst.as<spv::StorageClass>(0) == spv::StorageClass::Input ? "input" : "output";
+    appendNumber(name, *location);
+  }
+  return name;
+}
 
 } // namespace
 
@@ -54,13 +74,10 @@ void appendNumber(Spelling& name, uint32_t number) {
   name.append(digits, ir::writeDecimal(digits, number));
 }
 
-bool Names::looksUnnamed(std::string_view name) {
-  return name.size() > 1 && name[0] == 'v' && llvm::all_of(name.substr(1), llvm::isDigit);
-}
-
 std::string_view Names::exact(std::string_view wanted) {
   if (wanted.empty() || std::string_view(toIdentifier(wanted).str()) != wanted || isReserved(wanted))
     return {};
+  hasNumberedGlobal_ |= looksUnnamed(wanted);
   const auto [entry, isNew] = taken_.try_emplace(wanted);
   return isNew ? std::string_view(entry->getKey()) : std::string_view();
 }
@@ -109,15 +126,17 @@ std::string_view Names::global(ir::Id id) {
   if (indices_[id] == 0) {
     const std::string_view source = ir::nameOf(module_, id);
     Spelling name = shortIdentifier(source);
-    if (name.empty()) {
+    if (name.empty())
+      name = interfaceName(module_, module_.def(id));
+    const bool isNumbered = name.empty();
+    if (isNumbered) {
       const ir::Op op = module_.def(id).op;
-      name = op == ir::Op::OpFunction     ? "function"
-             : op == ir::Op::OpTypeStruct ? "Struct"
-             : op == ir::Op::OpVariable   ? "global"
-                                          : "constant";
-      appendNumber(name, id);
+      name = numbered(op == ir::Op::OpFunction     ? "function"
+                      : op == ir::Op::OpTypeStruct ? "Struct"
+                      : op == ir::Op::OpVariable   ? "global"
+                                                   : "constant");
     }
-    assign(id, {claim(name, kModuleScope), !source.empty()});
+    assign(id, {claim(name, kModuleScope), !source.empty(), isNumbered});
   }
   return find(id).text;
 }
@@ -130,10 +149,48 @@ void Names::nameBlock(const ir::Inst& variable) {
   assign(type, {claim(name, kModuleScope)});
 }
 
-void Names::declareLocal(ir::Id id) {
-  if (const std::string_view text = ir::nameOf(module_, id); !text.empty())
-    if (Spelling name = shortIdentifier(text); !name.empty())
-      assign(id, {claim(name, function_), true});
+Spelling Names::numbered(std::string_view stem) {
+  Spelling name(stem);
+  appendNumber(name, ++stemCounts_[stem]);
+  return name;
+}
+
+std::string_view Names::sourceMemberName(ir::Id structType, uint32_t member) {
+  const auto [entry, isNew] = sourceMemberNames_.try_emplace(structType);
+  if (isNew)
+    for (const ir::Member& each : ir::members(module_, structType))
+      entry->second.push_back(each.name);
+  return member < entry->second.size() ? entry->second[member] : "";
+}
+
+void Names::startFunction() {
+  ++function_;
+  counters_ = numberedLocals_ = 0;
+}
+
+bool Names::declareFromSource(ir::Id id) {
+  Spelling name = shortIdentifier(ir::nameOf(module_, id));
+  if (name.empty())
+    return false;
+  assign(id, {claim(name, function_), true});
+  return true;
+}
+
+void Names::declare(ir::Id id, Spelling& wanted) { assign(id, {claim(wanted, function_)}); }
+
+void Names::declareCounter(ir::Id id) {
+  constexpr std::string_view kCounters = "ijk";
+  Spelling name(kCounters.substr(counters_++ % kCounters.size(), 1));
+  declare(id, name);
+}
+
+void Names::declareNumbered(ir::Id id) {
+  Spelling name;
+  do {
+    name = "v";
+    appendNumber(name, ++numberedLocals_);
+  } while (hasNumberedGlobal_ && taken_.contains(name));
+  assign(id, {.text = keep(name.str()), .isNumbered = true});
 }
 
 } // namespace weave::wgsl

@@ -36,10 +36,11 @@ struct Printer::Parts {
   Values values;
 };
 
-Printer::Printer(const ir::Module& module, const target::WgslOptions& options, bool recordMappings)
-    : module(module), options(options), recordMappings(recordMappings), parts_(std::make_unique<Parts>(*this)),
-      layouts_(&parts_->layouts), atomics_(&parts_->atomics), variableUses_(&parts_->variableUses),
-      globals_(&parts_->globals), names_(&parts_->names), types_(&parts_->types), values_(&parts_->values) {}
+Printer::Printer(const ir::Module& module, const target::WgslOptions& options, WriteOptions how)
+    : module(module), options(options), recordMappings(how.recordMappings), shortensMembers(how.minify),
+      parts_(std::make_unique<Parts>(*this)), layouts_(&parts_->layouts), atomics_(&parts_->atomics),
+      variableUses_(&parts_->variableUses), globals_(&parts_->globals), names_(&parts_->names), types_(&parts_->types),
+      values_(&parts_->values) {}
 
 Printer::~Printer() = default;
 
@@ -51,13 +52,11 @@ Printer& Printer::operator<<(uint32_t number) {
 Printer& Printer::operator<<(Name name) {
   Names::Chosen chosen = names_->find(name.id);
   if (chosen.text.empty()) {
-    if (const Inst& def = module.def(name.id); def.function() && !def.is(Op::OpFunction)) {
-      char* out = text.room(1 + ir::kMaxDecimalDigits);
-      *out = 'v';
-      text.endAt(ir::writeDecimal(out + 1, name.id));
-      return *this;
-    }
-    chosen = {names_->global(name.id), names_->find(name.id).hasSourceName};
+    if (const Inst& def = module.def(name.id); def.function() && !def.is(Op::OpFunction))
+      names_->declareNumbered(name.id);
+    else
+      names_->global(name.id);
+    chosen = names_->find(name.id);
   }
   if (!recordMappings || !chosen.hasSourceName)
     return *this << chosen.text;
@@ -122,7 +121,9 @@ void Printer::turnOff(std::string_view rule) { addOnce(silencedRules, rule); }
 SignCast::SignCast(Printer& p, Type wanted, Sign has) : p_(p) {
   const Sign own = signOf(p.module, wanted.id);
   open_ = has != Sign::Keep && own != Sign::Keep && has != (wanted.sign == Sign::Keep ? own : wanted.sign);
-  if (open_)
+  if (open_ && p.castsByBitcast)
+    p << "bitcast<" << wanted << ">(";
+  else if (open_)
     p << wanted << '(';
 }
 

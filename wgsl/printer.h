@@ -65,12 +65,14 @@ struct Name {
 
 class Printer {
 public:
-  Printer(const ir::Module& module, const target::WgslOptions& options, bool recordMappings);
+  Printer(const ir::Module& module, const target::WgslOptions& options, WriteOptions how);
   ~Printer();
 
   const ir::Module& module;
   const target::WgslOptions& options;
   const bool recordMappings;
+  /// `minify` renames all else, but it cannot tell a struct member from a swizzle.
+  const bool shortensMembers;
 
   [[gnu::always_inline]] Printer& operator<<(std::string_view characters) {
     text.append(characters);
@@ -144,6 +146,9 @@ public:
   /// Where output goes now.
   Text text;
   Text helpers;
+  /// Change signedness with `bitcast<u32>(i)`, which Tint's loop analysis sees through, and not with `u32(i)`. A loop
+  /// that Tint cannot prove finite gets a 64-bit guard counter, and drivers then do not unroll it.
+  bool castsByBitcast = false;
   std::vector<std::string> enables;
   std::vector<std::string> silencedRules;
   std::vector<ir::Diagnostic> errors;

@@ -7,6 +7,7 @@
 #include "target/texel_formats.h"
 #include "wgsl/declarations.h"
 #include "wgsl/globals.h"
+#include "wgsl/types.h"
 #include "wgsl/variables.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -49,6 +50,8 @@ void printResourceType(Printer& p, const target::Resource& resource, const ir::V
     printTextureType(p, resource, use);
   else if (resource.kind == ResourceKind::Sampler)
     p << (use.compares ? "sampler_comparison" : "sampler");
+  else if (p.globals().unwrappedBuffers.contains(resource.id()))
+    p << p.types().memberType(resource.type, 0);
   else
     p << Type{resource.type};
   if (!resource.array)

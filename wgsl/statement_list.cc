@@ -361,7 +361,8 @@ private:
       addNesting(body, {.kind = Kind::NeverBreak, .block = top().header}, {});
     const Frame frame = frames_.pop_back_val();
     splice(body, frame.finished);
-    addNesting(top().current, {.kind = Kind::Loop, .block = frame.header}, body, frame.current);
+    addNesting(top().current, {.kind = Kind::Loop, .isBroken = frame.broken, .block = frame.header}, body,
+               frame.current);
     if (endless && continuingDepth_ == 0) {
       ++leaves_;
       add({Kind::NeverReturn});

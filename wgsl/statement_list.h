@@ -51,6 +51,8 @@ struct Step {
   bool nested = false;
   /// A Loop whose body has a `continue`.
   bool isContinued = false;
+  /// A Loop that a `break` leaves.
+  bool isBroken = false;
   /// The End of a Loop.
   bool endsLoop = false;
   /// For a Loop, its Continuing, or 0.

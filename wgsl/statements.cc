@@ -7,7 +7,8 @@
 #include "wgsl/copies.h"
 #include "wgsl/instructions.h"
 #include "wgsl/loop_forms.h"
-#include "wgsl/names.h"
+#include "wgsl/placement.h"
+#include "wgsl/roles.h"
 #include "wgsl/values.h"
 
 #include <llvm/ADT/DenseMap.h>
@@ -42,10 +43,12 @@ public:
       : p(p), module_(p.module), values_(p.values()), function_(function), steps_(steps), result_(result) {}
 
   void run() {
-    for (const Inst* value : llvm::reverse(values_.hoisted))
-      declareVariable(*value);
-    for (index_ = 0; index_ < steps_.size(); ++index_)
+    const auto placements = placeVariables(module_, function_, values_, steps_);
+    undeclared_ = placements;
+    for (index_ = 0; index_ < steps_.size(); ++index_) {
+      declarePlaced(nullptr);
       print(steps_[index_]);
+    }
   }
 
 private:
@@ -72,7 +75,8 @@ private:
       return;
     case Kind::Code:
       for (const Inst* inst = step.block->first(); inst->next(); inst = inst->next())
-        printCode(*inst);
+        if (!declarePlaced(inst))
+          printCode(*inst);
       return;
     case Kind::Copies: return printCopies(step, copyInLoopHead(step));
     case Kind::If:
@@ -88,14 +92,7 @@ private:
     case Kind::Continuing: return printContinuing();
     case Kind::Switch: line(branchLocation(step)) << "switch " << Value{step.block->terminator()[0]}; return p.open();
     case Kind::Case: return printCase(step);
-    case Kind::End:
-      if (!loops_.empty() && loops_.back().end == index_)
-        loops_.pop_back();
-      if (!sharedEnds_.empty() && sharedEnds_.back() == index_)
-        sharedEnds_.pop_back();
-      else
-        p.close();
-      return;
+    case Kind::End: return printEnd();
     case Kind::Break: line(step.block->terminator().loc) << "break;"; return;
     case Kind::Continue: line(step.block->terminator().loc) << "continue;"; return;
     case Kind::BreakIf: return printBreakIf(step);
@@ -105,8 +102,27 @@ private:
     }
   }
 
+  /// Declares the variables that are placed before `inst`, or before the current step if that is null. Returns whether
+  /// `inst` was a store that became the initializer of one.
+  bool declarePlaced(const Inst* inst) {
+    const Inst* initialized = nullptr;
+    for (; !undeclared_.empty() && undeclared_[0].step == index_ && undeclared_[0].before == inst;
+         undeclared_ = undeclared_.drop_front()) {
+      const Inst& variable = *undeclared_[0].variable;
+      if (!variable.is(Op::OpVariable))
+        declareVariable(variable);
+      else if (inst && inst->is(Op::OpStore) && (*inst)[0] == variable.id)
+        initialized = &variable;
+      else
+        printVariable(variable);
+    }
+    if (initialized)
+      assign(*initialized, "var ", either(inst->loc, locationOf(*initialized))) << Value{(*inst)[1]} << ';';
+    return initialized != nullptr;
+  }
+
   void declareVariable(const Inst& value) {
-    p.names().declareLocal(value.id);
+    nameLocal(p, value.id);
     line(locationOf(value)) << "var " << Name{value.id};
     if (const Id initial = values_[value.id].initial)
       p << " = " << Value{initial} << ';';
@@ -118,7 +134,7 @@ private:
   Printer& assign(const Inst& value, std::string_view keyword, Loc loc) {
     line(loc);
     if (formOf(value.id) == Form::Named) {
-      p.names().declareLocal(value.id);
+      nameLocal(p, value.id);
       p << keyword;
     }
     return p << Name{value.id} << " = ";
@@ -134,7 +150,7 @@ private:
       return;
     const Loc loc = locationOf(inst);
     switch (inst.op) {
-    case Op::OpVariable: return printVariable(inst);
+    case Op::OpVariable: return;
     case Op::OpStore: line(loc) << Reference{inst[0]} << " = " << Value{inst[1]} << ';'; return;
     case Op::OpCopyMemory: line(loc) << Reference{inst[0]} << " = " << Reference{inst[1]} << ';'; return;
     case Op::OpCompositeInsert:
@@ -172,7 +188,7 @@ private:
   }
 
   void printVariable(const Inst& inst) {
-    p.names().declareLocal(inst.id);
+    nameLocal(p, inst.id);
     line(locationOf(inst)) << "var " << Name{inst.id} << ": " << Type{ir::pointee(module_, inst.type)};
     if (const Inst& initial = module_.def(inst[1]); initial.id && !initial.is(Op::OpConstantNull))
       p << " = " << Value{initial.id};
@@ -210,7 +226,7 @@ private:
 
   void printTarget(const Copy& copy, bool declares) {
     if (declares && formOf(copy.phi->id) == Form::Named) {
-      p.names().declareLocal(copy.phi->id);
+      nameLocal(p, copy.phi->id);
       p << "var ";
     }
     p << Name{values_.variableOf(copy.phi->id)} << " = ";
@@ -244,13 +260,19 @@ private:
     }
     const Step& test = steps_[form.test];
     const bool isFor = form.increment || form.store;
+    if (form.bound) {
+      p.values().unfold(form.bound->id);
+      printCode(*form.bound);
+    }
     line(either(branchLocation(test), step.block->merge()->loc)) << (isFor ? "for (" : "while ");
     if (form.initializer) {
       printTarget(*form.initializer, true);
       p << Value{form.initializer->value};
     }
     p << (isFor ? "; " : "");
+    p.castsByBitcast = isFor;
     printCondition(test.block->terminator()[0], !test.negated);
+    p.castsByBitcast = false;
     p << (isFor ? "; " : "");
     if (form.increment) {
       markPart(locationOf(*form.increment));
@@ -262,6 +284,20 @@ private:
     p << (isFor ? ")" : "");
     p.open();
     index_ = test.end;
+  }
+
+  void printEnd() {
+    if (!sharedEnds_.empty() && sharedEnds_.back() == index_)
+      sharedEnds_.pop_back();
+    else
+      p.close();
+    if (loops_.empty() || loops_.back().end != index_)
+      return;
+    // A test that returned has become the condition of the loop.
+    if (const uint32_t test = loops_.pop_back_val().form.test)
+      if (const Step& exit = steps_[steps_[test].end - 1];
+          exit.kind == Kind::Leave && steps_[index_ + 1].kind != Kind::NeverReturn)
+        printLeave(exit);
   }
 
   void printIncrement(const Copy& copy) {
@@ -361,6 +397,7 @@ private:
         printCondition(condition, negated != step.negated);
     };
     if (saved) {
+      nameLocal(p, name.id);
       line(loc) << "let " << name << " = ";
       printCondition(condition, step.negated);
       p << ';';
@@ -407,6 +444,7 @@ private:
   std::span<const Step> steps_;
   std::string_view result_;
   uint32_t index_ = 0;
+  llvm::ArrayRef<Placement> undeclared_;
   struct OpenLoop {
     LoopForm form;
     uint32_t end;

@@ -6,6 +6,7 @@
 #include "target/atomics.h"
 #include "target/layout.h"
 #include "wgsl/declarations.h"
+#include "wgsl/minify.h"
 #include "wgsl/names.h"
 #include "wgsl/reserved_words.h"
 
@@ -110,7 +111,11 @@ std::string Types::atomicName(Id type) {
 
 std::string_view Types::memberName(Id structType, uint32_t member) {
   const auto [found, isNew] = firstMember_.try_emplace(structType, memberNames_.size());
-  if (isNew) {
+  if (isNew && p_.shortensMembers) {
+    ShortNames names('a');
+    for (uint32_t index = 0; index < p_.module.def(structType).size(); ++index)
+      memberNames_.push_back(p_.names().keep(names[index]));
+  } else if (isNew) {
     llvm::SmallDenseSet<llvm::StringRef, 32> taken;
     for (const ir::Member& each : ir::members(p_.module, structType)) {
       const uint32_t index = taken.size();
@@ -126,6 +131,11 @@ std::string_view Types::memberName(Id structType, uint32_t member) {
     }
   }
   return member < p_.module.def(structType).size() ? memberNames_[found->second + member] : "missing";
+}
+
+std::string_view Types::memberType(Id structType, uint32_t member) {
+  const Id type = p_.module.def(structType)[member];
+  return p_.atomics().member(structType, member) ? p_.names().keep(atomicName(type)) : name({type});
 }
 
 void Types::printStructs() {
@@ -146,11 +156,7 @@ void Types::printStruct(Id type, ir::Loc use) {
     p_.line(loc);
     if (sizes[member])
       p_ << "@size(" << sizes[member] << ") ";
-    p_ << memberName(type, member) << ": ";
-    if (p_.atomics().member(type, member))
-      p_ << atomicName(inst[member]) << ',';
-    else
-      p_ << Type{inst[member]} << ',';
+    p_ << memberName(type, member) << ": " << memberType(type, member) << ',';
   }
   p_.close();
 }

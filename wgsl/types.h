@@ -15,6 +15,8 @@ public:
   /// With `atomic<T>` for the scalar under any arrays.
   std::string atomicName(Id type);
   std::string_view memberName(Id structType, uint32_t member);
+  /// With `atomic<T>` if the member needs it.
+  std::string_view memberType(Id structType, uint32_t member);
 
   /// Declares the structs that were named so far, and those that they hold.
   void printStructs();

@@ -60,6 +60,8 @@ public:
 
   /// The value whose name stands for `id`.
   ir::Id variableOf(ir::Id id) const { return (*this)[id].form == Form::Shared ? plans_[id].root : id; }
+  /// For a folded value that the printer declares ahead of its user after all.
+  void unfold(ir::Id id) { plans_[id].form = Form::Named; }
   /// For any instruction but a terminator.
   bool printsStatement(const ir::Inst& inst) const;
 

@@ -7,10 +7,12 @@
 #include "target/layout.h"
 #include "wgsl/declarations.h"
 #include "wgsl/globals.h"
+#include "wgsl/minify.h"
 #include "wgsl/names.h"
 #include "wgsl/reserved_words.h"
 #include "wgsl/types.h"
 #include "wgsl/variables.h"
+#include "wgsl/wrappers.h"
 
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/ADT/StringExtras.h>
@@ -41,7 +43,7 @@ std::vector<std::string> nameEntryPoints(Printer& p, const llvm::StringSet<>& ne
 llvm::StringSet<> findHiddenNames(llvm::ArrayRef<std::string> entryNames, std::string_view code) {
   llvm::StringSet<> risky;
   for (const std::string& name : entryNames)
-    if (isPredeclared(name) || Names::looksUnnamed(name))
+    if (isPredeclared(name))
       risky.insert(name);
   llvm::StringSet<> hidden;
   const auto isInWord = [](char character) { return llvm::isAlnum(character) || character == '_'; };
@@ -60,7 +62,8 @@ void nameGlobals(Printer& p) {
   for (const Inst* inst : llvm::concat<const Inst*>(p.globals().specConstants, p.globals().variables))
     p.globalName(inst->id);
   for (const Inst* variable : p.globals().variables)
-    if (target::isBufferStorage(variable->as<spv::StorageClass>(0)))
+    if (target::isBufferStorage(variable->as<spv::StorageClass>(0)) &&
+        !p.globals().unwrappedBuffers.contains(variable->id))
       p.names().nameBlock(*variable);
 }
 
@@ -135,8 +138,8 @@ void join(Output& output, std::initializer_list<Part> parts) {
 }
 
 llvm::Expected<Output> print(const ir::Module& module, const target::WgslOptions& options,
-                             const host::HostChanges& host, bool recordMappings, const llvm::StringSet<>& neededNames) {
-  Printer p(module, options, recordMappings);
+                             const host::HostChanges& host, WriteOptions how, const llvm::StringSet<>& neededNames) {
+  Printer p(module, options, how);
   Output output;
   const auto part = [&](auto print) {
     const size_t begin = p.text.size();
@@ -146,8 +149,9 @@ llvm::Expected<Output> print(const ir::Module& module, const target::WgslOptions
   };
   // Enough for most modules, so that the text is not copied as it grows.
   p.text.room(size_t{24} * module.bound() + 1024);
-  p.text.mappings.reserve(recordMappings ? size_t{3} * module.bound() : 0);
+  p.text.mappings.reserve(how.recordMappings ? size_t{3} * module.bound() : 0);
   output.entryPoints = nameEntryPoints(p, neededNames);
+  p.globals().unwrappedBuffers = findUnwrappedBuffers(module, p.layouts());
   nameGlobals(p);
 
   const Part functions = part([&] {
@@ -174,15 +178,29 @@ llvm::Expected<Output> print(const ir::Module& module, const target::WgslOptions
   return output;
 }
 
+/// WebGPU finds entry points and overrides by name, and resources by number.
+llvm::StringSet<> namesForHost(const ir::Module& module, const Output& output) {
+  llvm::StringSet<> names;
+  for (const std::string& name : output.entryPoints)
+    names.insert(name);
+  for (const auto& [id, name] : output.globals)
+    if (!module.def(id).is(Op::OpVariable))
+      names.insert(name);
+  return names;
+}
+
 } // namespace
 
 llvm::Expected<Output> write(const ir::Module& module, const target::WgslOptions& options,
-                             const host::HostChanges& host, bool recordMappings) {
-  llvm::Expected<Output> output = print(module, options, host, recordMappings, {});
+                             const host::HostChanges& host, WriteOptions how) {
+  llvm::Expected<Output> output = print(module, options, host, how, {});
   if (!output)
     return output;
-  const llvm::StringSet<> hidden = findHiddenNames(output->entryPoints, output->text);
-  return hidden.empty() ? std::move(output) : print(module, options, host, recordMappings, hidden);
+  if (const llvm::StringSet<> hidden = findHiddenNames(output->entryPoints, output->text); !hidden.empty())
+    output = print(module, options, host, how, hidden);
+  if (output && how.minify)
+    minify(*output, namesForHost(module, *output));
+  return output;
 }
 
 } // namespace weave::wgsl

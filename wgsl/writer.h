@@ -29,10 +29,18 @@ struct Output {
   std::vector<std::pair<ir::Id, std::string>> globals;
   /// The extensions in `enable` directives.
   std::vector<std::string> enables;
+  /// Then each line but the first is a function, and `globals` has the names that the resources would otherwise have.
+  bool isMinified = false;
+};
+
+struct WriteOptions {
+  bool recordMappings = false;
+  /// Leave out white space, comments, and all names but those of entry points and overrides.
+  bool minify = false;
 };
 
 /// On failure, the error lists everything that could not be printed.
 llvm::Expected<Output> write(const ir::Module& module, const target::WgslOptions& options,
-                             const host::HostChanges& host, bool recordMappings);
+                             const host::HostChanges& host, WriteOptions how);
 
 } // namespace weave::wgsl

@@ -184,6 +184,10 @@ class Case:
         if "naga_lacks" not in self.description and (web := translate(self.module, flags)).wgsl != native.wgsl:
             self.verify(run_on_wgpu(web, self.jobs))
 
+    def check_minified(self) -> None:
+        shader = translate(self.module, [*self.description.get("flags", ()), "--minify"])
+        self.verify(run_on_dawn(shader, self.jobs))
+
     def check_with_naga(self) -> None:
         if complaint := naga(translate(self.module, self.description.get("flags", ())).wgsl):
             raise CaseFailure(f"naga: {complaint}")
@@ -196,6 +200,7 @@ class Case:
         for flags in self.description.get("passes", ()):
             checks["passes:" + ",".join(flags)] = partial(self.check_passes, flags)
         checks["dawn"] = self.check_on_dawn
+        checks["minified"] = self.check_minified
         # Only a fragment shader can discard.
         if any("pixels" in run for run in self.description["runs"]):
             checks["dawn-emulated-discard"] = partial(self.check_on_dawn, emulate_discard=True)

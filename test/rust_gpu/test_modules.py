@@ -119,3 +119,11 @@ def test_the_readmes_example_is_a_real_module_that_naga_refuses():
     assert (ROOT / f"examples/{shader.name}.spv").read_bytes() == shader.module("shipped").read_bytes()
     with pytest.raises(Rejected, match=re.escape("'&[u32]' is invalid")):
         run_tool([find_tool("naga"), shader.module("shipped")])
+
+
+@pytest.mark.parametrize("form", ["post-inline", "shipped"])
+def test_values_have_the_names_of_their_lets(form):
+    wgsl = translate(Shader("gradient").module(form)).wgsl
+    assert "let stops_len = arrayLength(&stops);" in wgsl
+    assert re.search(r"let from_ = stops\[\w+\];", wgsl)
+    assert "let last = stops_len - 1u;" in wgsl

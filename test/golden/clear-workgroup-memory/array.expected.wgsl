@@ -1,16 +1,12 @@
 // Translated from SPIR-V by spirv-weave.
 
-struct global4_block {
-  member0: u32,
-}
-
-@group(0) @binding(0) var<storage, read_write> global4: global4_block;
+@group(0) @binding(0) var<storage, read_write> global1: u32;
 
 var<workgroup> a: array<u32, 100>;
 
-fn clear_a(v33: u32, v34: u32) {
-  for (var v36 = v33; v36 < 100u; v36 += v34) {
-    a[v36] = 0u;
+fn clear_a(v1: u32, v2: u32) {
+  for (var v3 = v1; v3 < 100u; v3 += v2) {
+    a[v3] = 0u;
   }
 }
 
@@ -18,5 +14,5 @@ fn clear_a(v33: u32, v34: u32) {
 fn main(@builtin(local_invocation_index) local_invocation_index: u32) {
   clear_a(local_invocation_index, 16u);
   workgroupBarrier();
-  global4.member0 = a[1];
+  global1 = a[1];
 }

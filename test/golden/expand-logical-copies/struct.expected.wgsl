@@ -16,6 +16,6 @@ var<private> local: Local;
 
 @compute @workgroup_size(1)
 fn main() {
-  let v16 = stored;
-  local = Local(v16.at, v16.count);
+  let stored_value = stored;
+  local = Local(stored_value.at, stored_value.count);
 }

@@ -1,10 +1,6 @@
 // Translated from SPIR-V by spirv-weave.
 
-struct clock_block {
-  member0: array<u32>,
-}
-
-@group(0) @binding(0) var<storage, read> clock: clock_block;
+@group(0) @binding(0) var<storage, read> clock: array<u32>;
 @group(0) @binding(1) var day: texture_2d<f32>;
 @group(0) @binding(2) var night: texture_2d<f32>;
 @group(0) @binding(3) var linear: sampler;
@@ -14,20 +10,20 @@ var<private> color: vec4<f32>;
 
 @diagnostic(off, derivative_uniformity)
 fn shade(image_tag: u32) {
-  var v38: vec4<f32>;
+  var v1: vec4<f32>;
   if image_tag == 0u {
-    let v57 = textureSample(day, linear, uv);
-    v38 = v57;
+    let day_texel = textureSample(day, linear, uv);
+    v1 = day_texel;
   } else {
-    let v59 = textureSample(night, linear, uv);
-    v38 = v59;
+    let night_texel = textureSample(night, linear, uv);
+    v1 = night_texel;
   }
-  color = v38;
+  color = v1;
 }
 
 @fragment
 fn main(@location(0) uv_in: vec2<f32>) -> @location(0) vec4<f32> {
   uv = uv_in;
-  shade(select(1u, 0u, clock.member0[0] < 18u));
+  shade(select(1u, 0u, clock[0] < 18u));
   return color;
 }

@@ -1,10 +1,6 @@
 // Translated from SPIR-V by spirv-weave.
 
-struct global2_block {
-  member0: array<u32>,
-}
-
-@group(0) @binding(0) var<storage, read> global2: global2_block;
+@group(0) @binding(0) var<storage, read> global1: array<u32>;
 
 var<private> killed: bool = false;
 
@@ -15,23 +11,23 @@ fn kill() {
 
 @fragment
 fn main() {
+  var v1 = 1u;
   var result_index: u32;
-  var v24 = 1u;
   loop {
-    let v27 = v24 != 0u;
-    if !v27 {
+    let v2 = v1 != 0u;
+    if !v2 {
       return;
     }
-    if v24 > 7u {
+    if v1 > 7u {
       kill();
       if killed {
         break;
       }
     } else {
-      result_index = v24;
+      result_index = v1;
     }
-    let v57 = result_index;
-    let v25 = global2.member0[v57];
-    v24 = v25;
+    let result_index_value = result_index;
+    let v3 = global1[result_index_value];
+    v1 = v3;
   }
 }

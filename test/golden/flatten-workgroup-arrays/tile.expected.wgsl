@@ -1,25 +1,21 @@
 // Translated from SPIR-V by spirv-weave.
 
 @id(0) override N: u32 = 2u;
-override constant21: u32 = N + 1u;
-override constant37: u32 = N * constant21;
+override constant2: u32 = N + 1u;
+override constant1: u32 = N * constant2;
 
-struct global8_block {
-  member0: array<u32>,
-}
+@group(0) @binding(0) var<storage, read_write> global1: array<u32>;
 
-@group(0) @binding(0) var<storage, read_write> global8: global8_block;
-
-var<workgroup> tile: array<u32, constant37>;
+var<workgroup> tile: array<u32, constant1>;
 
 @compute @workgroup_size(N, N)
-fn main(@builtin(local_invocation_id) global2: vec3<u32>) {
+fn main(@builtin(local_invocation_id) local_invocation_id: vec3<u32>) {
   var N = N;
-  let v44 = N + 1u;
-  let x = global2.x;
-  let y = global2.y;
-  let v31 = (y * N) + x;
-  tile[(y * v44) + x] = v31;
+  let v1 = N + 1u;
+  let x = local_invocation_id.x;
+  let y = local_invocation_id.y;
+  let v2 = (y * N) + x;
+  tile[(y * v1) + x] = v2;
   workgroupBarrier();
-  global8.member0[v31] = tile[(x * v44) + y];
+  global1[v2] = tile[(x * v1) + y];
 }

@@ -1,14 +1,10 @@
 // Translated from SPIR-V by spirv-weave.
 
-struct global4_block {
-  member0: array<u32>,
-}
-
-@group(0) @binding(0) var<storage, read_write> global4: global4_block;
+@group(0) @binding(0) var<storage, read_write> global1: array<u32>;
 
 @compute @workgroup_size(1)
 fn main() {
-  var v19: array<u32, 8>;
-  v19[3] = 4u;
-  global4.member0[0] = v19[3];
+  var v1: array<u32, 8>;
+  v1[3] = 4u;
+  global1[0] = v1[3];
 }

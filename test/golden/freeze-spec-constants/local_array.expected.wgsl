@@ -2,16 +2,12 @@
 
 @id(1) override SLOT: u32 = 1u;
 
-struct global5_block {
-  member0: array<u32>,
-}
-
-@group(0) @binding(0) var<storage, read_write> global5: global5_block;
+@group(0) @binding(0) var<storage, read_write> global1: array<u32>;
 
 @compute @workgroup_size(1)
 fn main() {
   var SLOT = SLOT;
-  var v20: array<u32, 8>;
-  v20[SLOT] = 4u;
-  global5.member0[0] = v20[SLOT];
+  var v1: array<u32, 8>;
+  v1[SLOT] = 4u;
+  global1[0] = v1[SLOT];
 }

@@ -11,9 +11,9 @@ var<private> color: vec4<f32>;
 
 @fragment
 fn main() -> @location(0) vec4<f32> {
-  let v22 = textureSampleCompare(shadow, state_comparison, vec2<f32>(), 1.0f);
-  let v23 = vec4<f32>(textureSampleLevel(shadow, state, vec2<f32>(), i32(ceil(1.0f - 0.5))), 0.0, 0.0, 1.0);
-  let v40 = textureSampleBias(shadow_color, state, vec2<f32>(), v22);
-  color = v23 + vec4<f32>(v40.x, 0.0f, 0.0f, 1.0f);
+  let shadow_texel = textureSampleCompare(shadow, state_comparison, vec2<f32>(), 1.0f);
+  let shadow_texel_1 = vec4<f32>(textureSampleLevel(shadow, state, vec2<f32>(), i32(ceil(1.0f - 0.5))), 0.0, 0.0, 1.0);
+  let shadow_color_texel = textureSampleBias(shadow_color, state, vec2<f32>(), shadow_texel);
+  color = shadow_texel_1 + vec4<f32>(shadow_color_texel.x, 0.0f, 0.0f, 1.0f);
   return color;
 }

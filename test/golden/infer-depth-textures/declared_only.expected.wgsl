@@ -8,7 +8,7 @@ var<private> color: vec4<f32>;
 
 @fragment
 fn main() -> @location(0) vec4<f32> {
-  let v17 = textureSampleBias(shadow, shadow_sampler, vec2<f32>(), 1.0f);
-  color = v17;
+  let shadow_texel = textureSampleBias(shadow, shadow_sampler, vec2<f32>(), 1.0f);
+  color = shadow_texel;
   return color;
 }

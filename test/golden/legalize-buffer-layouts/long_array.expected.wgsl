@@ -27,9 +27,8 @@ fn load_array() -> array<f32, 100> {
   return result;
 }
 
-fn store_array(v53: array<f32, 100>) {
-  var source: array<f32, 100>;
-  source = v53;
+fn store_array(v1: array<f32, 100>) {
+  var source = v1;
   for (var i = 0u; i < 100u; i++) {
     to.at[i].value = source[i];
   }
@@ -37,6 +36,6 @@ fn store_array(v53: array<f32, 100>) {
 
 @compute @workgroup_size(1)
 fn main() {
-  let v44 = load_array();
-  store_array(v44);
+  let v1 = load_array();
+  store_array(v1);
 }

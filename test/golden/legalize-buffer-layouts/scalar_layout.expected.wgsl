@@ -19,6 +19,6 @@ struct Out {
 
 @compute @workgroup_size(1)
 fn main() {
-  let v45 = vec3<f32>(params.direction_x, params.direction_y, params.direction_z);
-  out.value = dot(v45, v45) * params.range_high;
+  let v1 = vec3<f32>(params.direction_x, params.direction_y, params.direction_z);
+  out.value = dot(v1, v1) * params.range_high;
 }

@@ -6,7 +6,7 @@
 
 @compute @workgroup_size(1)
 fn main() {
-  let v22 = textureLoad(heights, vec2<i32>()).x;
-  textureStore(picture, vec2<i32>(), vec4<f32>(v22));
+  let heights_texel = textureLoad(heights, vec2<i32>()).x;
+  textureStore(picture, vec2<i32>(), vec4<f32>(heights_texel));
   textureStore(counts, vec2<i32>(), vec4(7u, 0, 0, 0));
 }

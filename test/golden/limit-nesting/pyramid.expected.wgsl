@@ -1,51 +1,46 @@
 // Translated from SPIR-V by spirv-weave.
 
-struct data_block {
-  member0: array<u32>,
-}
-
-@group(0) @binding(0) var<storage, read_write> data: data_block;
+@group(0) @binding(0) var<storage, read_write> data: array<u32>;
 
 @compute @workgroup_size(1)
 fn main() {
-  var v83: u32;
-  let v25 = data.member0[1] < 1u;
-  v83 = 1u;
+  let v1 = data[1] < 1u;
+  var v2 = 1u;
   switch 0u {
     default: {
-      if !v25 {
+      if !v1 {
         break;
       }
-      if data.member0[2] >= 2u {
-        v83 = 2u;
+      if data[2] >= 2u {
+        v2 = 2u;
         break;
       }
-      if data.member0[3] >= 3u {
-        v83 = 3u;
+      if data[3] >= 3u {
+        v2 = 3u;
         break;
       }
-      if data.member0[4] >= 4u {
-        v83 = 4u;
+      if data[4] >= 4u {
+        v2 = 4u;
         break;
       }
-      if data.member0[5] >= 5u {
-        v83 = 5u;
+      if data[5] >= 5u {
+        v2 = 5u;
         break;
       }
-      if data.member0[6] >= 6u {
-        v83 = 6u;
+      if data[6] >= 6u {
+        v2 = 6u;
         break;
       }
-      if data.member0[7] < 7u {
-        if data.member0[8] < 8u {
-          v83 = 9u;
+      if data[7] < 7u {
+        if data[8] < 8u {
+          v2 = 9u;
         } else {
-          v83 = 8u;
+          v2 = 8u;
         }
       } else {
-        v83 = 7u;
+        v2 = 7u;
       }
     }
   }
-  data.member0[0] = v83;
+  data[0] = v2;
 }

@@ -18,7 +18,7 @@ fn vs() -> @builtin(position) vec4<f32> {
 @fragment
 fn fs() -> @location(0) vec4<f32> {
   coord = vec2<f32>(0.5f);
-  let v19 = coord;
-  color = vec4<f32>(v19, v19);
+  let coord_value = coord;
+  color = vec4<f32>(coord_value, coord_value);
   return color;
 }

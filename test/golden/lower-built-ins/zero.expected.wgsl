@@ -8,7 +8,7 @@ var<private> base: i32;
 @vertex
 fn main() -> @builtin(position) vec4<f32> {
   base = 0i;
-  let v13 = f32(base);
-  position = vec4<f32>(v13);
+  let base_f32 = f32(base);
+  position = vec4<f32>(base_f32);
   return position;
 }

@@ -6,12 +6,12 @@ var<private> lod: vec2<f32>;
 
 @fragment
 fn main(@location(0) at: vec2<f32>) -> @location(0) vec4<f32> {
-  let v18 = dpdx(at);
-  let v19 = dpdy(at);
-  let v24 = textureDimensions(albedo);
-  let v25 = vec2<f32>(v24);
-  let v35 = log2(max(max(length(v18 * v25), 1e-18f), max(length(v19 * v25), 1e-18f)));
-  let v38 = textureNumLevels(albedo);
-  lod = vec2<f32>(clamp(v35, 0.0f, f32(v38 - 1u)), v35);
+  let v1 = dpdx(at);
+  let v2 = dpdy(at);
+  let albedo_size = textureDimensions(albedo);
+  let albedo_size_f32 = vec2<f32>(albedo_size);
+  let v3 = log2(max(max(length(v1 * albedo_size_f32), 1e-18f), max(length(v2 * albedo_size_f32), 1e-18f)));
+  let v4 = textureNumLevels(albedo);
+  lod = vec2<f32>(clamp(v3, 0.0f, f32(v4 - 1u)), v3);
   return vec4<f32>(lod, 0, 1);
 }

@@ -1,9 +1,9 @@
 // Translated from SPIR-V by spirv-weave.
 
-var<private> global3: f32;
+var<private> output0: f32;
 
 @fragment
-fn main(@location(0) @interpolate(perspective, centroid) global4: f32) -> @location(0) vec4<f32> {
-  global3 = global4;
-  return vec4<f32>(global3, 0, 0, 1);
+fn main(@location(0) @interpolate(perspective, centroid) input0: f32) -> @location(0) vec4<f32> {
+  output0 = input0;
+  return vec4<f32>(output0, 0, 0, 1);
 }

@@ -11,28 +11,25 @@ struct Result {
 
 @compute @workgroup_size(1)
 fn main() {
-  var committed_t: f32;
-  var traversal_ended: bool;
-  var ray_t_min: f32;
+  var ray_t_min = 0.5f;
+  var traversal_ended = false;
+  var committed_t = 100.0f;
   var query: ray_query;
-  ray_t_min = 0.5f;
-  traversal_ended = false;
-  committed_t = 100.0f;
   rayQueryInitialize(&query, scene, RayDesc(0u, 255u, 0.5f, 100.0f, vec3<f32>(0.0f), vec3<f32>(1.0f)));
   loop {
-    let v30 = rayQueryProceed(&query);
-    traversal_ended = !v30;
-    if !v30 {
+    let v1 = rayQueryProceed(&query);
+    traversal_ended = !v1;
+    if !v1 {
       break;
     }
-    let v34 = u32(rayQueryGetCandidateIntersection(&query).kind == 3);
-    let v36 = v34 == 1u;
-    var v44 = v36;
-    if v36 {
-      let v61 = rayQueryGetCommittedIntersection(&query).t;
-      v44 = select(committed_t, v61, traversal_ended) > 7.0f;
+    let v2 = u32(rayQueryGetCandidateIntersection(&query).kind == 3);
+    let v3 = v2 == 1u;
+    var v4 = v3;
+    if v3 {
+      let v5 = rayQueryGetCommittedIntersection(&query).t;
+      v4 = select(committed_t, v5, traversal_ended) > 7.0f;
     }
-    if v44 {
+    if v4 {
       committed_t = 7.0f;
       rayQueryGenerateIntersection(&query, 7.0f);
     }

@@ -1,9 +1,9 @@
 // Translated from SPIR-V by spirv-weave.
 
 @id(0) override x: u32 = 8u;
-override constant14: u32 = 64u / max(x, 1u);
+override constant1: u32 = 64u / max(x, 1u);
 
-var<workgroup> tile: array<u32, constant14>;
+var<workgroup> tile: array<u32, constant1>;
 
 fn runtime_u32(value: u32) -> u32 { return value; }
 

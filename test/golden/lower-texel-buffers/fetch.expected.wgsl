@@ -10,7 +10,7 @@ struct O {
 }
 
 @group(0) @binding(0) var<storage, read> weights: TexelBuffer;
-@group(0) @binding(1) var<storage, read_write> global7: O;
+@group(0) @binding(1) var<storage, read_write> global1: O;
 
 fn unpack_rgba8unorm_as_4f32(a: u32) -> vec4<f32> {
   return vec4<f32>(f32(extractBits(a, 0u, 8u)) / 255.0f, f32(extractBits(a, 8u, 8u)) / 255.0f, f32(extractBits(a, 16u, 8u)) / 255.0f, f32(extractBits(a, 24u, 8u)) / 255.0f);
@@ -18,7 +18,7 @@ fn unpack_rgba8unorm_as_4f32(a: u32) -> vec4<f32> {
 
 @compute @workgroup_size(4)
 fn main(@builtin(global_invocation_id) gl_GlobalInvocationID: vec3<u32>) {
-  let v67 = u32(i32(gl_GlobalInvocationID.x));
-  let v31 = unpack_rgba8unorm_as_4f32(select(0u, weights.texels[v67], v67 < arrayLength(&weights.texels)));
-  global7.o[gl_GlobalInvocationID.x] = v31;
+  let v1 = u32(i32(gl_GlobalInvocationID.x));
+  let v2 = unpack_rgba8unorm_as_4f32(select(0u, weights.texels[v1], v1 < arrayLength(&weights.texels)));
+  global1.o[gl_GlobalInvocationID.x] = v2;
 }

@@ -6,6 +6,6 @@ fn runtime_u32(value: u32) -> u32 { return value; }
 
 @compute @workgroup_size(1)
 fn main() {
-  let v11 = runtime_u32(3u) + 3u;
-  shared_cell = shared_cell * v11;
+  let v1 = runtime_u32(3u) + 3u;
+  shared_cell = shared_cell * v1;
 }

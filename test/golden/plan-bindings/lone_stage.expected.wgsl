@@ -17,8 +17,8 @@ var<private> color: vec4<f32>;
 
 @fragment
 fn main() -> @location(0) vec4<f32> {
-  let v24 = textureSample(first, first_sampler, vec2<f32>());
-  let v26 = textureSample(second, second_sampler, vec2<f32>());
-  color = (v24 + v26) * constants.tint;
+  let first_texel = textureSample(first, first_sampler, vec2<f32>());
+  let second_texel = textureSample(second, second_sampler, vec2<f32>());
+  color = (first_texel + second_texel) * constants.tint;
   return color;
 }

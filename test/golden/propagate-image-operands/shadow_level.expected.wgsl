@@ -7,8 +7,8 @@ var<private> c: vec4<f32>;
 
 @fragment
 fn main(@location(0) p: vec4<f32>) -> @location(0) vec4<f32> {
-  let v27 = p.xyz;
-  let v30 = textureSampleCompareLevel(map, cmp, v27.xy, v27.z);
-  c = vec4<f32>(v30);
+  let v1 = p.xyz;
+  let map_texel = textureSampleCompareLevel(map, cmp, v1.xy, v1.z);
+  c = vec4<f32>(map_texel);
   return c;
 }

@@ -16,9 +16,9 @@ struct Bin_1 {
 @compute @workgroup_size(1)
 fn main() {
   _ = atomicAdd(&bin.hits, given.hits);
-  let v25 = atomicLoad(&bin.hits);
-  var v20 = Bin(v25, bin.weight);
-  v20.weight = 1.0f;
-  atomicStore(&bin.hits, v20.hits);
-  bin.weight = v20.weight;
+  let hits = atomicLoad(&bin.hits);
+  var v1 = Bin(hits, bin.weight);
+  v1.weight = 1.0f;
+  atomicStore(&bin.hits, v1.hits);
+  bin.weight = v1.weight;
 }

@@ -8,6 +8,6 @@ struct Counter {
 
 @compute @workgroup_size(1)
 fn main() {
-  let v15 = atomicAdd(&counter.total, 1lu);
-  atomicStore(&counter.total, v15);
+  let total_old = atomicAdd(&counter.total, 1lu);
+  atomicStore(&counter.total, total_old);
 }

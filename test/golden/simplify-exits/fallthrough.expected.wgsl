@@ -1,22 +1,16 @@
 // Translated from SPIR-V by spirv-weave.
 
-struct data_block {
-  member0: array<u32>,
-}
-
-@group(0) @binding(0) var<storage, read_write> data: data_block;
+@group(0) @binding(0) var<storage, read_write> data: array<u32>;
 
 @compute @workgroup_size(1)
 fn main() {
-  var v37: u32;
-  var v36: u32;
+  let data_item = data[0];
+  var v1 = 1u;
+  var v2 = 2u;
   var resume_at: u32 = 0u;
-  let v16 = data.member0[0];
-  v36 = 1u;
-  v37 = 2u;
-  switch v16 {
+  switch data_item {
     case 0u: {
-      v36 = 7u;
+      v1 = 7u;
     }
     case 1u: {
     }
@@ -28,9 +22,9 @@ fn main() {
     }
   }
   if resume_at <= 1u {
-    v37 = v36 + v16;
+    v2 = v1 + data_item;
   }
   if resume_at <= 2u {
-    data.member0[0] = v37;
+    data[0] = v2;
   }
 }

@@ -1,18 +1,14 @@
 // Translated from SPIR-V by spirv-weave.
 
-struct data_block {
-  member0: array<u32>,
-}
-
-@group(0) @binding(0) var<storage, read_write> data: data_block;
+@group(0) @binding(0) var<storage, read_write> data: array<u32>;
 
 @compute @workgroup_size(1)
 fn main() {
+  var i = data[0];
   var exit_to: u32 = 0u;
-  var v18 = data.member0[0];
   loop {
     exit_to = 0u;
-    switch v18 {
+    switch i {
       case 7u: {
         exit_to = 1u;
       }
@@ -25,12 +21,12 @@ fn main() {
     if exit_to > 0u {
       break;
     }
-    data.member0[0] = v18;
+    data[0] = i;
     continuing {
-      let v19 = v18 + 1u;
-      let v20 = v19 >= 10u;
-      v18 = v19;
-      break if v20;
+      let v1 = i + 1u;
+      let v2 = v1 >= 10u;
+      i = v1;
+      break if v2;
     }
   }
 }

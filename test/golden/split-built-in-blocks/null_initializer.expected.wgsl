@@ -1,9 +1,9 @@
 // Translated from SPIR-V by spirv-weave.
 
-var<private> global21: vec4<f32> = vec4<f32>();
+var<private> position: vec4<f32> = vec4<f32>();
 
 @vertex
 fn main() -> @builtin(position) vec4<f32> {
-  global21 = vec4<f32>(1.0f);
-  return global21;
+  position = vec4<f32>(1.0f);
+  return position;
 }

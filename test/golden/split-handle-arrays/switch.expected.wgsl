@@ -18,18 +18,18 @@ fn main(
     @location(0) @interpolate(flat) which: u32,
     @location(1) uv: vec2<f32>,
 ) -> @location(0) vec4<f32> {
-  var v27: vec4<f32>;
+  var v1: vec4<f32>;
   switch which {
     case 0u: {
-      let v59 = textureSample(maps_0, maps_sampler_0, uv);
-      v27 = v59;
+      let maps_0_texel = textureSample(maps_0, maps_sampler_0, uv);
+      v1 = maps_0_texel;
     }
     default: {
-      let v66 = textureSample(maps_1, maps_sampler_1, uv);
-      v27 = v66;
+      let maps_1_texel = textureSample(maps_1, maps_sampler_1, uv);
+      v1 = maps_1_texel;
     }
   }
-  let v30 = textureSample(maps_1, maps_sampler_1, uv);
-  color = v27 + v30;
+  let maps_1_texel_1 = textureSample(maps_1, maps_sampler_1, uv);
+  color = v1 + maps_1_texel_1;
   return color;
 }

@@ -8,14 +8,14 @@ var<private> color: vec4<f32>;
 
 @fragment
 fn a() -> @location(0) vec4<f32> {
-  let v26 = textureSample(albedo, state, vec2<f32>());
-  color = v26;
+  let albedo_texel = textureSample(albedo, state, vec2<f32>());
+  color = albedo_texel;
   return color;
 }
 
 @fragment
 fn b() -> @location(0) vec4<f32> {
-  let v29 = textureLoad(table, vec2<i32>(), 0);
-  color = v29;
+  let table_texel = textureLoad(table, vec2<i32>(), 0);
+  color = table_texel;
   return color;
 }

@@ -1,11 +1,11 @@
 // Translated from SPIR-V by spirv-weave.
 
 struct Out {
-  keys: Struct36,
+  keys: Struct1,
   small: i32,
 }
 
-struct Struct36 {
+struct Struct1 {
   member0: vec4<u32>,
   member1: vec2<u32>,
 }
@@ -34,11 +34,11 @@ fn main(
     @location(1) small: i32,
 ) -> main_output {
   key = key_1;
-  let v26 = key;
-  result.keys = array<vec2<u32>, 3>(v26, vec2<u32>(7u, 0u), v26);
+  let key_value = key;
+  result.keys = array<vec2<u32>, 3>(key_value, vec2<u32>(7u, 0u), key_value);
   result.small = extractBits(small, 0u, 16u);
-  let v46 = result;
-  let v47 = v46.keys;
-  result_1 = Out(Struct36(vec4<u32>(v47[0].x, v47[0].y, v47[1].x, v47[1].y), v47[2]), v46.small);
+  let result_value = result;
+  let keys = result_value.keys;
+  result_1 = Out(Struct1(vec4<u32>(keys[0].x, keys[0].y, keys[1].x, keys[1].y), keys[2]), result_value.small);
   return main_output(result_1.keys.member0, result_1.keys.member1, result_1.small, position);
 }

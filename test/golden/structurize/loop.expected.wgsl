@@ -1,25 +1,21 @@
 // Translated from SPIR-V by spirv-weave.
 
-struct data_block {
-  member0: array<u32>,
-}
-
-@group(0) @binding(0) var<storage, read_write> data: data_block;
+@group(0) @binding(0) var<storage, read_write> data: array<u32>;
 
 @compute @workgroup_size(1)
 fn main() {
-  let v16 = data.member0[0];
-  var v18 = 0u;
+  let data_item = data[0];
+  var i = 0u;
   loop {
-    let v21 = v18 < 4u;
-    if !v21 {
+    let v1 = i < 4u;
+    if !v1 {
       break;
     }
-    if v18 == v16 {
+    if i == data_item {
       return;
     }
-    let v19 = v18 + 1u;
-    v18 = v19;
+    let v2 = i + 1u;
+    i = v2;
   }
-  data.member0[0] = v18;
+  data[0] = i;
 }

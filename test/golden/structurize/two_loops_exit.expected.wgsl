@@ -1,37 +1,33 @@
 // Translated from SPIR-V by spirv-weave.
 
-struct data_block {
-  member0: array<u32>,
-}
-
-@group(0) @binding(0) var<storage, read_write> data: data_block;
+@group(0) @binding(0) var<storage, read_write> data: array<u32>;
 
 @compute @workgroup_size(1)
 fn main() {
-  var v21: u32;
+  let data_item = data[0];
+  var i = 0u;
   var exit_to: u32 = 0u;
-  let v15 = data.member0[0];
-  var v17 = 0u;
+  var j: u32;
   loop {
     exit_to = 0u;
-    v21 = 0u;
+    j = 0u;
     loop {
-      let v22 = v21 + 1u;
-      let v24 = v21 < v17;
-      if !v24 {
+      let v1 = j + 1u;
+      let v2 = j < i;
+      if !v2 {
         break;
       }
-      if data.member0[v21] == v15 {
+      if data[j] == data_item {
         exit_to = 1u;
         break;
       }
-      v21 = v22;
+      j = v1;
     }
     if exit_to > 0u {
       break;
     }
-    let v18 = v17 + 1u;
-    v17 = v18;
+    let v3 = i + 1u;
+    i = v3;
   }
-  data.member0[v21] = v17;
+  data[j] = i;
 }

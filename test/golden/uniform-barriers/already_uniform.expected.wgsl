@@ -1,16 +1,12 @@
 // Translated from SPIR-V by spirv-weave.
 
-struct data_block {
-  member0: array<u32>,
-}
-
-@group(0) @binding(0) var<storage, read_write> data: data_block;
+@group(0) @binding(0) var<storage, read_write> data: array<u32>;
 
 @compute @workgroup_size(4)
-fn main(@builtin(local_invocation_index) global2: u32) {
-  for (var v23 = 0u; v23 < 4u; v23++) {
-    if global2 == 0u {
-      data.member0[global2] = v23;
+fn main(@builtin(local_invocation_index) local_invocation_index: u32) {
+  for (var i = 0u; i < 4u; i++) {
+    if local_invocation_index == 0u {
+      data[local_invocation_index] = i;
     }
     workgroupBarrier();
   }

@@ -1,10 +1,6 @@
 // Translated from SPIR-V by spirv-weave.
 
-struct data_block {
-  member0: array<u32>,
-}
-
-@group(0) @binding(0) var<storage, read_write> data: data_block;
+@group(0) @binding(0) var<storage, read_write> data: array<u32>;
 
 var<private> lane: u32;
 
@@ -14,19 +10,19 @@ var<workgroup> vote_result: u32;
 fn any_invocation(vote: bool) -> bool {
   var won = false;
   if vote {
-    let v91 = atomicExchange(&vote_claim, 1u);
-    let v92 = v91 == 0u;
-    if v92 {
+    let vote_claim_old = atomicExchange(&vote_claim, 1u);
+    let v1 = vote_claim_old == 0u;
+    if v1 {
       vote_result = 1u;
     }
-    won = v92;
+    won = v1;
   }
-  let v97 = workgroupUniformLoad(&vote_result);
+  let vote_result_value = workgroupUniformLoad(&vote_result);
   if won {
     vote_result = 0u;
     atomicStore(&vote_claim, 0u);
   }
-  return v97 != 0u;
+  return vote_result_value != 0u;
 }
 
 fn clear_vote() {
@@ -40,43 +36,42 @@ fn clear_vote() {
 @compute @workgroup_size(4)
 fn main(@builtin(local_invocation_index) local_invocation_index: u32) {
   lane = local_invocation_index;
-  var v83: u32;
-  var trips_since_vote: u32 = 0u;
-  var resume_at: u32 = 0u;
-  var trip: u32;
-  var v32: u32;
   clear_vote();
-  if data.member0[0] == 2u {
+  var resume_at: u32 = 0u;
+  var v1: u32;
+  var v2: u32;
+  if data[0] == 2u {
     resume_at = 6u;
   } else {
-    v83 = arrayLength(&data.member0);
-    v32 = 0u;
+    v1 = arrayLength(&data);
+    v2 = 0u;
   }
-  let v37 = arrayLength(&data.member0);
-  trip = 0u;
+  let data_len = arrayLength(&data);
+  var trip = 0u;
+  var trips_since_vote: u32 = 0u;
   loop {
     if resume_at <= 1u {
-      if v32 >= v83 {
+      if v2 >= v1 {
         resume_at = 5u;
       }
     }
     workgroupBarrier();
     if resume_at <= 3u {
-      data.member0[0] = v32;
-      v32 = v32 + 1u;
+      data[0] = v2;
+      v2 = v2 + 1u;
     }
-    let v40 = resume_at <= 4u;
-    resume_at = select(resume_at, 0u, v40);
-    let v45 = trip;
-    trip = v45 + 1u;
-    if v45 >= v37 {
+    let v3 = resume_at <= 4u;
+    resume_at = select(resume_at, 0u, v3);
+    let trip_value = trip;
+    trip = trip_value + 1u;
+    if trip_value >= data_len {
       break;
     }
-    let v51 = trips_since_vote + 1u;
-    trips_since_vote = v51;
-    if v51 >= 16u {
-      let v57 = any_invocation(v40);
-      if !v57 {
+    let v4 = trips_since_vote + 1u;
+    trips_since_vote = v4;
+    if v4 >= 16u {
+      let v5 = any_invocation(v3);
+      if !v5 {
         break;
       }
       workgroupBarrier();

@@ -1,29 +1,25 @@
 // Translated from SPIR-V by spirv-weave.
 
-struct data_block {
-  member0: array<u32>,
-}
-
-@group(0) @binding(0) var<storage, read_write> data: data_block;
+@group(0) @binding(0) var<storage, read_write> data: array<u32>;
 
 @compute @workgroup_size(4)
 fn main() {
+  let data_item = data[0];
+  var i = 0u;
   var resume_at: u32 = 0u;
-  let v18 = data.member0[0];
-  var v20 = 0u;
   loop {
-    let v23 = v20 < 4u;
+    let v1 = i < 4u;
     resume_at = 0u;
-    if !v23 {
+    if !v1 {
       break;
     }
-    if v20 >= v18 {
+    if i >= data_item {
       resume_at = 3u;
     }
     workgroupBarrier();
     if resume_at <= 2u {
-      data.member0[0] = v20;
+      data[0] = i;
     }
-    v20 = v20 + 1u;
+    i = i + 1u;
   }
 }

@@ -8,6 +8,6 @@ fn float_mod(a: f64, b: f64) -> f64 {
 
 @compute @workgroup_size(1)
 fn main() {
-  let v15 = float_mod(f64(mass) * 9e+16lf, 7.0lf);
-  mass = f32(v15);
+  let v1 = float_mod(f64(mass) * 9e+16lf, 7.0lf);
+  mass = f32(v1);
 }

@@ -10,7 +10,7 @@ var<private> color: vec4<f32>;
 
 @fragment
 fn main(@location(0) @interpolate(flat) index: u32) -> @location(0) vec4<f32> {
-  let v24 = textureSample(textures[index], textures_sampler[index], vec2<f32>());
-  color = v24;
+  let textures_texel = textureSample(textures[index], textures_sampler[index], vec2<f32>());
+  color = textures_texel;
   return color;
 }

@@ -17,8 +17,8 @@ fn main(
     @builtin(primitive_index) primitive_index: u32,
 ) -> main_output {
   let primitive = i32(primitive_index);
-  let v20 = f32(id + u32(primitive));
-  color = vec4<f32>(v20);
+  let v1 = f32(id + u32(primitive));
+  color = vec4<f32>(v1);
   weight = vec4<f32>();
   return main_output(color, weight);
 }

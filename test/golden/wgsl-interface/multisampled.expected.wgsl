@@ -8,10 +8,10 @@ var<private> color: vec4<f32>;
 @fragment
 fn main(@builtin(sample_index) sample_index: u32) -> @location(0) vec4<f32> {
   let sample = i32(sample_index);
-  let v23 = i32(textureNumSamples(albedo));
-  let v24 = vec2<i32>(textureDimensions(depth));
-  let v25 = textureLoad(albedo, vec2<i32>(), sample);
-  let v26 = textureLoad(depth, v24, v23);
-  color = v25 + v26;
+  let v1 = i32(textureNumSamples(albedo));
+  let depth_size = vec2<i32>(textureDimensions(depth));
+  let albedo_texel = textureLoad(albedo, vec2<i32>(), sample);
+  let depth_texel = textureLoad(depth, depth_size, v1);
+  color = albedo_texel + depth_texel;
   return color;
 }

@@ -45,16 +45,16 @@ fn scene_vs(@location(2) corner: vec4<f32>) -> @builtin(position) vec4<f32> {
 
 @fragment
 fn fs(@builtin(position) frag_coord: vec4<f32>) -> @location(0) vec4<f32> {
-  let v49 = textureSample(albedo, albedo_sampler, vec2<f32>());
-  let v53 = textureLoad(earlier, vec2<i32>(frag_coord.xy), 0);
-  color = (v49 + v53) * constants.tint;
+  let albedo_texel = textureSample(albedo, albedo_sampler, vec2<f32>());
+  let earlier_texel = textureLoad(earlier, vec2<i32>(frag_coord.xy), 0);
+  color = (albedo_texel + earlier_texel) * constants.tint;
   return color;
 }
 
 @compute @workgroup_size(1)
 fn main() {
   var gain = gain;
-  let v58 = textureLoad(picture, vec2<i32>());
-  textureStore(picture, vec2<i32>(), v58 * gain);
-  data.value = v58;
+  let picture_texel = textureLoad(picture, vec2<i32>());
+  textureStore(picture, vec2<i32>(), picture_texel * gain);
+  data.value = picture_texel;
 }

@@ -3,8 +3,8 @@
 var<private> position: vec4<f32>;
 var<private> model: mat2x4<f32>;
 
-fn function18(v19: i32) {
-  position = model[v19];
+fn function1(v1: i32) {
+  position = model[v1];
 }
 
 @vertex
@@ -15,7 +15,7 @@ fn a(
 ) -> @builtin(position) vec4<f32> {
   model = mat2x4<f32>(model_0, model_1);
   let index = i32(vertex_index);
-  function18(index);
+  function1(index);
   return position;
 }
 
@@ -25,6 +25,6 @@ fn b(
     @location(4) model_1_1: vec4<f32>,
 ) -> @builtin(position) vec4<f32> {
   model = mat2x4<f32>(model_0_1, model_1_1);
-  function18(1i);
+  function1(1i);
   return position;
 }

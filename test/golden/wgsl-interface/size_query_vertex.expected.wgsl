@@ -6,8 +6,8 @@ var<private> gl_Position: vec4<f32>;
 
 @vertex
 fn main(@location(0) p: vec4<f32>) -> @builtin(position) vec4<f32> {
-  let v24 = vec2<i32>(textureDimensions(a));
-  let v26 = vec2<f32>(v24);
-  gl_Position = p / vec4<f32>(v26.x, v26.y, 1.0f, 1.0f);
+  let a_size = vec2<i32>(textureDimensions(a));
+  let a_size_f32 = vec2<f32>(a_size);
+  gl_Position = p / vec4<f32>(a_size_f32.x, a_size_f32.y, 1.0f, 1.0f);
   return gl_Position;
 }

@@ -5,6 +5,6 @@
 @fragment @early_depth_test(force)
 fn main(@builtin(view_index) view_index: u32) {
   let view = i32(view_index);
-  let v20 = vec3<i32>(1i, 2i, view);
-  textureAtomicMax(counts, v20.xy, v20.z, 7u);
+  let v1 = vec3<i32>(1i, 2i, view);
+  textureAtomicMax(counts, v1.xy, v1.z, 7u);
 }

@@ -1,21 +1,17 @@
 // Translated from SPIR-V by spirv-weave.
 
-struct data_block {
-  member0: array<atomic<u32>>,
-}
-
-@group(0) @binding(0) var<storage, read_write> data: data_block;
+@group(0) @binding(0) var<storage, read_write> data: array<atomic<u32>>;
 
 @compute @workgroup_size(1)
 fn main() {
   loop {
-    let v22 = atomicExchange(&data.member0[0], 1u);
-    let v23 = v22 == 0u;
-    if v23 {
-      _ = atomicExchange(&data.member0[0], 0u);
+    let data_item_old = atomicExchange(&data[0], 1u);
+    let v1 = data_item_old == 0u;
+    if v1 {
+      _ = atomicExchange(&data[0], 0u);
     }
     continuing {
-      break if v23;
+      break if v1;
     }
   }
 }

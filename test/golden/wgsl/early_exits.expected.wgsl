@@ -8,13 +8,13 @@ struct Data {
 
 @compute @workgroup_size(1)
 fn main() {
-  let v17 = data.at[0];
-  if v17 >= 2u {
+  let at_item = data.at[0];
+  if at_item >= 2u {
     return;
   }
-  if v17 == 0u {
+  if at_item == 0u {
     data.at[1] = 1u;
-  } else if v17 == 1u {
+  } else if at_item == 1u {
     data.at[1] = 2u;
   }
 }

@@ -8,9 +8,9 @@ struct Data {
 
 var<private> panicked: bool = false;
 
-fn checked(v21: u32) -> u32 {
-  if v21 < 2u {
-    return v21;
+fn checked(v1: u32) -> u32 {
+  if v1 < 2u {
+    return v1;
   }
   panicked = true;
   return 0u;
@@ -18,9 +18,9 @@ fn checked(v21: u32) -> u32 {
 
 @compute @workgroup_size(1)
 fn main() {
-  let v20 = checked(data.at[0]);
+  let v1 = checked(data.at[0]);
   if panicked {
     return;
   }
-  data.at[1] = v20;
+  data.at[1] = v1;
 }

@@ -10,12 +10,12 @@ var<private> floats: array<f32, 7>;
 
 fn runtime_u32(value: u32) -> u32 { return value; }
 
-fn composite30() -> array<f32, 7> { return array<f32, 7>(0.1f, bitcast<f32>(runtime_u32(0x80000000u)), 3.4028234663852886e+38f, 1e-45f, 7.038530691851209e-26f, bitcast<f32>(runtime_u32(0x7f800000u)), 16777216.0f); }
+fn composite1() -> array<f32, 7> { return array<f32, 7>(0.1f, bitcast<f32>(runtime_u32(0x80000000u)), 3.4028234663852886e+38f, 1e-45f, 7.038530691851209e-26f, bitcast<f32>(runtime_u32(0x7f800000u)), 16777216.0f); }
 
 @compute @workgroup_size(1)
 fn main() {
-  floats = composite30();
-  let v34 = data.at[0];
-  data.at[0] = bitcast<u32>(floats[v34]);
-  data.at[1] = u32((i32(v34) - i32(-2147483648)) * (-3i));
+  floats = composite1();
+  let at_item = data.at[0];
+  data.at[0] = bitcast<u32>(floats[at_item]);
+  data.at[1] = u32((i32(at_item) - i32(-2147483648)) * (-3i));
 }

@@ -8,9 +8,9 @@ struct Data {
 
 @compute @workgroup_size(1)
 fn main() {
-  let v17 = data.at[0];
-  let v18 = data.at[1];
+  let at_item = data.at[0];
+  let at_item_1 = data.at[1];
   data.at[0] = 2u;
   data.at[1] = 2u;
-  data.at[v18] = v17 + data.at[0];
+  data.at[at_item_1] = at_item + data.at[0];
 }

@@ -17,12 +17,12 @@ fn main() {
     }
     stride = data.at[0];
     continuing {
-      let v20 = i + stride;
-      let v21 = v20 >= data.at[1];
-      if !v21 {
-        i = v20;
+      let v1 = i + stride;
+      let v2 = v1 >= data.at[1];
+      if !v2 {
+        i = v1;
       }
-      break if v21;
+      break if v2;
     }
   }
   data.at[0] = i;

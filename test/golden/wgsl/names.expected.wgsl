@@ -18,6 +18,6 @@ fn main() {
   let core_option_Option_u32 = gr_e + 1u;
   let data_1 = core_option_Option_u32 + 1u;
   let data_2 = data_1 + 1u;
-  let v14 = data_2 + 1u;
-  data.at[1] = v14 + 1u;
+  let v1 = data_2 + 1u;
+  data.at[1] = v1 + 1u;
 }

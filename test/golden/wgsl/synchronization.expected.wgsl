@@ -8,13 +8,13 @@ struct Data {
 
 @compute @workgroup_size(1)
 fn main() {
-  var v19: u32;
+  var at_item_old: u32;
   loop {
     let attempt = atomicCompareExchangeWeak(&data.at[0], 1u, 2u);
-    v19 = attempt.old_value;
-    if attempt.exchanged || v19 != 1u { break; }
+    at_item_old = attempt.old_value;
+    if attempt.exchanged || at_item_old != 1u { break; }
   }
   storageBarrier();
   workgroupBarrier();
-  _ = atomicAdd(&data.at[1], v19);
+  _ = atomicAdd(&data.at[1], at_item_old);
 }
