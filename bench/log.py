@@ -25,6 +25,12 @@ SIZES = {"saxpy": 3840, "matmul": 1024, "tiled_matmul": 1024, "blur": 2048, "nbo
 VARIANTS = {"plain": [], "`--log`": ["--log"]}
 
 
+class Kernels(Shader):
+    @property
+    def source(self) -> Path:
+        return SOURCES / "kernels.rs"
+
+
 def variant(kernel: str, flags: list[str]) -> dict[str, object]:
     shader = translate(MODULE, [f"--entry-point={kernel}", *flags])
     return {"wgsl": shader.wgsl, "bindings": shader.reflection["bindings"]}
@@ -52,7 +58,7 @@ def main() -> int:
     parser.add_argument("--compile", action="store_true", help="only compile the kernels, under scripts/rust-gpu")
     options = parser.parse_args()
     if options.compile:
-        MODULE.write_bytes(scrub(compile_with_dumps(Shader("kernels", SOURCES), ["post-inline"])["post-inline"]))
+        MODULE.write_bytes(scrub(compile_with_dumps(Kernels("kernels"), ["post-inline"])["post-inline"]))
         return 0
     if options.export:
         print(f"run `node {write_benchmark(options.export, options.shrink)}`, with the package `webgpu` on NODE_PATH")
