@@ -47,7 +47,7 @@ def test_each_panic_is_native_rusts(shader, form, runner):
     assert_panics_as_native_rust(shader, form, [], runner)
 
 
-@pytest.mark.parametrize("flags", ["--no-optimize", "--legalize-rust-gpu", "--legalize-rust-gpu -O"])
+@pytest.mark.parametrize("flags", ["--no-optimize", "--minify", "--legalize-rust-gpu", "--legalize-rust-gpu -O"])
 def test_other_flags_change_no_panic(flags):
     assert_panics_as_native_rust(Shader("panics"), "post-inline", flags.split(), "dawn")
 

@@ -136,11 +136,12 @@ def test_the_log_survives_other_passes(flags):
     assert [record["message"] for record in run.records()] == ["42"]
 
 
-def test_linked_modules_share_one_log(tmp_path):
+@pytest.mark.parametrize("flags", [[], ["--minify"]], ids=["plain", "minified"])
+def test_linked_modules_share_one_log(tmp_path, flags):
     source = PRINTF + 'layout(binding = 0) buffer B { int n; };\nvoid main() { debugPrintfEXT("NAME has %d", n); }'
     for name in ("left", "right"):
         (tmp_path / f"{name}.spv").write_bytes(compile_with_lines(f"{name}.comp", source.replace("NAME", name)))
-    done = weave("link", "left.spv", "right.spv", "--log", "--reflect", "-o", "both.wgsl", cwd=tmp_path)
+    done = weave("link", "left.spv", "right.spv", "--log", "--reflect", *flags, "-o", "both.wgsl", cwd=tmp_path)
     assert (done.returncode, done.stderr) == (0, "")
     reflection = json.loads((tmp_path / "both.wgsl.json").read_text())
     for entry in reflection["entryPoints"]:
