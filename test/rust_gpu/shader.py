@@ -33,10 +33,11 @@ INPUT = [0, 1, 27, 2**32 - 1, 2**31, 2**31 - 1, 255, 256, *map(_scattered, range
 @dataclass(frozen=True)
 class Shader:
     name: str
+    folder: Path = FOLDER / "shaders"
 
     @property
     def source(self) -> Path:
-        return FOLDER / "shaders" / f"{self.name}.rs"
+        return self.folder / f"{self.name}.rs"
 
     @property
     def forms(self) -> list[str]:

@@ -2,7 +2,7 @@
 // rustc: -Cllvm-args=--no-spirv-val
 #![cfg_attr(target_arch = "spirv", no_std)]
 use spirv_std::image::Image2d;
-use spirv_std::{Sampler, glam::*, spirv};
+use spirv_std::{glam::*, spirv, Sampler};
 
 #[repr(C)]
 pub struct Tint {
@@ -26,9 +26,15 @@ pub fn main_fs(
     color: &mut Vec4,
 ) {
     let material = match which {
-        0 => Material { image: grass, tint: day },
+        0 => Material {
+            image: grass,
+            tint: day,
+        },
         1 => Material { image: rock, tint: day },
-        _ => Material { image: rock, tint: night },
+        _ => Material {
+            image: rock,
+            tint: night,
+        },
     };
     let shade = |offset: f32| material.image.sample(*sampler, uv + offset) * material.tint.color;
     *color = shade(0.0).lerp(shade(0.01), 0.5);

@@ -20,7 +20,11 @@ struct Audit<'a, 'b> {
 
 impl Audit<'_, '_> {
     fn richer(&mut self) -> &mut Account {
-        if self.transfer.from.balance > self.transfer.to.balance { self.transfer.from } else { self.transfer.to }
+        if self.transfer.from.balance > self.transfer.to.balance {
+            self.transfer.from
+        } else {
+            self.transfer.to
+        }
     }
 
     fn run(&mut self) {
@@ -32,7 +36,11 @@ impl Audit<'_, '_> {
 }
 
 fn ordered<'a>(a: &'a mut u32, b: &'a mut u32) -> (&'a mut u32, &'a mut u32) {
-    if *a <= *b { (a, b) } else { (b, a) }
+    if *a <= *b {
+        (a, b)
+    } else {
+        (b, a)
+    }
 }
 
 #[spirv(compute(threads(16)))]
@@ -42,14 +50,30 @@ pub fn main_cs(
     #[spirv(storage_buffer, descriptor_set = 0, binding = 1)] output: &mut [u32],
 ) {
     let i = id.x as usize;
-    let mut a = Account { balance: input[i] % 1000, moves: 0 };
-    let mut b = Account { balance: input[63 - i] % 1000, moves: 0 };
+    let mut a = Account {
+        balance: input[i] % 1000,
+        moves: 0,
+    };
+    let mut b = Account {
+        balance: input[63 - i] % 1000,
+        moves: 0,
+    };
     let limit = &(i as u32 * 5);
-    let mut transfer = Transfer { from: &mut a, to: &mut b };
+    let mut transfer = Transfer {
+        from: &mut a,
+        to: &mut b,
+    };
     for k in 0..i % 5 {
-        Audit { transfer: &mut transfer, limit: &limit }.run();
+        Audit {
+            transfer: &mut transfer,
+            limit: &limit,
+        }
+        .run();
         if input[k] % 2 == 1 {
-            transfer = Transfer { from: transfer.to, to: transfer.from };
+            transfer = Transfer {
+                from: transfer.to,
+                to: transfer.from,
+            };
         }
     }
     let (low, high) = ordered(&mut a.balance, &mut b.balance);

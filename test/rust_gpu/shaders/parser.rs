@@ -73,7 +73,12 @@ pub fn main_cs(
     let i = id.x as usize;
     let mut lexer = Lexer { words: input, at: i };
     let mut steps = 0;
-    output[i * 4] = Parser { lexer: &mut lexer, steps: &mut steps }.expression().unwrap_or_else(|code| code << 20);
+    output[i * 4] = Parser {
+        lexer: &mut lexer,
+        steps: &mut steps,
+    }
+    .expression()
+    .unwrap_or_else(|code| code << 20);
     output[i * 4 + 1] = steps ^ last(&lexer.words);
     for token in &mut lexer {
         if let Token::Shift(by) = token {

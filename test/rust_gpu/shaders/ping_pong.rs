@@ -10,7 +10,10 @@ struct Passes<'a, T: ?Sized> {
 
 impl<T: ?Sized> Passes<'_, T> {
     fn flipped(self) -> Self {
-        Self { front: self.back, back: self.front }
+        Self {
+            front: self.back,
+            back: self.front,
+        }
     }
 }
 
@@ -21,7 +24,11 @@ fn blur(from: &[u32; 4], to: &mut [u32; 4]) {
 }
 
 fn longer<'a>(a: &'a [u32], b: &'a [u32], prefer_first: bool) -> &'a [u32] {
-    if prefer_first || a.len() > b.len() { a } else { b }
+    if prefer_first || a.len() > b.len() {
+        a
+    } else {
+        b
+    }
 }
 
 #[spirv(compute(threads(16)))]
@@ -33,7 +40,10 @@ pub fn main_cs(
     let i = id.x as usize;
     let word = input[i];
     let (mut a, mut b) = ([word, word >> 3, input[63 - i], 9], [0, 0, 0, 0]);
-    let mut passes = Passes { front: &mut a, back: &mut b };
+    let mut passes = Passes {
+        front: &mut a,
+        back: &mut b,
+    };
     for _ in 0..word % 6 {
         blur(passes.front, passes.back);
         passes = passes.flipped();

@@ -42,7 +42,11 @@ impl<'a> Catalog<'a> {
 
 impl Report {
     fn tally_for(&mut self, weight: u32) -> &mut Tally {
-        if weight < 128 { &mut self.light } else { &mut self.heavy }
+        if weight < 128 {
+            &mut self.light
+        } else {
+            &mut self.heavy
+        }
     }
 }
 
@@ -54,7 +58,10 @@ pub fn main_cs(
 ) {
     let item = Catalog { items }.nearest(id.x << 26);
     let report = &mut reports[id.x as usize];
-    report.heavy = Tally { count: id.x, ..Tally::default() };
+    report.heavy = Tally {
+        count: id.x,
+        ..Tally::default()
+    };
     for k in 0..item.weights.len() {
         let weight = item.weights[k] % 256;
         let Tally { count, sum } = report.tally_for(weight);

@@ -22,7 +22,9 @@ impl Shape {
     fn new(word: u32) -> Self {
         match word % 5 {
             0 | 1 => Self::Square { side: word >> 3 & 63 },
-            2 | 3 => Self::Circle { radius: word >> 10 & 63 },
+            2 | 3 => Self::Circle {
+                radius: word >> 10 & 63,
+            },
             _ => Self::Point,
         }
     }

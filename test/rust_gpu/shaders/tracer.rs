@@ -14,7 +14,11 @@ impl core::ops::BitOr for Hit {
     type Output = Self;
 
     fn bitor(self, other: Self) -> Self {
-        if self.distance <= other.distance { self } else { other }
+        if self.distance <= other.distance {
+            self
+        } else {
+            other
+        }
     }
 }
 
@@ -29,7 +33,10 @@ struct Ball<'a> {
 
 impl Field for Ball<'_> {
     fn at(&self, point: Vec3) -> Hit {
-        Hit { distance: point.distance(*self.center) - self.radius, material: 1 }
+        Hit {
+            distance: point.distance(*self.center) - self.radius,
+            material: 1,
+        }
     }
 }
 
@@ -37,7 +44,10 @@ struct Custom<F>(F);
 
 impl<F: Fn(Vec3) -> f32> Field for Custom<F> {
     fn at(&self, point: Vec3) -> Hit {
-        Hit { distance: self.0(point), material: 2 }
+        Hit {
+            distance: self.0(point),
+            material: 2,
+        }
     }
 }
 
@@ -67,7 +77,13 @@ pub fn main_cs(
     let mut random = Random(&mut seed);
     let centers = [vec3(0.0, 0.0, 3.0), vec3(1.0, random.next(), 2.0)];
     let (axis, height) = (i % 3, 4.0 + random.next());
-    let (ball, wall) = (Ball { center: &centers[i % 2], radius: 0.5 }, Custom(|point: Vec3| height - point[axis]));
+    let (ball, wall) = (
+        Ball {
+            center: &centers[i % 2],
+            radius: 0.5,
+        },
+        Custom(|point: Vec3| height - point[axis]),
+    );
     let scene = (&ball, &wall);
     let direction = vec3(random.next(), random.next(), 1.0).normalize();
     let (point, hit) = (0..6).fold((Vec3::ZERO, Hit::default()), |(point, _), _| {

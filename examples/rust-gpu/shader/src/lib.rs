@@ -1,9 +1,9 @@
 //! Tiles a texture at an angle, and fades one colour channel from left to right.
 #![no_std]
 
-use spirv_std::glam::{Mat2, Vec2, Vec4, vec2};
+use spirv_std::glam::{vec2, Mat2, Vec2, Vec4};
 use spirv_std::image::Image2d;
-use spirv_std::{Sampler, spirv};
+use spirv_std::{spirv, Sampler};
 
 #[repr(C)]
 pub struct Frame {
