@@ -2,6 +2,8 @@
 add_library(weave_options INTERFACE)
 target_compile_options(weave_options INTERFACE -Wall -Wextra -Wno-missing-field-initializers
                                                $<$<BOOL:${WEAVE_WERROR}>:-Werror>)
+# GCC takes the inline storage of LLVM's small maps for uninitialized.
+target_compile_options(weave_options INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 
 # Sets what the objects of the library need. The same ones go into the command and into the shared library.
 function(weave_library_objects target)

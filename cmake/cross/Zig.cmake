@@ -23,6 +23,8 @@ foreach(language C CXX)
   string(REPLACE CXX c++ driver ${language})
   string(REPLACE C cc driver ${driver})
   set(CMAKE_${language}_COMPILER ${WEAVE_ZIG} ${driver} --target=${WEAVE_ZIG_TARGET})
+  # To link CMake's probe, zig would first build the C and C++ libraries with flags that we never use.
+  set(CMAKE_${language}_COMPILER_ID_TEST_FLAGS_FIRST -c CACHE INTERNAL "")
   # A product that is fused on one processor and not on another would fold constants differently.
   string(APPEND CMAKE_${language}_FLAGS_INIT " -g0 -ffp-contract=off -ffunction-sections -fdata-sections")
   set(CMAKE_${language}_ARCHIVE_CREATE "\"${WEAVE_ZIG}\" ar qcs <TARGET> <OBJECTS>")
