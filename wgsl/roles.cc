@@ -109,7 +109,7 @@ bool isCounter(const ir::Module& module, const Inst& phi) {
 
 } // namespace
 
-void nameLocal(Printer& p, Id id) {
+void nameLocal(Printer& p, Id id, bool countsLoop) {
   Names& names = p.names();
   if (names.declareFromSource(id))
     return;
@@ -120,7 +120,7 @@ void nameLocal(Printer& p, Id id) {
     if (!name.empty() && name.size() <= kMaxRoleLength)
       return names.declare(id, name);
   }
-  if (inst.is(Op::OpPhi) && isCounter(p.module, inst))
+  if (countsLoop ? ir::isInt(p.module, inst.type) : inst.is(Op::OpPhi) && isCounter(p.module, inst))
     return names.declareCounter(id);
   if (Spelling role = RoleFinder(p).roleOf(inst); !role.empty() && role.size() <= kMaxRoleLength)
     return names.declare(id, role);

@@ -8,6 +8,6 @@ namespace weave::wgsl {
 /// its role, or else a number.
 ///
 ///   let stops_len = arrayLength(&stops);    let mass = bodies[i].mass;    let v3 = mass * 2.0f;
-void nameLocal(Printer& p, Id id);
+void nameLocal(Printer& p, Id id, bool countsLoop = false);
 
 } // namespace weave::wgsl

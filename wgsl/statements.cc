@@ -35,8 +35,6 @@ Op opposite(Op op) {
   return Op::OpNop;
 }
 
-Loc either(Loc first, Loc second) { return first != Loc::None ? first : second; }
-
 class StatementPrinter {
 public:
   StatementPrinter(Printer& p, const ir::Function& function, std::span<const Step> steps, std::string_view result)
@@ -52,6 +50,14 @@ public:
   }
 
 private:
+  /// A location may have a scope and no line, and a source map has no use for that.
+  Loc either(Loc first, Loc second) const {
+    const bool prefersSecond = first == Loc::None || (!hasLine(first) && hasLine(second));
+    return prefersSecond ? second : first;
+  }
+
+  bool hasLine(Loc loc) const { return module_.locations[loc].span.line != 0; }
+
   /// Starts a statement. One that has no location belongs with the statement before it.
   Printer& line(Loc loc) { return p.line(either(loc, p.text.loc)); }
 
@@ -266,8 +272,9 @@ private:
     }
     line(either(branchLocation(test), step.block->merge()->loc)) << (isFor ? "for (" : "while ");
     if (form.initializer) {
-      printTarget(*form.initializer, true);
-      p << Value{form.initializer->value};
+      const Id counter = form.initializer->phi->id;
+      nameLocal(p, counter, /*countsLoop=*/true);
+      p << "var " << Name{counter} << " = " << Value{form.initializer->value};
     }
     p << (isFor ? "; " : "");
     p.castsByBitcast = isFor;

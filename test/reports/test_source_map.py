@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from harness import assemble, weave
+from harness import ROOT, assemble, weave
 from harness.tools import find_tool
 from reports import HOSTILE, LIBRARY, MARKERS, SIMPLE, located_shader, node, wgsl_position
 from reports.shaders import CALL_LINE, OWN, source_text
@@ -159,3 +159,13 @@ def test_hostile_text_stays_text_in_the_map(tmp_path):
     expected = HOSTILE.replace("\udcff", "\ufffd").replace("\udcc3", "\ufffd")
     assert source_map["sourcesContent"] == [source_text(OWN, expected), mapped_lines(source_text(LIBRARY, expected))]
     assert node("trace.cjs", tmp_path / "out.wgsl.map")
+
+
+@pytest.mark.parametrize("name", ["messages", "tracer"])
+def test_every_statement_of_a_real_shader_has_a_source_line(tmp_path, name):
+    wgsl, _ = translate(tmp_path, (ROOT / f"test/rust_gpu/modules/{name}.post-inline.spv").read_bytes())
+    mapped = {s["generatedLine"] for s in node("trace.cjs", tmp_path / "out.wgsl.map") if s["source"]}
+    lines = enumerate(wgsl.splitlines(), 1)
+    statements = {number for number, line in lines if line.startswith("  ") and line.endswith((";", "{"))}
+    assert len(statements) > 40
+    assert statements <= mapped

@@ -5,8 +5,8 @@
 var<workgroup> a: array<u32, 100>;
 
 fn clear_a(v1: u32, v2: u32) {
-  for (var v3 = v1; v3 < 100u; v3 += v2) {
-    a[v3] = 0u;
+  for (var i = v1; i < 100u; i += v2) {
+    a[i] = 0u;
   }
 }
 
