@@ -26,6 +26,8 @@ struct Lifetime {
   uint32_t first = 0;
   uint32_t last = 0;
   Id variable = 0;
+  /// A variable that several values share has the location of the first.
+  Loc loc = Loc::None;
 };
 
 struct Loop {
@@ -126,16 +128,18 @@ private:
     }
   }
 
-  Id addVariable(Id type, std::string_view name) {
-    const Id variable = Builder(module_, function_.entry(), function_.entry().first(), Loc::None).variable(type);
+  Id addVariable(Id type, std::string_view name, Loc loc) {
+    const Id variable = Builder(module_, function_.entry(), function_.entry().first(), loc).variable(type);
     setName(module_, variable, name);
     return variable;
   }
 
   void assignVariables() {
     std::vector<Lifetime*> lifetimes;
-    for (auto& [id, lifetime] : llvm::concat<std::pair<Id, Lifetime>>(values_, loopInputs_))
+    for (auto& [id, lifetime] : llvm::concat<std::pair<Id, Lifetime>>(values_, loopInputs_)) {
+      lifetime.loc = module_.def(id).loc;
       lifetimes.push_back(&lifetime);
+    }
     llvm::stable_sort(lifetimes, [](const Lifetime* a, const Lifetime* b) { return a->first < b->first; });
     // For each type, its variables by the last block in which they are taken.
     std::map<Id, std::multimap<uint32_t, Id>> taken;
@@ -144,7 +148,7 @@ private:
       if (!variables.empty() && variables.begin()->first < lifetime->first)
         lifetime->variable = variables.extract(variables.begin()).mapped();
       else
-        lifetime->variable = addVariable(lifetime->type, "slot");
+        lifetime->variable = addVariable(lifetime->type, "slot", lifetime->loc);
       variables.emplace(lifetime->last, lifetime->variable);
     }
   }
@@ -190,7 +194,7 @@ private:
   void insertInScratch(Inst& inst) {
     Id& scratch = scratch_[inst.type];
     if (!scratch)
-      scratch = addVariable(inst.type, "scratch");
+      scratch = addVariable(inst.type, "scratch", inst.loc);
     const bool isDynamic = inst.is(Op::OpVectorInsertDynamic);
     Builder b(module_, inst);
     if (const Id source = inst[isDynamic ? 0 : 1]; std::exchange(scratchValues_[inst.type], inst.id) != source)
