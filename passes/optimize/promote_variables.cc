@@ -126,7 +126,7 @@ private:
         noteAccess(variable, inst, block);
       if (inst.is(Op::OpStore))
         variableOf(inst[1]).isPromoted = false;
-    } else if (!module_.isDebugRecord(inst)) {
+    } else {
       noteEscapes(inst);
     }
   }
