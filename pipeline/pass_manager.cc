@@ -45,6 +45,9 @@ bool PassManager::run() {
   context_.wgsl.log &= wgsl;
   if ((wgsl || !llvm::all_of(options_.passes, takesEarlyDump)) && !reporter_.add(passes::refuseEarlyDump(module_)))
     return false;
+  // A dump's entry points do not yet list all that they use, and the passes take those lists to be complete.
+  if (wgsl && passes::isDump(module_))
+    ir::completeInterfaces(module_);
   if (!runRecipe(wgsl ? wgslRecipe() : spirvRecipe()))
     return false;
   return endedWithSpirvOpt_ || print("after last pass");
