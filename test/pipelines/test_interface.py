@@ -11,6 +11,7 @@ SHADERS = ROOT / "test/shaders/interface"
 ALL = sorted(path.name for path in SHADERS.iterdir() if ".twin." not in path.name)
 WITH_TWIN = [name for name in ALL if (SHADERS / name.replace(".", ".twin.")).exists()]
 FLAGS = {"mirrored.vert": ["--flip-y"]}
+ALLOWED = {"level_of_detail.frag": ["--allow=query-lod"]}
 PASSES = [
     f"--pass={name}"
     for name in (
@@ -38,7 +39,8 @@ def test_the_wgsl_does_what_the_spirv_does(name):
 @pytest.mark.parametrize("name", WITH_TWIN)
 def test_the_wgsl_does_what_a_plainer_twin_does(name):
     """For what the application must bind differently, or the Vulkan runner cannot set up."""
-    assert_agrees(name.replace(".", ".twin."), lambda _: to_wgsl(compile_glsl(SHADERS / name), FLAGS.get(name, [])))
+    flags = FLAGS.get(name, []) + ALLOWED.get(name, [])
+    assert_agrees(name.replace(".", ".twin."), lambda _: to_wgsl(compile_glsl(SHADERS / name), flags))
 
 
 @pytest.mark.parametrize("name", ["sampling.frag", "texels.comp", "shadows.frag"])
@@ -48,9 +50,9 @@ def test_lowered_image_operations_do_the_same_on_vulkan(name):
 
 @pytest.mark.parametrize("name", ALL)
 def test_the_passes_give_valid_spirv(name):
-    assert spirv_val(transform(compile_glsl(SHADERS / name), [*PASSES, "--flip-y"])) is None
+    assert spirv_val(transform(compile_glsl(SHADERS / name), [*PASSES, "--flip-y", *ALLOWED.get(name, [])])) is None
 
 
 @pytest.mark.parametrize("name", ALL)
 def test_naga_accepts_the_wgsl(name):
-    assert naga(translate(compile_glsl(SHADERS / name), ["--wgsl-target=wgpu"]).wgsl) is None
+    assert naga(translate(compile_glsl(SHADERS / name), ["--wgsl-target=wgpu", *ALLOWED.get(name, [])]).wgsl) is None
