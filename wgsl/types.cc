@@ -140,7 +140,7 @@ std::string_view Types::memberType(Id structType, uint32_t member) {
 
 void Types::printStructs() {
   // Printing one adds those that it holds.
-  for (size_t next = 0; next < structs_.size(); ++next) // NOLINT(modernize-loop-convert)
+  for (size_t next = 0; next < structs_.size(); ++next) // It grows.
     printStruct(structs_[next].first, structs_[next].second);
 }
 

@@ -192,7 +192,7 @@ llvm::SmallVector<const Function*, 8> VariableUses::reachable(llvm::ArrayRef<con
       list.push_back(function);
   };
   llvm::for_each(roots, add);
-  for (size_t next = 0; next < list.size(); ++next) { // NOLINT(modernize-loop-convert): it grows.
+  for (size_t next = 0; next < list.size(); ++next) { // It grows.
     const Body& body = bodyOf(*list[next]);
     std::for_each_n(callees_.begin() + body.firstCallee, body.callees, add);
   }

@@ -71,7 +71,7 @@ void Site::replace(std::initializer_list<Expr> members) const {
 llvm::Error expandArithmetic(Module& module, Target target) {
   Emitter e(module);
   // By index, since helpers are appended on the way.
-  for (size_t index = 0; index < module.functions.size(); ++index) { // NOLINT(modernize-loop-convert)
+  for (size_t index = 0; index < module.functions.size(); ++index) { // It grows.
     module.functions[index]->forEachInst([&, &table = rules()](Inst& inst) {
       if (const Expansion* rule = table.find(module, inst, target)) {
         e.moveTo(inst, inst.loc);

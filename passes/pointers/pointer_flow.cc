@@ -28,7 +28,6 @@ uint32_t PointerFlow::nodeIn(Index& index, Id id) {
 }
 
 uint32_t PointerFlow::operand(Id reference) {
-  // NOLINTNEXTLINE(readability-container-contains): LLVM 14's maps have no `contains`.
   const bool isNew = values_.find(reference) == values_.end();
   const uint32_t node = nodeIn(values_, reference);
   if (const Inst& def = module_.def(reference); isNew && !def.block() && !def.is(Op::OpUndef))

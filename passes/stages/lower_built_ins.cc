@@ -72,12 +72,10 @@ private:
       inst.type = pointerType(module_, spv::StorageClass::Private, pointee(module_, inst.type));
     };
     module_.forEachBodyInst([&](Inst& inst) {
-      // NOLINTNEXTLINE(readability-container-contains): LLVM 14's maps have no `contains`.
       if (lowered_.count(uses_.root(inst.id)))
         retype(inst);
     });
     for (Inst& inst : module_.globals) {
-      // NOLINTNEXTLINE(readability-container-contains): LLVM 14's maps have no `contains`.
       if (!lowered_.count(&inst))
         continue;
       retype(inst);
@@ -88,7 +86,6 @@ private:
     for (Inst& inst : module_.entryPoints) {
       const std::span<uint32_t> interface = inst.mutableOperands().subspan(EntryPoint{inst}.firstInterfaceIndex());
       const size_t gone =
-          // NOLINTNEXTLINE(readability-container-contains): LLVM 14's maps have no `contains`.
           std::ranges::remove_if(interface, [&](Id id) { return lowered_.count(&module_.def(id)); }).size();
       inst.removeOperands(inst.size() - gone, gone);
     }

@@ -72,7 +72,6 @@ public:
     for (auto& [variable, words] : words_)
       words = takeOver(module_.def(variable));
     module_.forEachBodyInst([&](Inst& inst) {
-      // NOLINTNEXTLINE(readability-container-contains): LLVM 14's maps have no `contains`.
       if (const Inst* root = uses_.root(inst.id); root && words_.count(root->id))
         makePrivate(inst);
     });

@@ -17,7 +17,7 @@ class Project:
     def __init__(self, template: Path, folder: Path) -> None:
         self.folder = folder
         # With new times, or cargo would take the files for those of the last run.
-        ignored = shutil.ignore_patterns("target", "rust-toolchain.toml", "shader.*")
+        ignored = shutil.ignore_patterns("target", "rust-toolchain.toml", "shader.*", "Cargo.lock")
         shutil.copytree(template, folder, ignore=ignored, copy_function=shutil.copy)
         crate = os.path.relpath(ROOT / "bindings/rust", template)
         self.edit("Cargo.toml", crate, str(ROOT / "bindings/rust"))
@@ -45,10 +45,8 @@ class Project:
             "SPIRV_WEAVE_RUST_GPU_BACKEND": str(backend),
         }
 
-        if not (folder / "shader/Cargo.lock").exists():
-            # This spirv-std takes any glam, and the newest need not compile for SPIR-V.
-            self.cargo("update", "--manifest-path=shader/Cargo.toml")
-            self.cargo("update", "--manifest-path=shader/Cargo.toml", "glam", "--precise=0.31.0")
+        # This spirv-std takes any glam, and the newest need not compile for SPIR-V.
+        self.cargo("update", "--manifest-path=shader/Cargo.toml", "glam", "--precise=0.31.0")
 
     def edit(self, file: str, old: str, new: str) -> None:
         text = (self.folder / file).read_text()

@@ -19,6 +19,7 @@ from .shader import INPUT, OTHER_DUMPS, OUTPUT_WORDS, README_SHADER, SHADERS, VA
 EXAMPLES = Path(__file__).parents[2] / "examples"
 OP_SOURCE_CONTINUED, OP_SOURCE, OP_STRING = 2, 3, 7
 HEADER_BYTES = 20
+OP_DECORATE_STRING = 5632
 DEBUG_PRINTF = [
     "-Cllvm-args=--abort-strategy=debug-printf+backtrace",
     "-Ctarget-feature=+ext:SPV_KHR_non_semantic_info",
@@ -98,19 +99,24 @@ def instructions(module: bytes) -> Iterator[tuple[int, bytes]]:
         at += 4 * words
 
 
+def without_machine(string: bytes) -> bytes:
+    text = re.sub(re.escape(bytes(toolchain())) + rb"/crates/\w+/", b"", string.rstrip(b"\0"))
+    text = re.sub(rb"/\S*/rustlib/src/rust/", b"/rustc/", text)
+    text = re.sub(rb"/\S*/registry/src/[^/]+/", b"/cargo/registry/src/crates/", text)
+    return text + bytes(4 - len(text) % 4)
+
+
 def scrub(module: bytes) -> bytes:
     """Leaves out the text of other people's crates, and this machine's part of each path. The code stays as it is."""
     output, ours, keeps_text = bytearray(module[:HEADER_BYTES]), set(), False
     for opcode, original in instructions(module):
         operands = original
         if opcode == OP_STRING:
-            text = original[4:].rstrip(b"\0")
-            text = re.sub(re.escape(bytes(toolchain())) + rb"/crates/\w+/", b"", text)
-            text = re.sub(rb"/\S*/rustlib/src/rust/", b"/rustc/", text)
-            text = re.sub(rb"/\S*/registry/src/[^/]+/", b"/cargo/registry/src/crates/", text)
-            operands = original[:4] + text + bytes(4 - len(text) % 4)
-            if text == b"src/lib.rs":
+            operands = original[:4] + without_machine(original[4:])
+            if operands[4:].rstrip(b"\0") == b"src/lib.rs":
                 ours.add(original[:4])
+        elif opcode == OP_DECORATE_STRING:  # Early dumps keep places in these.
+            operands = original[:8] + without_machine(original[8:])
         elif opcode == OP_SOURCE:
             keeps_text = original[8:12] in ours
             operands = original if keeps_text else original[:12]

@@ -108,9 +108,9 @@ def test_modules_are_of_this_source_and_of_no_machine(shader):
     for form in shader.forms:
         module = shader.module(form).read_bytes()
         assert shader.source.read_bytes() in module, "make the modules again: see regenerate.py"
-        assert all(
-            path.startswith((b"src/", b"/rustc/", b"/cargo/")) for path in re.findall(rb"[\w./-]+/\w+\.rs\0", module)
-        )
+        # An early dump also has places, as `Lfile:line`.
+        paths = re.findall(rb"L?([\w./-]+/\w+\.rs)[\0:]", module)
+        assert all(path.startswith((b"src/", b"/rustc/", b"/cargo/")) for path in paths)
 
 
 def test_the_readmes_example_is_a_real_module_that_naga_refuses():
