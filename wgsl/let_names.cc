@@ -33,7 +33,7 @@ bool callsMethod(StringRef text) {
 }
 
 /// The name of the `let` whose initializer is `span`, which is in bytes.
-StringRef nameAt(ir::Frames& frames, const ir::Span& span) {
+StringRef nameAt(ir::Frames& frames, const ir::Span& span, bool isArithmetic) {
   const StringRef line = frames.lineText(span.file, span.line).value_or("");
   if (span.column == 0 || line.size() > kMaxLineLength)
     return {};
@@ -44,9 +44,11 @@ StringRef nameAt(ir::Frames& frames, const ir::Span& span) {
     const StringRef last = frames.lineText(span.file, span.endLine).value_or("");
     return last.substr(span.endColumn - 1).starts_with(";") ? name : StringRef();
   }
-  // A method's receiver starts where the call does, and only an end could tell the two apart.
+  // A method's receiver starts where the call does, and only an end could tell the two apart. Arithmetic is a
+  // receiver only in parentheses.
   const StringRef initializer = line.substr(span.column - 1);
-  return initializer.contains(';') && !callsMethod(initializer) ? name : StringRef();
+  const bool mayBeReceiver = callsMethod(initializer) && (!isArithmetic || initializer.starts_with("("));
+  return initializer.contains(';') && !mayBeReceiver ? name : StringRef();
 }
 
 /// Whether `loc`, or a call that it was inlined into, starts on the lines of `span`.
@@ -62,7 +64,9 @@ bool isWithin(const ir::Module& module, Loc loc, const ir::Span& span) {
 
 } // namespace
 
-std::string_view findLetName(const ir::Module& module, ir::Frames& frames, Loc defined, Loc used) {
+std::string_view findLetName(const ir::Module& module, ir::Frames& frames, const ir::Inst& value, Loc used) {
+  const bool isArithmetic = ir::isBetween(value.op, ir::Op::OpIAdd, ir::Op::OpFMod);
+  Loc defined = value.loc;
   // What a call returns is also the value of the call, so the outermost `let` that the value leaves has the last word.
   StringRef name;
   for (uint32_t depth = 0; defined != Loc::None && depth < kMaxFrames; ++depth) {
@@ -70,7 +74,8 @@ std::string_view findLetName(const ir::Module& module, ir::Frames& frames, Loc d
     if (isWithin(module, used, location.span))
       break;
     if (location.span.line && StringRef(module.locations[location.span.file].name).ends_with(".rs"))
-      if (const StringRef found = nameAt(frames, frames.inBytes(location.span)); !found.empty())
+      if (const StringRef found = nameAt(frames, frames.inBytes(location.span), isArithmetic && depth == 0);
+          !found.empty())
         name = found;
     defined = location.inlinedAt;
   }

@@ -4,10 +4,10 @@
 
 namespace weave::wgsl {
 
-/// rust-gpu gives no local a name, but it embeds the source. This finds the `let` whose value is computed at `defined`
-/// and first used at `used`, and returns its name. Empty if there is none, or if the value may be only a part of it.
+/// rust-gpu gives no local a name, but it embeds the source. This finds the `let` of `value`, which is first
+/// used at `used`, and returns its name. Empty if there is none, or if the value may be only a part of it.
 ///
 ///   let scale = width / 2.0;    ->    "scale" for the location of `width / 2.0`
-std::string_view findLetName(const ir::Module& module, ir::Frames& frames, ir::Loc defined, ir::Loc used);
+std::string_view findLetName(const ir::Module& module, ir::Frames& frames, const ir::Inst& value, ir::Loc used);
 
 } // namespace weave::wgsl

@@ -116,7 +116,7 @@ void nameLocal(Printer& p, Id id, bool countsLoop) {
   const Inst& inst = p.module.def(id);
   // The length and the test of a bounds check have the location of the element.
   if (inst.type && !inst.is(Op::OpArrayLength) && !ir::isBetween(inst.op, Op::OpUGreaterThan, Op::OpSLessThanEqual)) {
-    Spelling name = toIdentifier(findLetName(p.module, p.globals().frames, inst.loc, p.values()[id].firstUse));
+    Spelling name = toIdentifier(findLetName(p.module, p.globals().frames, inst, p.values()[id].firstUse));
     if (!name.empty() && name.size() <= kMaxRoleLength)
       return names.declare(id, name);
   }
