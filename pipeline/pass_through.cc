@@ -46,10 +46,10 @@ llvm::Error reconsiderRefusal(ir::Words binary, llvm::Error refusal, bool isCopi
   llvm::StringRef problem = diagnostic.message;
   // These limits protect spirv-val too, which recurses on what they bound.
   if (problem.contains("past the limit"))
-    return std::move(diagnostic);
+    return diagnostic;
   const std::optional<std::string> newer = describeNewerOpcode(binary);
   if (!newer && !passesSpirvVal(binary, options.spirvTools))
-    return std::move(diagnostic);
+    return diagnostic;
   if (isCopied && newer)
     warnings.push_back(ir::warning("the module is copied without a check: " + *newer));
   if (isCopied)
@@ -58,12 +58,12 @@ llvm::Error reconsiderRefusal(ir::Words binary, llvm::Error refusal, bool isCopi
   // Any other refusal, such as that of recursion, already says what is not supported.
   if (!problem.consume_front("the module is invalid: ") && !problem.consume_front("the module is malformed: ") &&
       !newer)
-    return std::move(diagnostic);
+    return diagnostic;
   diagnostic.message = "unsupported SPIR-V: " + newer.value_or(problem.str());
   if (!newer)
     diagnostic.notes.emplace_back("spirv-val accepts the module, but spirv-weave's own passes cannot work on it");
   diagnostic.advice = newer ? "use a newer spirv-weave" : "it can only be copied, or given to spirv-opt's passes";
-  return std::move(diagnostic);
+  return diagnostic;
 }
 
 bool changesNothing(const Options& options) {

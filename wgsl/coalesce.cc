@@ -102,7 +102,8 @@ private:
         forEachPhi((*steps_[loop].block->merge())[0], [](Variable& variable) { variable.isSetEarly = true; });
       for (const Copy& copy : step.copies)
         addCopy(copy, index, loop != kNoLoop && copy.phi->block() == steps_[loop].block);
-      if (loop != kNoLoop && !lastBreaks.count(loop) && index + 1 < steps_.size() && steps_[index + 1].kind == Kind::Break)
+      if (loop != kNoLoop && !lastBreaks.count(loop) && index + 1 < steps_.size() &&
+          steps_[index + 1].kind == Kind::Break)
         llvm::append_range(firstExitCopies_, step.copies);
     }
   }

@@ -23,7 +23,8 @@ bool isInitialized(const Inst& inst) {
 
 Id asU32(Builder& b, Id value) {
   const Id u32 = intType(b.module);
-  return bitWidth(b.module, b.module.typeOf(value)) == 32 ? b.bitcast(u32, value) : b.emit(Op::OpUConvert, u32, {value});
+  return bitWidth(b.module, b.module.typeOf(value)) == 32 ? b.bitcast(u32, value)
+                                                          : b.emit(Op::OpUConvert, u32, {value});
 }
 
 /// A function of an invocation's index and of the number of invocations. What is no array counts as one element.
@@ -81,7 +82,8 @@ llvm::Error clearWorkgroupMemory(Module& module) {
     if (variables.empty())
       continue;
     Builder b(module, kernel->entry(), kernel->entry().firstOrdinary(), variables.front()->loc);
-    const Id input = builtInInput(module, spv::BuiltIn::LocalInvocationIndex, intType(module), "local_invocation_index");
+    const Id input =
+        builtInInput(module, spv::BuiltIn::LocalInvocationIndex, intType(module), "local_invocation_index");
     const Id index = asU32(b, b.load(input));
     const Id count = countInvocations(b, sizes.of(kernel->id()));
     for (const Inst* variable : variables) {
