@@ -91,6 +91,7 @@ public:
     LogTable table = LogTable::of(std::move(sites_));
     const Loc loc = logged_.empty() ? Loc::None : logged_.front().inst->loc;
     std::vector<Id> markers;
+    markers.reserve(logged_.size());
     for (const Logged& each : logged_)
       markers.push_back(packArguments(each, table));
     if (llvm::Error failure = removeSites())

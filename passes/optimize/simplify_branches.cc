@@ -8,6 +8,7 @@
 #include "ir/types.h"
 #include "passes/optimize/instructions.h"
 
+#include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/STLExtras.h>
 
 namespace weave::passes::optimize {

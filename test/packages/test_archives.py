@@ -14,7 +14,9 @@ EMULATORS = {"linux-x86_64": None, "linux-aarch64": "qemu-aarch64", "windows-x86
 
 
 def unpack(platform, folder):
-    shutil.unpack_archive(package(f"spirv-weave-*-{platform}.*"), folder)
+    shutil.unpack_archive(
+        package(f"spirv-weave-*-{platform}.*"), folder, **({} if "windows" in platform else {"filter": "data"})
+    )
     assert len(list(folder.glob("*/LICENSE-*"))) == 2 and list(folder.glob("*/licenses/LLVM*"))
     [program] = folder.glob("*/bin/*")
     assert_names_no_folder(program.read_bytes())

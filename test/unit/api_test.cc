@@ -137,9 +137,10 @@ TEST_F(CApi, LinksAsTheCppInterfaceDoes) {
   EXPECT_NE(expected.text.find("fn a_main("), std::string::npos);
   EXPECT_NE(expected.text.find("fn compute_main("), std::string::npos);
 
+  const std::string empty(kEmptyShader);
   const weave_input inputs[] = {{first.data(), first.size(), "first.spvasm"},
-                                {kEmptyShader.data(), kEmptyShader.size(), "a.spvasm"},
-                                {kEmptyShader.data(), kEmptyShader.size(), nullptr}};
+                                {empty.data(), empty.size(), "a.spvasm"},
+                                {empty.data(), empty.size(), nullptr}};
   const CResult result = owned(weave_link(translator, inputs, 3, WEAVE_RUN_REFLECTION, nullptr));
   EXPECT_EQ(part(result, WEAVE_PART_OUTPUT), expected.text);
   EXPECT_EQ(part(result, WEAVE_PART_REFLECTION), expected.reflection);

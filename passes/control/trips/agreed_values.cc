@@ -72,6 +72,7 @@ Formula AgreedValues::compute(const Part& part, uint32_t scope) {
       return formulas_.constant(type, *bits);
     if (!def.function() || uniformity_.isUniform(def.id)) {
       std::vector<Formula> indices;
+      indices.reserve(part.path.size());
       for (const uint32_t index : part.path)
         indices.push_back(formulas_.u32(index));
       return formulas_.intern({Kind::Value, type, def.id, Op::OpNop, std::move(indices)});

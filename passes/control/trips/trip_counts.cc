@@ -95,6 +95,7 @@ void TripCounts::analyze(const Function& function, const Constructs& constructs,
 
 void TripCounts::keepCounters(const Constructs& constructs, llvm::ArrayRef<Counter> counters) {
   std::vector<Formula> roots;
+  roots.reserve(loops_.size());
   for (const auto& [header, loop] : loops_)
     roots.push_back(loop.again);
   while (!roots.empty())
