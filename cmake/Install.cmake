@@ -46,6 +46,7 @@ if(WEAVE_LOADS_BRIDGE)
   # So that the command finds the module before it is installed, even if it is copied elsewhere.
   target_link_options(spirv-weave PRIVATE LINKER:-rpath,$<TARGET_FILE_DIR:weave_bridge_module>)
   install(TARGETS weave_bridge_module DESTINATION ${bundle_dir})
+  set(bridge_module $<TARGET_FILE_NAME:weave_bridge_module>)
 endif()
 
 # The same names as in the package, for a project that adds this one as a subdirectory.

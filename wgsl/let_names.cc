@@ -68,7 +68,7 @@ std::string_view findLetName(const ir::Module& module, ir::Frames& frames, const
   const bool isArithmetic = ir::isBetween(value.op, ir::Op::OpIAdd, ir::Op::OpFMod);
   Loc defined = value.loc;
   // What a call returns is also the value of the call, so the outermost `let` that the value leaves has the last word.
-  StringRef name;
+  std::string_view name;
   for (uint32_t depth = 0; defined != Loc::None && depth < kMaxFrames; ++depth) {
     const ir::Location location = module.locations[defined];
     if (isWithin(module, used, location.span))
@@ -76,7 +76,7 @@ std::string_view findLetName(const ir::Module& module, ir::Frames& frames, const
     if (location.span.line && StringRef(module.locations[location.span.file].name).ends_with(".rs"))
       if (const StringRef found = nameAt(frames, frames.inBytes(location.span), isArithmetic && depth == 0);
           !found.empty())
-        name = found;
+        name = {found.data(), found.size()};
     defined = location.inlinedAt;
   }
   return name;
