@@ -15,6 +15,10 @@ else()
   add_library(weave_llvm INTERFACE)
   target_include_directories(weave_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
   target_link_libraries(weave_llvm INTERFACE LLVMSupport)
+  if(LLVM_VERSION_MAJOR LESS 16)
+    # These two inline members of StringRef have had their present names since then.
+    target_compile_definitions(weave_llvm INTERFACE startswith=starts_with endswith=ends_with)
+  endif()
 endif()
 
 if(WEAVE_WITH_SPIRV_TOOLS AND WEAVE_SPIRV_TOOLS_SOURCE)

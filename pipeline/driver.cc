@@ -194,8 +194,8 @@ private:
     for (const host::Pipeline& pipeline : interface.pipelines)
       for (const uint32_t entry : pipeline.entryPoints)
         isCovered[entry] = true;
-    for (const auto& [index, entry] : llvm::enumerate(interface.entryPoints))
-      if (!isCovered[index])
+    for (size_t index = 0; const auto& entry : interface.entryPoints)
+      if (!isCovered[index++])
         module_.warnings.push_back(
             ir::warning("the host code leaves out the " + std::string(target::stageName(entry.stage)) + " shader `" +
                         entry.originalName + "`, which is in no pipeline")

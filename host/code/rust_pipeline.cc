@@ -153,8 +153,8 @@ private:
 
   void printResourceStructs() {
     printResourceStruct("Resources", llvm::seq(size_t{0}, pipeline_.resources.size()));
-    for (const auto& [index, group] : llvm::enumerate(pipeline_.groups))
-      if (!group.bindings.empty())
+    for (size_t index = 0; index < pipeline_.groups.size(); ++index)
+      if (const CodeGroup& group = pipeline_.groups[index]; !group.bindings.empty())
         printResourceStruct(concat("Group", index), group.resources);
     if (!hasOpenArrays())
       return;
@@ -222,7 +222,8 @@ private:
     out_.open("pub fn bind_groups(&self, ", pipeline_.resources.empty() ? "_" : "",
               "resources: &Resources) -> [wgpu::BindGroup; ", pipeline_.groups.size(), "] {");
     out_.open("[");
-    for (const auto& [index, group] : llvm::enumerate(pipeline_.groups)) {
+    for (size_t index = 0; index < pipeline_.groups.size(); ++index) {
+      const CodeGroup& group = pipeline_.groups[index];
       if (group.bindings.empty())
         out_.line("self.layouts.bind_group(", index, ", &[]),");
       else
@@ -232,7 +233,8 @@ private:
     out_.close("]");
     out_.close();
     out_.line();
-    for (const auto& [index, group] : llvm::enumerate(pipeline_.groups)) {
+    for (size_t index = 0; index < pipeline_.groups.size(); ++index) {
+      const CodeGroup& group = pipeline_.groups[index];
       if (group.bindings.empty())
         continue;
       out_.open("pub fn bind_group_", index, "(&self, resources: &Group", index, ") -> wgpu::BindGroup {");

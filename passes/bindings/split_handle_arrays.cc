@@ -119,7 +119,7 @@ private:
     const Array* array = arrayBehind(path);
     Id result = path.empty() ? handle : (*path.back())[0];
     for (const Inst* inst : llvm::reverse(path)) {
-      llvm::SmallVector<uint32_t, 4> operands(inst->operands());
+      auto operands = llvm::to_vector<4>(inst->operands());
       operands[0] = result;
       if (inst->is(Op::OpSampledImage))
         operands[1] = repeatHandle(b, operands[1], choice, element);
@@ -132,7 +132,7 @@ private:
   }
 
   Id repeatUser(Builder& b, const Inst& user, const Choice& choice, uint32_t element) {
-    llvm::SmallVector<uint32_t, 8> operands(user.operands());
+    auto operands = llvm::to_vector<8>(user.operands());
     operands[0] = repeatHandle(b, operands[0], choice, element);
     if (choice.isNonUniform)
       decorate(module_, operands[0], spv::Decoration::NonUniform);

@@ -58,8 +58,8 @@ private:
   uint32_t positionOf(const Block& block) const { return positions_[block.index]; }
 
   void findLoops() {
-    for (const auto& [position, block] : llvm::enumerate(cfg_.reversePostOrder()))
-      positions_[block->index] = position;
+    for (uint32_t position = 0; const auto* block : cfg_.reversePostOrder())
+      positions_[block->index] = position++;
     uint32_t current = kNoLoop;
     for (const Block* block : cfg_.reversePostOrder()) {
       const uint32_t position = positionOf(*block);

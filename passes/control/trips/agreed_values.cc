@@ -38,9 +38,10 @@ bool isRepeatable(const Module& module, const Inst& inst) {
   case Op::OpBitcast: return componentCount(module, inst.type) == componentCount(module, module.typeOf(inst[0]));
   case Op::OpExtInst:
     return module.extSet(inst) == ExtSet::Glsl &&
-           llvm::is_contained({GLSLstd450SAbs, GLSLstd450UMin, GLSLstd450SMin, GLSLstd450UMax, GLSLstd450SMax,
-                               GLSLstd450UClamp, GLSLstd450SClamp, GLSLstd450FindILsb, GLSLstd450FindUMsb,
-                               GLSLstd450FindSMsb},
+           llvm::is_contained(std::initializer_list<GLSLstd450>{GLSLstd450SAbs, GLSLstd450UMin, GLSLstd450SMin,
+                                                                GLSLstd450UMax, GLSLstd450SMax, GLSLstd450UClamp,
+                                                                GLSLstd450SClamp, GLSLstd450FindILsb,
+                                                                GLSLstd450FindUMsb, GLSLstd450FindSMsb},
                               inst.as<GLSLstd450>(1));
   default:
     return isBetween(inst.op, Op::OpLogicalEqual, Op::OpSLessThanEqual) ||

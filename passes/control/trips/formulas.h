@@ -20,6 +20,20 @@ enum class Formula : uint32_t {
   Undefined,
 };
 
+} // namespace weave::passes::control
+
+/// LLVM 14 has none for enumerations.
+template <>
+struct llvm::DenseMapInfo<weave::passes::control::Formula> {
+  using Formula = weave::passes::control::Formula;
+  static Formula getEmptyKey() { return Formula{UINT32_MAX}; }
+  static Formula getTombstoneKey() { return Formula{UINT32_MAX - 1}; }
+  static unsigned getHashValue(Formula formula) { return static_cast<uint32_t>(formula) * 37; }
+  static bool isEqual(Formula first, Formula second) { return first == second; }
+};
+
+namespace weave::passes::control {
+
 class Formulas {
 public:
   enum class Kind : uint8_t {

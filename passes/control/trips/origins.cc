@@ -139,7 +139,7 @@ bool Origins::stepInValue(Part& part) {
     path.erase(path.begin());
     return true;
   case Op::OpLoad:
-    if (!stores_.contains(def[0]))
+    if (!stores_.count(def[0]))
       return false;
     part = before(def[0], std::move(path), def);
     return true;

@@ -145,7 +145,7 @@ bool TripCounts::mayOverrun(const Block& header) const { return loops_.at(header
 
 void TripCounts::emit(Builder& b, llvm::ArrayRef<Formula> formulas, llvm::DenseMap<Formula, Id>& ids) {
   for (const Formula formula : formulas) {
-    if (ids.contains(formula))
+    if (ids.count(formula))
       continue;
     const Id id = formulas_[formula].kind == Kind::Counter
                       ? b.load(variables_[formula])
