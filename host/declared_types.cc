@@ -33,7 +33,8 @@ public:
     const auto key = inherits ? std::tuple(type, member.matrixStride, member.rowMajor) : std::tuple(type, 0U, false);
     if (const auto known = byId_.find(key); known != byId_.end())
       return known->second;
-    const auto [entry, isNew] = byValue_.try_emplace(describe(type, member), types_.size());
+    DataType described = describe(type, member); // It adds the parts, so it comes before the count is taken.
+    const auto [entry, isNew] = byValue_.try_emplace(std::move(described), types_.size());
     if (isNew)
       types_.push_back(entry->first);
     return byId_[key] = entry->second;

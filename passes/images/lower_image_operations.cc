@@ -282,7 +282,8 @@ private:
     const Id partly = emit(access);
     access.gradientX = access.gradientY = 0;
     access.lod = minimum;
-    const Id clamped = b_.select(b_.binary(Op::OpLogicalAnd, isShort[0], isShort[1]), emit(access), partly);
+    const Id areBothShort = b_.binary(Op::OpLogicalAnd, isShort[0], isShort[1]);
+    const Id clamped = b_.select(areBothShort, emit(access), partly);
     module_.rewrite(inst_, Op::OpCopyObject,
                     {b_.select(b_.binary(Op::OpLogicalOr, isShort[0], isShort[1]), clamped, unclamped)});
   }
