@@ -189,7 +189,7 @@ void Names::declareNumbered(ir::Id id) {
   do {
     name = "v";
     appendNumber(name, ++numberedLocals_);
-  } while (hasNumberedGlobal_ && taken_.contains(name));
+  } while (hasNumberedGlobal_ && taken_.count(name));
   assign(id, {.text = keep(name.str()), .isNumbered = true});
 }
 

@@ -66,7 +66,7 @@ bool RustFrames::tracksCaller(const LogFrame& frame) {
   const StringRef name = unqualified(frame.function);
   if (name.empty() || frame.line > known->second.size())
     return false;
-  const auto above = llvm::reverse(llvm::ArrayRef(known->second).take_front(frame.line));
+  const auto above = llvm::reverse(llvm::ArrayRef<StringRef>(known->second).take_front(frame.line));
   const auto head = llvm::find_if(above, [&](StringRef line) { return declares(line, name); });
   for (auto line = head; line != above.end(); ++line) {
     const StringRef code = line->split("//").first.trim();

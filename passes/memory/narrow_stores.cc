@@ -70,7 +70,7 @@ void NarrowStores::finish() {
     joinIn(*block);
     std::vector<Inst*> left;
     for (Inst& inst : *block)
-      if (stores_.contains(&inst))
+      if (stores_.count(&inst))
         left.push_back(&inst);
     for (Inst* placeholder : llvm::reverse(left))
       if (expand(*placeholder, stores_[placeholder]))
@@ -91,7 +91,7 @@ void NarrowStores::joinIn(const Block& block) {
     if (!variable) {
       if (isAccess || (!module_.isDebugRecord(inst) && hasSideEffects(module_, inst)))
         waiting.clear();
-    } else if (!stores_.contains(&inst)) {
+    } else if (!stores_.count(&inst)) {
       waiting.erase(variable);
     } else if (Inst* earlier = std::exchange(waiting[variable], &inst); earlier && join(*earlier, inst)) {
       module_.erase(*earlier);

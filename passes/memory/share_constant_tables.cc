@@ -64,7 +64,7 @@ public:
       classify(*user, paths);
     values_.remove_if([](const std::pair<Id, Id>& entry) { return entry.second == 0 || entry.second == kVaries; });
     const auto isTable = [&](Id pointer) {
-      return paths.find(pointer) && values_.contains(paths.find(pointer)->variable);
+      return paths.find(pointer) && values_.count(paths.find(pointer)->variable);
     };
 
     Replacements replacements(module_);

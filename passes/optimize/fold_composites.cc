@@ -54,7 +54,7 @@ Id stepBack(const Module& module, const Inst& def, Path& path) {
 }
 
 Id foldExtract(Module& module, Inst& inst) {
-  Path path(inst.operands(1));
+  Path path(inst.operands(1).begin(), inst.operands(1).end());
   Id base = inst[0];
   for (uint32_t steps = 0; steps < kMaxSteps && !path.empty(); ++steps) {
     const Inst& def = module.def(base);

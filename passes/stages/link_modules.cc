@@ -72,7 +72,7 @@ void nameEntryPoints(llvm::ArrayRef<LinkInput> inputs, HostChanges& host) {
         const std::string wanted =
             (stem.empty() ? std::string(target::stageName(EntryKey::of({inst}).stage)) : stem) + "_" + original;
         std::string name = wanted;
-        for (uint32_t number = 1; owners.contains(name) || !given.insert(name).second; ++number)
+        for (uint32_t number = 1; owners.count(name) || !given.insert(name).second; ++number)
           name = wanted + "_" + std::to_string(number);
         rename(input.module, {inst}, name);
         host.notes.push_back("the entry point `" + original + "` of `" + file + "` is `" + name + "`");
