@@ -34,7 +34,8 @@ int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   const weave::Translator translator;
   weave::Translator withoutText;
-  if (withoutText.registerFlags({"--no-source-text"}))
+  weave::Translator unoptimized;
+  if (withoutText.registerFlags({"--no-source-text"}) || unoptimized.registerFlags({"--no-optimize"}))
     return 1;
   std::list<std::string> modules;
   for (const std::string path : std::span(argv, argc).subspan(1)) {
@@ -48,6 +49,7 @@ int main(int argc, char** argv) {
     add("weave", path, weave);
     add("weave_with_map", path, [&] { return translator.run(bytes, {.sourceMap = true}).ok; });
     add("weave_with_bare_map", path, [&] { return withoutText.run(bytes, {.sourceMap = true}).ok; });
+    add("weave_unoptimized", path, [&] { return unoptimized.run(bytes).ok; });
     add("naga", path, naga);
   }
   benchmark::RunSpecifiedBenchmarks();

@@ -31,6 +31,7 @@ class Timing:
     weave: float
     weave_with_map: float
     weave_with_bare_map: float
+    weave_unoptimized: float
     naga: float
 
 
@@ -73,7 +74,17 @@ def print_in_process(timings: Sequence[Timing], folder: Path) -> None:
         **{timing.path.name: [timing] for timing in sorted(large, key=lambda timing: -timing.body_bytes)[:5]},
     }
     print_table(
-        ["In-process", "Modules", "spirv-weave", "naga", "Speed-up", "Least", "A map adds", "Without its text"],
+        [
+            "In-process",
+            "Modules",
+            "spirv-weave",
+            "naga",
+            "Speed-up",
+            "Least",
+            "--no-optimize",
+            "A map adds",
+            "Without its text",
+        ],
         [
             [
                 name,
@@ -82,6 +93,7 @@ def print_in_process(timings: Sequence[Timing], folder: Path) -> None:
                 f"{geometric_mean(t.naga for t in members) * 1e6:,.0f} us",
                 f"{geometric_mean(t.naga / t.weave for t in members):.2f}x",
                 f"{min(t.naga / t.weave for t in members):.2f}x",
+                f"{geometric_mean(t.naga / t.weave_unoptimized for t in members):.2f}x",
                 f"{geometric_mean(t.weave_with_map / t.weave for t in members) - 1:.0%}",
                 f"{geometric_mean(t.weave_with_bare_map / t.weave for t in members) - 1:.0%}",
             ]
