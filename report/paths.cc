@@ -101,6 +101,13 @@ bool isBoundary(std::string_view text, size_t at) {
   return !isInName(text[at - 1]) && !isSeparator(text[at - 1]) && !followsDrive;
 }
 
+/// Whatever cargo's home is called, it unpacks the crates of each registry in `registry/src/HOST-HASH`.
+bool isInRegistry(StringRef path) {
+  constexpr size_t kHashDigits = 16;
+  const StringRef hash = path.split("/registry/src/").second.split('/').first.rsplit('-').second;
+  return hash.size() == kHashDigits && llvm::all_of(hash, llvm::isHexDigit);
+}
+
 } // namespace
 
 std::optional<PathRewriter::Replacement> PathRewriter::replace(std::string_view text, bool isWhole, bool isFormat) {
@@ -174,19 +181,12 @@ std::string remapPath(const SourceOptions& options, std::string_view path) {
 bool isAbsolutePath(std::string_view path) { return (!path.empty() && isSeparator(path.front())) || hasDrive(path); }
 
 bool isLibraryPath(std::string_view path) {
-  static constexpr std::string_view kFolders[] = {"/lib/rustlib/",
-                                                  "/library/core/src/",
-                                                  "/library/alloc/src/",
-                                                  "/library/std/src/",
-                                                  "/rust/deps/",
-                                                  "/registry/src/index.crates.io-",
-                                                  "/registry/src/github.com-",
-                                                  "cargo/registry/src/",
-                                                  "/git/checkouts/",
-                                                  "/spirv-std/src/"};
+  static constexpr std::string_view kFolders[] = {"/lib/rustlib/",     "/library/core/src/", "/library/alloc/src/",
+                                                  "/library/std/src/", "/rust/deps/",        "cargo/registry/src/",
+                                                  "/git/checkouts/",   "/spirv-std/src/"};
   std::string normal = "/" + std::string(path);
   std::ranges::replace(normal, '\\', '/');
-  return path.starts_with("/rustc/") ||
+  return path.starts_with("/rustc/") || isInRegistry(normal) ||
          llvm::any_of(kFolders, [&](std::string_view folder) { return normal.find(folder) != std::string::npos; });
 }
 

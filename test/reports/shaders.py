@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 OWN = "/build/alice/demo/src/lib.rs"
-LIBRARY = "/build/alice/.cargo/registry/src/index.crates.io-0123456789abcdef/mix-1.0.0/src/lib.rs"
+LIBRARY = "/build/alice/.cargo/registry/src/example.org-0123456789abcdef/mix-1.0.0/src/lib.rs"
 HOSTILE = (
     "</script><script>globalThis.attacked = true</script><!-- <img src=x onerror='globalThis.attacked = true'> "
     '{{data}} "quoted" \\ \x1b[31m\x07\r\x7f\x9b\u2028\u202e \udcff\udcc3'

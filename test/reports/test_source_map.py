@@ -133,6 +133,12 @@ def test_a_library_is_still_one_after_remapping(tmp_path):
     assert [source_map["sources"][index] for index in source_map["ignoreList"]] == ["mix.rs"]
 
 
+def test_a_library_is_one_whatever_cargos_home_is_called(tmp_path):
+    _, source_map = translate(tmp_path, located_shader().replace(b"/.cargo/", b"/tools/"))
+    libraries = [source_map["sources"][index] for index in source_map["ignoreList"]]
+    assert libraries == [LIBRARY.replace("/.cargo/", "/tools/")]
+
+
 def test_a_named_file_is_read_only_below_the_source_root(tmp_path):
     root = tmp_path / "root"
     root.mkdir()
