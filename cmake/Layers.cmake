@@ -35,7 +35,29 @@ function(weave_layer name)
     VERBATIM)
 
   if(WEAVE_PRECOMPILE_HEADERS AND name STREQUAL ir)
-    target_precompile_headers(weave_ir PRIVATE ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/precompiled.h)
+    # Those of others that most sources include. A header of ours would put the checkout's path in ccache's keys.
+    target_precompile_headers(
+      weave_ir PRIVATE
+      <llvm/ADT/DenseMap.h>
+      <llvm/ADT/DenseSet.h>
+      <llvm/ADT/MapVector.h>
+      <llvm/ADT/STLExtras.h>
+      <llvm/ADT/SetVector.h>
+      <llvm/ADT/SmallPtrSet.h>
+      <llvm/ADT/StringExtras.h>
+      <llvm/ADT/StringMap.h>
+      <llvm/Support/Allocator.h>
+      <llvm/Support/Error.h>
+      <spirv/unified1/spirv.hpp11>
+      <algorithm>
+      <charconv>
+      <deque>
+      <map>
+      <optional>
+      <set>
+      <span>
+      <string>
+      <vector>)
   elseif(WEAVE_PRECOMPILE_HEADERS)
     target_precompile_headers(weave_${name} REUSE_FROM weave_ir)
   endif()
