@@ -11,12 +11,13 @@ from pathlib import Path
 from differential.programs.batch import Batch
 from differential.stages import Stage
 from harness import ROOT, Rejected, assemble, naga, tint, transform, weave
+from log import synthetic
 
 _LARGEST_BYTES = 16384
 _RANDOM_PROGRAMS = 40
 _SELECTOR_OFFSET = 16
 """Of kSelectorWord in targets.h."""
-_SELECTORS = {"wgsl": 4, "passes": 64}
+_SELECTORS = {"wgsl": 7, "passes": 128}
 """No fewer than the target has configurations. libFuzzer drops the seeds that add nothing."""
 _WRONG_WGSL = [
     "fn f() {\n  let x = ;\n}",
@@ -42,6 +43,7 @@ def _binaries() -> Iterator[bytes]:
                 yield assemble(source.read_text(encoding="utf-8", errors="replace"))
             except Rejected:
                 continue
+    yield from (path.read_bytes() for path in sorted((ROOT / "test/rust_gpu/modules").glob("*.spv")))
     for seed in range(_RANDOM_PROGRAMS):
         yield Batch([seed]).input_binary
         yield Stage(seed).compile()
@@ -64,6 +66,8 @@ def _logs() -> Iterator[bytes]:
 def _seeds() -> Iterator[tuple[str, bytes]]:
     yield from (("map", data) for data in _maps())
     yield from (("log", data) for data in _logs())
+    for case in [*synthetic.numbers(), *synthetic.damaged(), synthetic.mixed(20, 10)]:
+        yield "decode", json.dumps({"entryPoints": [], "log": case.table}).encode() + b"\0" + case.buffer
     for binary in _binaries():
         for target, count in _SELECTORS.items():
             for selector in range(count):

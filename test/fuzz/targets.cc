@@ -1,6 +1,7 @@
 #include "targets.h"
 
 #include "pipeline/registry.h"
+#include "weave/log.hpp"
 #include "weave/weave.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -27,8 +28,8 @@ void require(bool holds, std::string_view promise, std::string_view detail = {})
 bool isJson(const std::string& text) { return !llvm::errorToBool(llvm::json::parse(text).takeError()); }
 
 struct Configuration {
-  Configuration(const std::vector<std::string>& flags, Request wanted)
-      : name(llvm::join(flags, " ")), request(std::move(wanted)) {
+  Configuration(const std::vector<std::string>& flags, Request wanted, bool linked = false)
+      : name(llvm::join(flags, " ")), request(std::move(wanted)), isLinked(linked) {
     require(!translator.registerFlags(flags), "the flags of the registry are accepted", name);
     require(!translator.registerFlags(std::vector<std::string>{"--check-recipe"}), "recipes can be checked", name);
   }
@@ -36,7 +37,31 @@ struct Configuration {
   std::string name;
   Translator translator;
   Request request;
+  /// The input is linked with a vertex shader and a second copy of itself.
+  bool isLinked;
 };
+
+constexpr std::string_view kVertexModule = R"(
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint Vertex %main "main" %position %color
+OpDecorate %position BuiltIn Position
+OpDecorate %color Location 0
+%void = OpTypeVoid
+%signature = OpTypeFunction %void
+%float = OpTypeFloat 32
+%vec4 = OpTypeVector %float 4
+%pointer = OpTypePointer Output %vec4
+%position = OpVariable %pointer Output
+%color = OpVariable %pointer Output
+%zero = OpConstantNull %vec4
+%main = OpFunction %void None %signature
+%entry = OpLabel
+OpStore %position %zero
+OpStore %color %zero
+OpReturn
+OpFunctionEnd
+)";
 
 struct Configurations {
   /// From the input to WGSL, through every pass that it needs.
@@ -52,6 +77,9 @@ Configurations listConfigurations() {
   all.recipes.push_back({{"--wgsl-target=wgpu", "--push-constants=immediate"}, {.reflection = true}});
   all.recipes.push_back({{"--flip-y", "--ignore-point-size", "--storage-format=rgba8unorm"}, everything});
   all.recipes.push_back({{"--draw-parameters=zero", "--no-source-text"}, {.sourceMap = true, .keepGoing = true}});
+  all.recipes.push_back({{"--log", "--minify"}, {.sourceMap = true, .typescript = true, .rust = true}});
+  all.recipes.push_back({{"--no-optimize", "--f16=f32"}, {.reflection = true}});
+  all.recipes.push_back({{"--log"}, {.sourceMap = true, .reflection = true, .typescript = true}, true});
 
   all.passes.push_back({{}, {.format = Format::Spirv}});
   for (const pipeline::PassInfo& pass : pipeline::registry()) {
@@ -80,10 +108,18 @@ void checkDiagnostics(const std::vector<Diagnostic>& diagnostics) {
   }
 }
 
+Result linkWithOthers(const Configuration& configuration, std::string_view input) {
+  static const std::vector<uint32_t> vertex = Translator().run(kVertexModule, {.format = Format::Spirv}).words;
+  const std::string_view bytes(reinterpret_cast<const char*>(vertex.data()), vertex.size() * sizeof(uint32_t));
+  const Input inputs[] = {{bytes, "vertex.spv"}, {input, "a.spv"}, {input, "b.spv"}};
+  return configuration.translator.link(inputs, configuration.request);
+}
+
 void check(const Configuration& configuration, std::string_view input) {
   const Request& request = configuration.request;
   const std::string& flags = configuration.name;
-  const Result result = configuration.translator.run(input, request);
+  const Result result =
+      configuration.isLinked ? linkWithOthers(configuration, input) : configuration.translator.run(input, request);
   checkDiagnostics(result.diagnostics);
   const bool hasError = std::ranges::count(result.diagnostics, Severity::Error, &Diagnostic::severity) > 0;
   require(result.ok != hasError, "a run fails if and only if it reports an error", flags);
@@ -102,6 +138,7 @@ void check(const Configuration& configuration, std::string_view input) {
   require(!request.reflection || isJson(result.reflection), "the reflection file is JSON", flags);
   require(!request.sourceMap || isJson(result.sourceMap), "the source map is JSON", flags);
   require(llvm::json::isUTF8(result.html), "the page is UTF-8", flags);
+  require(llvm::json::isUTF8(result.typescript) && llvm::json::isUTF8(result.rust), "host code is UTF-8", flags);
 }
 
 /// Clears the selector of a binary, and returns it. Text is left alone.
@@ -180,12 +217,25 @@ void runLog(std::string_view log) {
   checkExplanation(Translator().explain(mapped.sourceMap, log));
 }
 
+/// The input is a reflection file, a zero byte and a buffer.
+void runDecode(std::string_view input) {
+  const auto [reflection, buffer] = llvm::StringRef(input).split('\0');
+  const Log log = decodeLog(reflection, buffer);
+  if (log.error)
+    return checkDiagnostics({*log.error});
+  for (const LogStyle style : {LogStyle::Summary, LogStyle::All, LogStyle::Json}) {
+    const std::string text = render(log, style);
+    require(llvm::json::isUTF8(text) && text.find('\x1b') == std::string::npos, "a log is plain UTF-8", text);
+  }
+}
+
 constexpr Target kTargets[] = {
     {"passes", runSelected<&Configurations::passes>, runAll<&Configurations::passes>},
     {"wgsl", runSelected<&Configurations::recipes>, runAll<&Configurations::recipes>},
     {"assembly", runAssembly, runAssembly},
     {"map", runMap, runMap},
     {"log", runLog, runLog},
+    {"decode", runDecode, runDecode},
 };
 
 } // namespace
