@@ -31,11 +31,14 @@ def _formats(job: Job) -> dict[Slot, str]:
     return formats
 
 
+def _image_name(slot: Slot) -> str:
+    return "depth" if slot == DEPTH_SLOT else f"target {slot[1]}" if slot[0] == TARGET_SET else f"texture {slot}"
+
+
 def _arrays(entry: EntryPoint, job: Job, outputs: Outputs) -> Iterator[tuple[str, NDArray[Any]]]:
     """Every byte of the outputs, as named arrays of scalars."""
     for slot, texel_format in _formats(job).items():
-        name = "depth" if slot == DEPTH_SLOT else f"target {slot[1]}" if slot[0] == TARGET_SET else f"texture {slot}"
-        yield name, np.frombuffer(outputs[slot], dtype(TEXEL_FORMATS[texel_format][0]))
+        yield _image_name(slot), np.frombuffer(outputs[slot], dtype(TEXEL_FORMATS[texel_format][0]))
     for slot, (kind, block) in entry.buffers.items():
         if kind == "storage":
             size, columns = buffer_layout(kind, block)
@@ -72,6 +75,7 @@ def compare_outputs(
     A value that they move is sensitive to rounding, and may differ by a few times as much as they move it.
     """
     result = Comparison()
+    normalized = {_image_name(slot) for slot, texel_format in _formats(job).items() if texel_format.endswith("unorm")}
     for (name, left), (_, right), *others in zip(
         *(_arrays(entry, job, outputs) for outputs in (expected, actual, *nudged)), strict=True
     ):
@@ -83,6 +87,10 @@ def compare_outputs(
         if left.dtype.kind == "f":
             close = wrong & np.isfinite(distance) & (distance <= _TOLERANCES[left.itemsize] * np.abs(exact))
             result.counts["values within the tolerance"] += int(close.sum())
+            wrong &= ~close
+        elif name in normalized:
+            close = wrong & (distance == 1)
+            result.counts["normalized texels one step apart"] += int(close.sum())
             wrong &= ~close
         for _, other in others:
             spread = np.nan_to_num(np.abs(exact - other), nan=np.inf)
