@@ -31,6 +31,7 @@ class Op(IntEnum):
     TypeStruct = 30
     TypePointer = 32
     Constant = 43
+    ConstantComposite = 44
     ConstantNull = 46
     SpecConstantTrue = 48
     SpecConstantFalse = 49

@@ -12,7 +12,7 @@ from ..verdicts import Outcome, Verdict
 from .binary import Binary, Unsupported
 from .inputs import Inputs, is_mild
 from .interface import EntryPoint, Interface
-from .undefined import REPORT, Faults, reported_faults, with_checks
+from .undefined import REPORT, Faults, reported_faults, with_checks, with_undefined_ones
 from .values import Comparison, compare_outputs, writes_something
 
 _TIMEOUT_SECONDS = 60
@@ -68,9 +68,16 @@ class EntryPointComparison:
             partner = with_checks(Binary.parse(self._entry.partner.data)).to_bytes()
             jobs = [replace(job, draw=job.draw and replace(job.draw, partner_spirv=partner)) for job in jobs]
         results = iter(run_on_vulkan(self._checked_binary, jobs, 2 * _TIMEOUT_SECONDS))
-        for run, actual in doubtful:
+        for (run, actual), job in zip(doubtful, jobs[:: 1 + len(_NUDGES)], strict=True):
             expected, *nudged = (next(results) for _ in (0, *_NUDGES))
-            yield reported_faults(expected) or compare_outputs(self._entry, run.job, expected, actual, nudged)
+            finding = reported_faults(expected) or compare_outputs(self._entry, run.job, expected, actual, nudged)
+            if isinstance(finding, Comparison) and finding.differences and self._shows_undefined_value(job, expected):
+                finding = Faults.UNDEFINED_VALUE
+            yield finding
+
+    def _shows_undefined_value(self, job: Job, from_zeros: Outputs) -> bool:
+        binary = with_checks(with_undefined_ones(Binary.parse(self._data))).to_bytes()
+        return binary != self._checked_binary and run_on_vulkan(binary, [job], _TIMEOUT_SECONDS)[0] != from_zeros
 
     def _judge(self, runs: list[_Run], results: list[Outputs]) -> tuple[Outcome, str]:
         doubtful, differences, faults, agreed = [], [], Faults(0), 0

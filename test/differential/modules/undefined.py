@@ -21,6 +21,8 @@ class Faults(IntFlag):
     OVERSIZED_SHIFT = 4
     DIVERGENT_BARRIER = 8
     """Some invocations ended before a barrier, and the driver abandoned those that were waiting at it."""
+    UNDEFINED_VALUE = 16
+    """The outputs change with the value of an OpUndef."""
 
 
 def reported_faults(outputs: Outputs) -> Faults:
@@ -32,6 +34,7 @@ _ZEROED = (Storage.Function, Storage.Private, Storage.Workgroup, Storage.Output)
 _DIVISIONS = (Op.UDiv, Op.SDiv, Op.UMod, Op.SRem, Op.SMod)
 _SHIFTS = (Op.ShiftRightLogical, Op.ShiftRightArithmetic, Op.ShiftLeftLogical)
 _BEFORE_CODE = (Op.Label, Op.Variable, Op.Line, Op.NoLine, Op.Undef)
+_ONES: dict[int, int] = {Op.TypeInt: 1, Op.TypeFloat: 0x3F800000}
 _COMPUTE = 5
 _LISTS_ALL_GLOBALS = 0x10400
 _VULKAN_MEMORY_MODEL = 3
@@ -217,6 +220,29 @@ class _Rewriter:
         head = [new for old in head for new in self._rewrite_global(old)]
         self._rewrite_functions(instructions[first_function:])
         return Binary(max(self._binary.version, 0x10300), self._bound, [*head, *self._declarations, *self._code])
+
+
+def with_undefined_ones(binary: Binary) -> Binary:
+    """Makes 1 of each OpUndef outside a function that is a 32-bit number, or a vector of them."""
+    types = {i.operands[0]: i for i in binary.instructions if Op.TypeVoid <= i.opcode <= Op.TypePointer}
+    first_function = next(i for i, each in enumerate(binary.instructions) if each.opcode == Op.Function)
+    head: list[Instruction] = []
+    bound = binary.bound
+    for instruction in binary.instructions[:first_function]:
+        head.append(instruction)
+        if instruction.opcode != Op.Undef:
+            continue
+        of = types[instruction.operands[0]]
+        scalar = types[of.operands[1]] if of.opcode == Op.TypeVector else of
+        if scalar.opcode not in _ONES or scalar.operands[1] != 32:
+            continue
+        if of is scalar:
+            head[-1] = Instruction(Op.Constant, (*instruction.operands, _ONES[scalar.opcode]))
+        else:
+            head[-1] = Instruction(Op.Constant, (scalar.operands[0], bound, _ONES[scalar.opcode]))
+            head.append(Instruction(Op.ConstantComposite, (*instruction.operands, *[bound] * of.operands[2])))
+            bound += 1
+    return Binary(binary.version, bound, [*head, *binary.instructions[first_function:]])
 
 
 def with_checks(binary: Binary) -> Binary:
