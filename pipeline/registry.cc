@@ -155,8 +155,11 @@ llvm::Error runSpillValues(const Invocation& call) {
     spillValues(call.module, call.module.functions);
     return llvm::Error::success();
   }
+  const std::vector<ir::Function*> oversized = wgsl::findOversizedFunctions(call.module);
+  if (oversized.empty())
+    return llvm::Error::success();
   const bool hasBarriers = call.analyses.features().hasBetween(ir::Op::OpControlBarrier, ir::Op::OpMemoryBarrier);
-  spillValues(call.module, wgsl::findOversizedFunctions(call.module));
+  spillValues(call.module, oversized);
   // The passes for control flow have added variables since `fit-variables` ran, and have made the barriers uniform.
   if (hasBarriers)
     mergeVariables(call.module);
