@@ -10,14 +10,25 @@ namespace {
 
 using namespace ir;
 
-/// What one instruction does with the variables.
-struct Access {
-  VariableSet read;
-  VariableSet written;
-  /// Written as a whole.
-  VariableSet replaced;
+void insert(VariableSet& set, llvm::ArrayRef<uint32_t> positions) {
+  for (const uint32_t position : positions)
+    set.set(position);
+}
 
-  VariableSet liveBefore(const VariableSet& liveAfter) const { return (liveAfter & ~replaced) | read; }
+/// What one instruction does with the variables, by their positions.
+struct Access {
+  llvm::SmallVector<uint32_t, 2> read;
+  llvm::SmallVector<uint32_t, 2> written;
+  /// Whether it writes them as a whole.
+  bool replaces = false;
+
+  /// Turns what is live after the instruction into what is live before it.
+  void stepBack(VariableSet& live) const {
+    if (replaces)
+      for (const uint32_t position : written)
+        live.reset(position);
+    insert(live, read);
+  }
 };
 
 struct BlockFacts {
@@ -36,8 +47,8 @@ public:
       positions_[variables[index]->id] = index;
     for (const Block* block : cfg_.reversePostOrder())
       for (const Inst& inst : *block)
-        if (const Access access = accessOf(inst); (access.read | access.written).any())
-          blocks_[block->index].accesses.push_back(access);
+        if (Access access = accessOf(inst); !access.read.empty() || !access.written.empty())
+          blocks_[block->index].accesses.push_back(std::move(access));
   }
 
   std::vector<VariableSet> run() {
@@ -50,7 +61,7 @@ public:
     for (size_t a = 0; a < conflicts_.size(); ++a)
       for (size_t b = 0; b < conflicts_.size(); ++b)
         if (conflicts_[a][b])
-          conflicts_[b].set(a);
+          conflicts_[b][a] = true;
     return std::move(conflicts_);
   }
 
@@ -64,9 +75,11 @@ private:
       const auto found = path ? positions_.find(path->variable) : positions_.end();
       if (found == positions_.end())
         return;
-      access.read[found->second] = !inst.is(Op::OpStore);
-      access.written[found->second] = !inst.is(Op::OpLoad);
-      access.replaced[found->second] = inst.is(Op::OpStore) && path->indices.empty();
+      if (!inst.is(Op::OpStore))
+        access.read.push_back(found->second);
+      if (!inst.is(Op::OpLoad))
+        access.written.push_back(found->second);
+      access.replaces = inst.is(Op::OpStore) && path->indices.empty() && id != inst[1];
       // Where the pointer goes on to another instruction, the later accesses cannot be seen.
       if (!inst.is(Op::OpLoad) && !inst.is(Op::OpCopyMemory) && !inst.is(Op::OpFunctionCall) &&
           !inst.is(Op::OpExtInst) && (!inst.is(Op::OpStore) || id == inst[1]))
@@ -87,7 +100,7 @@ private:
     for (const Block* block : cfg_.reversePostOrder()) {
       VariableSet written = blocks_[block->index].written;
       for (const Access& access : blocks_[block->index].accesses)
-        written |= access.written;
+        insert(written, access.written);
       for (const Block* successor : cfg_.successors(*block)) {
         changed |= (written & ~blocks_[successor->index].written).any();
         blocks_[successor->index].written |= written;
@@ -101,7 +114,7 @@ private:
     for (const Block* block : llvm::reverse(cfg_.reversePostOrder())) {
       VariableSet live = liveAfter(*block);
       for (const Access& access : llvm::reverse(blocks_[block->index].accesses))
-        live = access.liveBefore(live);
+        access.stepBack(live);
       changed |= live != blocks_[block->index].live;
       blocks_[block->index].live = live;
     }
@@ -112,22 +125,22 @@ private:
     const std::vector<Access>& accesses = blocks_[block.index].accesses;
     std::vector<VariableSet> live(accesses.size() + 1, liveAfter(block));
     for (size_t at = accesses.size(); at-- > 0;)
-      live[at] = accesses[at].liveBefore(live[at + 1]);
+      accesses[at].stepBack(live[at] = live[at + 1]);
     VariableSet written = blocks_[block.index].written;
     for (size_t at = 0; at < accesses.size(); ++at) {
-      written |= accesses[at].written;
-      // A callee may write one argument before it reads another.
-      const VariableSet held = (live[at + 1] & written) | accesses[at].read;
-      for (size_t index = 0; accesses[at].written.any() && index < conflicts_.size(); ++index)
-        if (accesses[at].written[index])
-          conflicts_[index] |= held;
+      insert(written, accesses[at].written);
+      for (const uint32_t position : accesses[at].written) {
+        conflicts_[position] |= live[at + 1] & written;
+        // A callee may write one argument before it reads another.
+        insert(conflicts_[position], accesses[at].read);
+      }
     }
   }
 
   const Module& module_;
   const PointerPaths& paths_;
   Cfg cfg_;
-  llvm::DenseMap<Id, size_t> positions_;
+  llvm::DenseMap<Id, uint32_t> positions_;
   std::vector<BlockFacts> blocks_;
   std::vector<VariableSet> conflicts_;
 };

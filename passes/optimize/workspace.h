@@ -42,7 +42,7 @@ private:
   };
   using Page = std::array<Slot, kPageSize>;
 
-  void addPage(size_t index) {
+  [[gnu::noinline]] void addPage(size_t index) {
     pages_.resize(std::max(pages_.size(), index + 1));
     pages_[index] = std::make_unique<Page>();
   }
