@@ -167,10 +167,10 @@ class Axis:
 
 AXES = {
     "blocks": Axis(blocks),
-    "phis": Axis(phis),
+    "phis": Axis(phis, ("--allow=large-shader",)),
     "nesting": Axis(nesting),
     "functions": Axis(functions),
-    "types": Axis(types),
+    "types": Axis(types, ("--allow=large-shader",)),
     "entry-points": Axis(entry_points, ("--reflect",)),
     "frames": Axis(lambda count: inlined(count, 4), ("--source-map",)),
     "frame-depth": Axis(lambda depth: inlined(TOWERS * depth, depth), ("--source-map",)),
