@@ -82,7 +82,8 @@ public:
         });
     for (const Function* function : module.functions) {
       for (const Inst* variable : calls_.variables(*function))
-        ++userCounts_[variable->id];
+        if (const auto [user, isFirst] = onlyUsers_.try_emplace(variable->id, function); !isFirst)
+          user->second = nullptr;
       for (const Function* callee : calls_.callees(*function))
         called_.insert(callee);
     }
@@ -157,8 +158,7 @@ private:
   void makeLocal(Inst& variable, Function& entry) {
     const uint32_t size = sizeOf(pointee(module_, variable.type));
     if (privateBytes_[&entry] <= kMaxPrivateBytes || variable.as<StorageClass>(0) != StorageClass::Private ||
-        called_.contains(&entry) || userCounts_[variable.id] != 1 ||
-        !llvm::is_contained(calls_.variables(entry), &variable) ||
+        called_.contains(&entry) || onlyUsers_.lookup(variable.id) != &entry ||
         functionBytes_[&entry] + size > roomIn(StorageClass::Function))
       return;
     privateBytes_[&entry] -= size;
@@ -172,8 +172,8 @@ private:
   CallGraph calls_;
   PointerPaths paths_;
   llvm::DenseSet<Id> pinned_;
-  /// How many functions name each global variable.
-  llvm::DenseMap<Id, uint32_t> userCounts_;
+  /// The function that names each global variable, or null if several do.
+  llvm::DenseMap<Id, const Function*> onlyUsers_;
   llvm::DenseSet<const Function*> called_;
   llvm::DenseMap<const Function*, uint64_t> functionBytes_;
   /// By entry point.
