@@ -67,7 +67,7 @@ def _seeds() -> Iterator[tuple[str, bytes]]:
     yield from (("map", data) for data in _maps())
     yield from (("log", data) for data in _logs())
     for case in [*synthetic.numbers(), *synthetic.damaged(), synthetic.mixed(20, 10)]:
-        yield "decode", json.dumps({"entryPoints": [], "log": case.table}).encode() + b"\0" + case.buffer
+        yield "decode", case.reflection().encode() + b"\0" + case.buffer
     for binary in _binaries():
         for target, count in _SELECTORS.items():
             for selector in range(count):

@@ -1,6 +1,7 @@
 """Logs that are written here from the documented format, for values and damage that no shader at hand gives."""
 
 import itertools
+import json
 import random
 import struct
 from collections import Counter
@@ -13,6 +14,9 @@ from .running import Json
 class Case:
     table: Json
     buffer: bytes
+
+    def reflection(self) -> str:
+        return json.dumps({"entryPoints": [], "log": self.table})
 
 
 def table_of(sites: list[Json]) -> Json:

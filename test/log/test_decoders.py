@@ -37,7 +37,7 @@ def command(tmp_path_factory):
     folder = tmp_path_factory.mktemp("command")
 
     def decode(case):
-        (folder / "shader.json").write_text(json.dumps({"entryPoints": [], "log": case.table}))
+        (folder / "shader.json").write_text(case.reflection())
         (folder / "log.bin").write_bytes(case.buffer)
         done = weave("decode", "--message-format=human", "shader.json", "log.bin", cwd=folder)
         if done.returncode:

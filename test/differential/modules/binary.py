@@ -139,6 +139,9 @@ class Binary:
         """The operands of each instruction with one of the opcodes."""
         return [instruction.operands for instruction in self.instructions if instruction.opcode in opcodes]
 
+    def types(self) -> dict[int, Instruction]:
+        return {i.operands[0]: i for i in self.instructions if Op.TypeVoid <= i.opcode <= Op.TypePointer}
+
 
 def read_string(words: tuple[int, ...]) -> tuple[str, tuple[int, ...]]:
     """The literal string that `words` start with, and the words after it."""

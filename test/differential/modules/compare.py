@@ -60,6 +60,10 @@ class EntryPointComparison:
     def _checked_binary(self) -> bytes:
         return with_checks(Binary.parse(self._data)).to_bytes()
 
+    @cached_property
+    def _checked_binary_with_ones(self) -> bytes:
+        return with_checks(with_undefined_ones(Binary.parse(self._data))).to_bytes()
+
     def _reconsider(self, doubtful: list[tuple[_Run, Outputs]]) -> Iterator[Comparison | Faults]:
         """Runs the reference again from zeros, to see if a run is undefined or a value is sensitive to rounding."""
         jobs = [self._jobs(run.seed, nudge)[run.part] for run, _ in doubtful for nudge in (0, *_NUDGES)]
@@ -76,7 +80,7 @@ class EntryPointComparison:
             yield finding
 
     def _shows_undefined_value(self, job: Job, from_zeros: Outputs) -> bool:
-        binary = with_checks(with_undefined_ones(Binary.parse(self._data))).to_bytes()
+        binary = self._checked_binary_with_ones
         return binary != self._checked_binary and run_on_vulkan(binary, [job], _TIMEOUT_SECONDS)[0] != from_zeros
 
     def _judge(self, runs: list[_Run], results: list[Outputs]) -> tuple[Outcome, str]:

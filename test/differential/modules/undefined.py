@@ -45,7 +45,7 @@ class _Rewriter:
     def __init__(self, binary: Binary) -> None:
         self._binary = binary
         self._bound = binary.bound
-        self._types = {i.operands[0]: i for i in binary.instructions if Op.TypeVoid <= i.opcode <= Op.TypePointer}
+        self._types = binary.types()
         self._constants = {result: value for _, result, value, *_ in binary.all(Op.Constant)}
         self._constants |= {result: 0 for _, result in binary.all(Op.ConstantNull)}
         # Only an instruction with a result starts with a type, apart from those that declare or annotate one.
@@ -224,7 +224,7 @@ class _Rewriter:
 
 def with_undefined_ones(binary: Binary) -> Binary:
     """Makes 1 of each OpUndef outside a function that is a 32-bit number, or a vector of them."""
-    types = {i.operands[0]: i for i in binary.instructions if Op.TypeVoid <= i.opcode <= Op.TypePointer}
+    types = binary.types()
     first_function = next(i for i, each in enumerate(binary.instructions) if each.opcode == Op.Function)
     head: list[Instruction] = []
     bound = binary.bound
